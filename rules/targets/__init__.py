@@ -1,0 +1,1 @@
+"""One profile for each form of a vendor's API."""

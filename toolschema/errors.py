@@ -1,0 +1,26 @@
+"""The errors that every layer shares."""
+
+
+class Error(Exception):
+    """The base of everything that toolschema raises."""
+
+
+class InputError(Error):
+    """A file, config, module or server that cannot be read. Its text is one line, with the place."""
+
+    def __init__(
+        self, cause: str, file: str, line: int | None = None, column: int | None = None
+    ) -> None:
+        super().__init__(cause, file, line, column)
+        self.cause = cause
+        self.file = file
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+        return f"{place}: {self.cause}"
+
+
+class UsageError(Error):
+    """A request that makes no sense, such as an unknown target or rule."""

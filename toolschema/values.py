@@ -1,0 +1,40 @@
+"""JSON values, and paths into them."""
+
+import json
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+KeyPath: TypeAlias = tuple[str | int, ...]
+
+_KINDS = {
+    type(None): "null",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
+
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def kind_of(value: Json) -> str:
+    """The narrowest JSON Schema type of a value: 3.0 is an integer."""
+    if isinstance(value, float) and value.is_integer():
+        return "integer"
+    return _KINDS.get(type(value), "object")
+
+
+def identity(value: Json) -> object:
+    """A hashable stand-in that is equal where JSON values are: 1 equals 1.0, but not true."""
+    if isinstance(value, dict):
+        return frozenset((key, identity(member)) for key, member in value.items())
+    if isinstance(value, list):
+        return tuple(map(identity, value))
+    return (bool, value) if isinstance(value, bool) else value
+
+
+def to_pointer(path: KeyPath) -> str:
+    """The JSON Pointer of a path."""
+    return "".join(["/" + str(step).replace("~", "~0").replace("/", "~1") for step in path])

@@ -1,0 +1,48 @@
+"""Small pieces of English that messages share."""
+
+import json
+from collections.abc import Iterable
+
+from toolschema.values import Json
+
+_LONGEST_VALUE = 60
+
+
+def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The known word that `word` is probably a misspelling of."""
+    import difflib
+
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    matches = difflib.get_close_matches(word.lower(), by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suggestion to append to a message, or nothing."""
+    match = closest(word, known)
+    return f"; did you mean `{match}`?" if match else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
+    """`a, b and c`, or past `most` words `a, b and 5 more`."""
+    shown = list(words)
+    if most is not None and len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most} more"]
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}"
+
+
+def named(names: Iterable[str], conjunction: str = "and", most: int | None = 5) -> str:
+    """As `listed`, with each name in backticks."""
+    return listed((f"`{name}`" for name in names), conjunction, most)
+
+
+def shown(value: Json) -> str:
+    """A value as JSON, cut to fit in a message."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
