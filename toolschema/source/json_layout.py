@@ -16,7 +16,7 @@ _Scan = Iterator[tuple[str | int, Member]]
 
 
 class JsonLayout:
-    """A node is the offset of its value. A container is scanned only as far as the member wanted."""
+    """A node is the offset of its value. A container is scanned only as far as needed."""
 
     is_yaml = False
 

@@ -5,6 +5,7 @@ import re
 from itertools import accumulate
 
 from toolschema.source.limits import (
+    FENCE,
     LONE_SURROGATE,
     MAX_DEPTH,
     TOO_DEEP,
@@ -18,13 +19,15 @@ from toolschema.values import Json
 STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
-_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{STRING})*+([\[\]{{}}])', re.DOTALL)
-_TOKEN = re.compile(rf"(?P<key>{STRING})\s*+:|{STRING}|[{{}}]|(?P<number>[-0-9NI][-+.\w]*+)")
 _ESCAPE = re.compile(
     r"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]|(?P<lone>u[dD][89a-fA-F]))",
 )
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+
+# Needed only to place an error, and so not compiled before.
+_BRACKET = rf'(?s)(?:[^"\[\]{{}}]++|{STRING})*+([\[\]{{}}])'
+_TOKEN = rf"(?P<key>{STRING})\s*+:|{STRING}|[{{}}]|(?P<number>[-0-9NI][-+.\w]*+)"
 
 # What people type where JSON wants something else, by the text at the place of the error.
 _SLIPS = {
@@ -34,7 +37,7 @@ _SLIPS = {
     r"None\b": "`None` is Python; JSON spells it `null`",
     r"'": "JSON strings take double quotes, not single quotes",
     r"[\u2018\u2019\u201c-\u201e]": 'a curly quote; JSON strings take straight double quotes (")',
-    r"```": "a Markdown code fence; keep only the JSON inside it",
+    r"```": FENCE,
     r"\Z": "the JSON ends too early; a closing bracket is missing",
 }
 _PROBLEMS = {
@@ -99,7 +102,8 @@ def _check_depth(text: str) -> None:
     if MAX_DEPTH + 1 not in accumulate(memoryview(steps).cast("b")):
         return
     depth = offset = 0
-    while bracket := _BRACKET.match(text, offset):
+    next_bracket = re.compile(_BRACKET).match
+    while bracket := next_bracket(text, offset):
         depth += 1 if bracket[1] in "[{" else -1
         offset = bracket.end()
         if depth > MAX_DEPTH:
@@ -110,7 +114,7 @@ def _check_depth(text: str) -> None:
 def _locate(text: str, offset: int) -> Refusal:
     """The decoder's hooks are not told where they are, so find the first thing they refuse."""
     objects: list[set[str]] = []
-    for token in _TOKEN.finditer(text, offset):
+    for token in re.compile(_TOKEN).finditer(text, offset):
         if token[0] == "{":
             objects.append(set())
         elif token[0] == "}":
@@ -142,5 +146,5 @@ def _explain(error: json.JSONDecodeError) -> Refusal:
     for message, cause in _PROBLEMS.items():
         if error.msg.startswith(message):
             return Refusal(cause, offset)
-    word = text[offset : offset + 50].split()[0]
+    word = found + re.split(r"[\s,\]}]", text[offset + 1 : offset + 50])[0]
     return Refusal(f"expected a JSON value, found {quoted(word)}", offset)

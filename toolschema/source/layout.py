@@ -9,7 +9,7 @@ STREAM = -1  # the node of the list that several documents or JSON Lines make
 
 
 class Member(NamedTuple):
-    """A key with its value, a list item, or the root. Without a key, the three offsets are equal."""
+    """A key with its value, a list item, or the root. Without a key, its offsets are equal."""
 
     start: int
     key_end: int

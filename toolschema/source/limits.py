@@ -1,11 +1,10 @@
 """What a value may be, and how large and deep it may get."""
 
+import json
 import math
-import re
 import sys
-from collections.abc import Mapping
 
-from toolschema.values import Json
+from toolschema.values import Json, compact
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_DEPTH = 100
@@ -13,10 +12,9 @@ MAX_REPEATED_VALUES = 1_000_000
 
 TOO_LARGE = "the file is larger than the limit of 50 MB"
 TOO_DEEP = f"nested more than the limit of {MAX_DEPTH} levels deep"
+FENCE = "a Markdown code fence; keep only what is inside it"
 HUGE_NUMBER = "this number is too large for JSON; quote it if it is text"
 LONE_SURROGATE = "half of a surrogate pair is not a character; write the whole pair or remove it"
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Refusal(Exception):
@@ -47,92 +45,43 @@ def finite_int(token: str, base: int = 10) -> int:
     return number
 
 
-class Copier:
-    """Makes plain JSON copies, and keeps count of what is copied more than once.
+class Repeats:
+    """Counts what is used more than once, without expanding it.
 
     A few lines of YAML aliases, or of shared Python lists, can stand for billions of values.
     """
 
-    def __init__(self, repeats: str) -> None:
-        self.path: list[str | int] = []  # after a refusal, where it happened
-        self._repeats = repeats
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._values = 0
         self._characters = 0
-        self._seen: dict[int, object] = {}  # holds each object, so that its id is not reused
-        self._open: set[int] = set()
+        # Each container is held with its size, so that its id is not reused.
+        self._sizes: dict[int, tuple[Json, tuple[int, int, int]]] = {}
 
-    def copy(self, value: object, depth: int = 0, repeated: bool = False) -> Json:
-        """A copy of `value` to stand inside `depth` containers."""
-        if repeated:
-            self._spend(1, len(value) if isinstance(value, str) else 0)
-        if isinstance(value, str):
-            return _text(value)
-        if value is None or isinstance(value, bool):
-            return value
-        if isinstance(value, int | float):
-            return _number(value)
-        if not isinstance(value, dict | list | tuple | Mapping):
-            raise Refusal(f"a value of type {type(value).__name__} is not JSON")
-        if id(value) in self._open:
-            raise Refusal("the data contains itself; use `$ref` for a recursive schema")
-        if depth >= MAX_DEPTH:
-            raise Refusal(TOO_DEEP)
-        repeated = repeated or id(value) in self._seen
-        self._seen[id(value)] = value
-        self._open.add(id(value))
-        if isinstance(value, list | tuple):
-            result: Json = [self._member(*pair, depth, repeated) for pair in enumerate(value)]
-        else:
-            result = self._mapping(value, depth, repeated)
-        self._open.remove(id(value))
-        return result
-
-    def _mapping(self, value: Mapping[object, object], depth: int, repeated: bool) -> Json:
-        result = {}
-        for key, member in value.items():
-            name = _key(key)
-            if name in result:
-                raise Refusal(f"duplicate key {quoted(name)}")
-            if repeated:
-                self._spend(0, len(name))
-            result[name] = self._member(name, member, depth, repeated)
-        return result
-
-    def _member(self, step: str | int, value: object, depth: int, repeated: bool) -> Json:
-        self.path.append(step)
-        result = self.copy(value, depth + 1, repeated)
-        self.path.pop()
-        return result
-
-    def _spend(self, values: int, characters: int) -> None:
+    def add(self, value: Json, depth: int) -> None:
+        """Count one more use of `value`, inside `depth` containers."""
+        values, characters, height = self._size(value)
         self._values += values
         self._characters += characters
+        if depth + height > MAX_DEPTH:
+            raise Refusal(TOO_DEEP)
         if self._values > MAX_REPEATED_VALUES or self._characters > MAX_BYTES:
             raise Refusal(
-                f"{self._repeats} expand past the limit of {MAX_REPEATED_VALUES:,} values "
+                f"{self._name} expand past the limit of {MAX_REPEATED_VALUES:,} values "
                 "or 50 MB; share schemas with `$defs` and `$ref`"
             )
 
+    def expanded(self, value: Json) -> Json:
+        """`value` with a copy of its own at each place of use."""
+        return json.loads(compact(value)) if self._sizes else value
 
-def _text(value: str) -> str:
-    if not value.isascii() and _SURROGATE.search(value):
-        raise Refusal(LONE_SURROGATE)
-    return str.__str__(value)  # str() would give an enum member's name
-
-
-def _number(value: int | float) -> int | float:
-    if isinstance(value, int):
-        if abs(value) > sys.float_info.max:
-            raise Refusal(HUGE_NUMBER)
-        return int(value)
-    if not math.isfinite(value):
-        raise Refusal(f"`{value}` is not a JSON number")
-    return float(value)
-
-
-def _key(key: object) -> str:
-    if isinstance(key, str):
-        return _text(key)
-    if isinstance(key, int) and not isinstance(key, bool):
-        return str(_number(key))  # such as an HTTP status
-    raise Refusal(f"a key of type {type(key).__name__} is not JSON")
+    def _size(self, value: Json) -> tuple[int, int, int]:
+        """The number of values, of characters and of levels."""
+        if not isinstance(value, dict | list):
+            return 1, len(value) if isinstance(value, str) else 0, 0
+        if id(value) not in self._sizes:
+            keys, members = (value, value.values()) if isinstance(value, dict) else ((), value)
+            own = 1, sum(map(len, keys)), 0
+            values, characters, heights = zip(own, *map(self._size, members), strict=True)
+            self._sizes[id(value)] = value, (sum(values), sum(characters), max(heights) + 1)
+        return self._sizes[id(value)][1]

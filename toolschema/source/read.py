@@ -12,14 +12,15 @@ from toolschema.source.document import Document
 from toolschema.source.json_layout import JsonLayout
 from toolschema.source.json_values import parse_json
 from toolschema.source.layout import Layout
-from toolschema.source.limits import MAX_BYTES, TOO_LARGE, Copier, Refusal, quoted
+from toolschema.source.limits import MAX_BYTES, TOO_LARGE, Refusal
 from toolschema.source.lines import Lines
-from toolschema.values import Json, to_pointer
+from toolschema.source.python_values import plain_copy
+from toolschema.values import Json
 
 _JSON_LINES = (".jsonl", ".ndjson")
 # Broken JSON must not pass as YAML, which would read Python's None as a string.
 _LOOKS_LIKE_JSON = re.compile(r"""\s*+(?://|/\*|[\[{][\s\[{]*+(?:["'\u201c\]}/]|\Z))""")
-_CONFLICT = re.compile(r"<<<<<<<(?<![^\r\n]<<<<<<<)\s")
+_CONFLICT = r"<<<<<<<(?<![^\r\n]<<<<<<<)\s"
 
 
 def read_document(path: str | os.PathLike[str]) -> Document:
@@ -50,7 +51,7 @@ def parse_document(data: bytes, name: str) -> Document:
         value, many, layout = _parse(text, name.lower())
     except Refusal as refusal:
         cause, offset = refusal.cause, refusal.offset
-        if conflict := _CONFLICT.search(text):
+        if conflict := re.search(_CONFLICT, text):
             cause, offset = "an unresolved merge conflict starts here", conflict.start()
         place = () if offset is None else Lines(text).place(offset)
         raise InputError(cause, name, *place) from None
@@ -59,12 +60,10 @@ def parse_document(data: bytes, name: str) -> Document:
 
 def document_from_data(value: object, name: str = "<data>") -> Document:
     """A private, plain copy of parsed data, held to the same limits as a file."""
-    copier = Copier("shared objects")
     try:
-        return Document(name, copier.copy(value))
+        return Document(name, plain_copy(value))
     except Refusal as refusal:
-        place = f" (at {quoted(to_pointer(tuple(copier.path)), 200)})" if copier.path else ""
-        raise InputError(refusal.cause + place, name) from None
+        raise InputError(refusal.cause, name) from None
 
 
 def _parse(text: str, name: str) -> tuple[Json, bool, Layout]:

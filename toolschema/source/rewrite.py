@@ -8,11 +8,11 @@ from typing import TypeAlias
 from toolschema.errors import InputError
 from toolschema.source.document import Document
 from toolschema.source.edit import Append, Edit, Fix, Put, Remove, Rename
-from toolschema.source.layout import STREAM, Layout
+from toolschema.source.layout import STREAM, Layout, Member
 from toolschema.source.lines import Lines
 from toolschema.source.read import parse_document
 from toolschema.source.splice import Change, Page, Splice, spliced
-from toolschema.source.splice_block import BlockContainer
+from toolschema.source.splice_block import BlockContainer, without_last_break
 from toolschema.source.splice_flow import FlowContainer
 from toolschema.source.style import Style, members_of
 from toolschema.values import Json, KeyPath, compact
@@ -88,8 +88,8 @@ class _Editor:
         self._document = document
         self._layout = layout
         style = Style(document, layout.is_yaml)
-        self._padding = "" if document.text.endswith(("\n", "\r")) else style.newline
-        text = document.text + self._padding
+        self._has_last_break = document.text.endswith(("\n", "\r"))
+        text = document.text if self._has_last_break else document.text + style.newline
         self._page = Page(text, Lines(text), layout, style)
         self._containers: dict[KeyPath, BlockContainer | FlowContainer | None] = {}
 
@@ -108,7 +108,10 @@ class _Editor:
             assert container
             splices += container.splices(changes[path])
             _apply(changes[path], _at(expected, path))
-        text = spliced(self._page.text, splices).removesuffix(self._padding)
+        if self._has_last_break:
+            text = spliced(document.text, splices)
+        else:
+            text = without_last_break(self._page, splices)
         try:
             actual = parse_document(document.encode(text), document.name).value
         except (InputError, UnicodeEncodeError):
@@ -134,6 +137,8 @@ class _Editor:
             return False
         if isinstance(edit, Put):
             return container.can_replace(step)
+        if self._hides_merged_key(container.members.get("<<"), step):
+            return False
         if isinstance(edit, Remove):
             return container.can_remove(step)
         member = container.members[step]
@@ -142,6 +147,12 @@ class _Editor:
             and edit.key not in value
             and self._layout.is_disposable(member.start, member.key_end)
         )
+
+    def _hides_merged_key(self, merge: Member | None, key: str | int) -> bool:
+        if merge is None:
+            return False
+        listed = (m for step, m in self._layout.children(merge).items() if isinstance(step, int))
+        return any(self._layout.child(source, key) for source in (merge, *listed))
 
     def _find(self, path: KeyPath) -> BlockContainer | FlowContainer | None:
         """The container at `path`, if it is written out there and used nowhere else."""

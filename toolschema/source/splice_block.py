@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from toolschema.source.layout import Member
-from toolschema.source.splice import Change, Page, Splice
+from toolschema.source.layout import STREAM, Member
+from toolschema.source.splice import Change, Page, Splice, spliced
 from toolschema.source.style import members_of
 from toolschema.values import Json
 
@@ -12,7 +12,24 @@ _TO_DASH = re.compile(r"(?:\s++|#[^\r\n]*+|[&!]\S*+)*+")
 _COLON = re.compile(r"(?:\s*+:)?")
 _COLON_AND_ANCHOR = re.compile(r"(?:\s*+:)?(?:[ \t]++[&!]\S*+)*+")
 _REST_OF_LINE = re.compile(r"[^\r\n]*+\r?\n?")
+_KEEPS_BREAK = re.compile(r"[|>]\d?(?=\s)")
 _COMMENT_LINE = re.compile(r"( *+)#[^\r\n]*+\r?\n?")
+
+
+def without_last_break(page: Page, splices: list[Splice]) -> str:
+    """The edited text of a file whose last line break was only lent to it."""
+    size, last = len(page.text), page.layout.root
+    if any(splice.start < splice.end == size for splice in splices):
+        return spliced(page.text, splices)  # the break went with its line
+    if any(splice.start == size for splice in splices):
+        while last.node == STREAM or page.layout.is_block(last):
+            *_, last = page.layout.children(last).values()
+        # A `|` or `>` text that ended the file must not gain the break before the new lines.
+        header = _KEEPS_BREAK.match(page.text, last.value_start)
+        is_last = not page.text[page.layout.end(last) : -len(page.style.newline)].strip(" ")
+        if header and is_last and not any(s.start <= last.value_start < s.end for s in splices):
+            splices = [*splices, Splice(header.end(), header.end(), "-")]
+    return spliced(page.text, splices).removesuffix(page.style.newline)
 
 
 class BlockContainer:
@@ -59,6 +76,9 @@ class BlockContainer:
     def _replace(self, step: str | int, value: Json) -> Iterator[Splice]:
         page, style, member = self._page, self._page.style, self.members[step]
         old, was_block = self._value[step], page.layout.is_block(member)
+        if page.quote(member) in "|>" and (deletions := self._deletions(member, old, value)):
+            yield from deletions
+            return
         if was_block:
             is_inline = not (isinstance(value, dict | list) and value)
         else:
@@ -79,6 +99,14 @@ class BlockContainer:
             else:
                 text = before + after + style.below_key(value, self._column)
             yield Splice(colon, self._line_end(step), text)
+
+    def _deletions(self, member: Member, old: str, new: Json) -> list[Splice]:
+        """A text that only loses characters such as U+200B keeps its lines."""
+        lost = set(old) - set(new) if isinstance(new, str) else set()
+        if any(map(str.isascii, lost)) or "".join(c for c in old if c not in lost) != new:
+            return []
+        offsets = range(member.value_start, self._page.layout.end(member))
+        return [Splice(offset, offset + 1) for offset in offsets if self._page.text[offset] in lost]
 
     def _remove(self, removed: set[str | int]) -> Iterator[Splice]:
         page, start = self._page, self._starts[self._first]

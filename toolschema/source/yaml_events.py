@@ -1,4 +1,4 @@
-"""YAML 1.2 text as parser events, or the cause and place of a syntax error.
+"""YAML 1.2 text as parser events.
 
 The C parser is twenty times faster than the pure one, but it scans YAML 1.1: it refuses
 `[read:user]` and `[why?]`, and takes U+0085, U+2028 and U+2029 for line breaks. So it is given
@@ -16,7 +16,7 @@ from ruamel.yaml.events import ScalarEvent
 from ruamel.yaml.reader import ReaderError
 
 from toolschema.source.limits import LONE_SURROGATE, Refusal
-from toolschema.source.lines import Lines
+from toolschema.source.yaml_slips import explain
 
 Event: TypeAlias = Any
 T = TypeVar("T")
@@ -33,32 +33,10 @@ _STAND_IN_ESCAPE = re.compile(r"\\(?:u|U0000)[fF][dD][dD][1-5]")
 _COLON_IN_TEXT = re.compile(r""":(?=[^ \t\r\n,\[\]{}])(?<!["'\]}]:)(?<!["'\]}] :)""")
 _QUESTION_IN_TEXT = re.compile(r"\?(?:(?=\S)|(?<=[^\s\[{,]\?)|(?<=\w \?))")
 _BLANK_WITH_TAB = re.compile(r"\n\t[ \t]*+(?![^\r\n])")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufdd1-\ufdd5\ufffe\uffff]")
+_CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufdd1-\ufdd5\ufffe\uffff]"
 
 # Valid YAML that only the pure parser reads: `&user.id`, and an emoji escaped as in JSON.
-_NEEDS_PURE_PARSER = re.compile("scanning an (anchor|alias)|invalid Unicode character escape")
-
-_PROBLEMS = {
-    "mapping values are not": (
-        "a colon and a space inside unquoted text; quote the whole value, "
-        "or check this line's indentation"
-    ),
-    "unexpected ':'": "put a space after this colon, or quote the text",
-    "unknown escape": "a backslash that starts no YAML escape; use single quotes, or write `\\\\`",
-    "cannot start any token": "a value cannot start with this character unless it is quoted",
-    "expected key": "expected a key here; check the indentation, and any quotes on this line",
-    "expected '-'": "expected a list item here; check the indentation",
-    "expected ',' or": "expected a comma or a closing bracket; quote text that holds brackets",
-    "entries are not allowed": "a list cannot start on the line of its key; quote it if it is text",
-    "an alias": "text that starts with `*` must be quoted",
-    "an anchor": "text that starts with `&` must be quoted",
-    "a tag": "an unknown YAML tag; text that starts with `!` must be quoted",
-}
-# These are noticed late, so the place to show is where the construct began.
-_UNFINISHED = {
-    "simple key": "expected `key: value` here; check for a missing colon or space",
-    "quoted scalar found unexpected": "this string has no closing quote",
-}
+_NEEDS_PURE_PARSER = "scanning an (anchor|alias)|invalid Unicode character escape"
 
 
 def with_events(text: str, consume: Callable[[Callable[[], Event]], T]) -> T:
@@ -68,13 +46,13 @@ def with_events(text: str, consume: Callable[[Callable[[], Event]], T]) -> T:
         try:
             return consume(CParser(masked).get_event)
         except MarkedYAMLError as error:
-            if not _NEEDS_PURE_PARSER.search(f"{error.context} {error.problem}"):
+            if not re.search(_NEEDS_PURE_PARSER, f"{error.context} {error.problem}"):
                 raise
             if not _is_name_or_escape(text, error.problem_mark.index):
                 raise
         return consume(_pure_events(masked).__next__)
     except MarkedYAMLError as error:
-        raise _explain(error, text) from None
+        raise explain(error, text) from None
     except ReaderError:
         raise _control_character(text) from None
 
@@ -122,21 +100,6 @@ def _pure_events(text: str) -> Iterator[Event]:
 
 
 def _control_character(text: str) -> Refusal:
-    found = next(_CONTROL.finditer(text))
+    found = next(re.finditer(_CONTROL, text))
     cause = f"a control character, U+{ord(found[0]):04X}; remove it, or escape it in double quotes"
     return Refusal(cause, found.start())
-
-
-def _explain(error: MarkedYAMLError, text: str) -> Refusal:
-    offset = min(error.problem_mark.index, len(text))
-    said = f"{error.context} {error.problem}"
-    start = Lines(text).start(offset)
-    if (tab := re.compile(r"[ -]*\t").match(text, start)) and "flow" not in said:
-        return Refusal("a tab in the indentation; YAML takes only spaces", tab.end() - 1)
-    for words, cause in _UNFINISHED.items():
-        if words in said:
-            return Refusal(cause, error.context_mark.index)
-    for words, cause in _PROBLEMS.items():
-        if words in said:
-            return Refusal(cause, offset)
-    return Refusal(f"invalid YAML: {error.problem}", offset)

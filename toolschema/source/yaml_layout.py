@@ -23,7 +23,7 @@ class Tape:
         # bracket's end, or 0 in block style.
         self.containers: dict[int, tuple[int, bool, int]] = {}
         self.aliases: dict[int, int] = {}  # to the node of the anchor
-        self.merges: dict[int, int] = {}  # from a mapping to the value of its `<<`
+        self.merges: dict[int, int] = {}  # to the value of a mapping's `<<`; sources come first
         self.roots: list[int] = []
 
 
@@ -34,13 +34,13 @@ class YamlLayout:
         self._text = text
         self._tape = tape
         self._written: dict[int, dict[str | int, Member]] = {}
-        self._reachable: dict[int, Mapping[str | int, Member]] = {}
         self.root = self._item(tape.roots[0]) if tape.roots else Member(0, 0, 0, STREAM)
         if len(tape.roots) > 1:
             self.root = self.root._replace(node=STREAM)
 
     def child(self, parent: Member, step: str | int) -> Member | None:
-        return (self._reachable.get(parent.node) or self._reach(parent.node)).get(step)
+        node = self._tape.aliases.get(parent.node, parent.node)
+        return (self._merged.get(node) or self._members(node)).get(step)
 
     def children(self, parent: Member) -> Mapping[str | int, Member]:
         return self._members(parent.node)
@@ -90,18 +90,19 @@ class YamlLayout:
         header = _BLOCK_HEADER.match(self._text, tape.starts[node])
         return header is not None and offset < header.end()
 
-    def _reach(self, node: int) -> Mapping[str | int, Member]:
-        """The members that a container has, its own or not."""
+    @cached_property
+    def _merged(self) -> dict[int, dict[str | int, Member]]:
+        """The members of each mapping that has a merge key, its own or not."""
         tape = self._tape
-        if node not in self._reachable:
-            owner = tape.aliases.get(node, node)
-            members = self._members(owner)
-            if owner in tape.merges:
-                merge = tape.aliases.get(tape.merges[owner], tape.merges[owner])
-                for source in [merge] if tape.containers[merge][1] else self._nodes(merge):
-                    members = {**self._reach(source), **members}
-            self._reachable[node] = members
-        return self._reachable[node]
+        merged: dict[int, dict[str | int, Member]] = {}
+        for owner, value in tape.merges.items():
+            merge = tape.aliases.get(value, value)
+            members: dict[str | int, Member] = {}
+            for node in reversed([merge] if tape.containers[merge][1] else [*self._nodes(merge)]):
+                source = tape.aliases.get(node, node)
+                members |= merged.get(source) or self._members(source)
+            merged[owner] = members | self._members(owner)
+        return merged
 
     def _members(self, node: int) -> dict[str | int, Member]:
         if node not in self._written:

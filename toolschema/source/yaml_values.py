@@ -1,6 +1,5 @@
 """YAML events as JSON values."""
 
-import re
 from collections.abc import Callable
 
 from ruamel.yaml.events import (
@@ -13,13 +12,13 @@ from ruamel.yaml.events import (
     StreamEndEvent,
 )
 
-from toolschema.source.limits import MAX_DEPTH, TOO_DEEP, Copier, Refusal, quoted
+from toolschema.source.limits import MAX_DEPTH, TOO_DEEP, Refusal, Repeats, quoted
 from toolschema.source.yaml_events import Event, restored, with_events
 from toolschema.source.yaml_layout import Tape, YamlLayout
 from toolschema.source.yaml_scalars import check_tag, plain_value, tagged_value
+from toolschema.source.yaml_slips import check_null, no_break_spaces
 from toolschema.values import Json
 
-_COLON = re.compile(r"\s*:")
 _UNFINISHED = object()
 
 
@@ -37,7 +36,8 @@ class _Builder:
         self._next = next_event
         self._tape = Tape()
         self._anchors: dict[str, tuple[int, Json]] = {}
-        self._copier = Copier("YAML aliases")
+        self._repeats = Repeats("YAML aliases")
+        self._no_break_spaces = no_break_spaces(text)
         self._keys: dict[str, str] = {}  # so that a key's thousands of uses are one string
 
     def build(self) -> tuple[list[Json], Tape]:
@@ -53,7 +53,7 @@ class _Builder:
             if refusal.offset is None:
                 refusal.offset = tape.starts[-1]  # the node being read
             raise
-        return values, tape
+        return self._repeats.expanded(values), tape
 
     def _record(self, event: Event) -> str | None:
         """Put a node on the tape. Returns its text if it is a scalar."""
@@ -62,6 +62,8 @@ class _Builder:
             text = event.value
             if not text.isascii():
                 text = restored(text)
+                if not event.style and event.start_mark.index in self._no_break_spaces:
+                    raise self._no_break_spaces[event.start_mark.index]
         tape.starts.append(event.start_mark.index)
         tape.ends.append(event.end_mark.index)
         tape.texts.append(text)
@@ -90,7 +92,8 @@ class _Builder:
             raise Refusal(f"the alias {alias} is cyclic; use `$ref` for a recursive schema")
         self._tape.aliases[len(self._tape.starts) - 1] = node
         self._tape.texts[-1] = self._tape.texts[node]
-        return self._copier.copy(value, depth, repeated=True)
+        self._repeats.add(value, depth)
+        return value
 
     def _container(self, event: Event, depth: int) -> Json:
         if depth >= MAX_DEPTH:
@@ -117,21 +120,22 @@ class _Builder:
     def _mapping(self, node: int, is_flow: bool, depth: int) -> tuple[Json, Event]:
         tape = self._tape
         mapping: dict[str, Json] = {}
+        merge = None
         while type(event := self._next()) is not MappingEndEvent:
             key = self._key(event)
             if key in mapping:
                 hint = "; merge several with `<<: [*a, *b]`" if key == "<<" else ""
                 raise Refusal(f"duplicate key {quoted(key)}{hint}")
             if key == "<<" and not event.style:
-                tape.merges[node] = len(tape.starts)
+                merge = len(tape.starts)
             value = mapping[key] = self._value(self._next(), depth)
             if value is None:
-                if is_flow:
-                    self._check_colon(key, event)
+                check_null(self._text, key, event.start_mark.index, event.end_mark.index, is_flow)
             elif key == "type" and type(value) is list:
                 mapping[key] = ["null" if name is None else name for name in value]
-        if node in tape.merges:
-            return _merged(mapping, tape.starts[tape.merges[node]]), event
+        if merge:
+            tape.merges[node] = merge
+            mapping = _merged(mapping, tape.starts[merge])
         return mapping, event
 
     def _key(self, event: Event) -> str:
@@ -148,15 +152,6 @@ class _Builder:
             check_tag(event.tag, "str", "int", "float", "bool", "null", "merge")
         key = self._tape.texts[-1] = self._keys.setdefault(key, key)
         return key
-
-    def _check_colon(self, key: str, event: Event) -> None:
-        """`{type:string}` and `{description: Hot, cold}` are valid YAML, but never what was meant."""
-        if not _COLON.match(self._text, event.end_mark.index):
-            remedy = (
-                "put a space after the colon" if ":" in key else "quote text that holds a comma"
-            )
-            cause = f"{quoted(key)} is read as a key with no value; {remedy}"
-            raise Refusal(cause, event.start_mark.index)
 
 
 def _merged(mapping: dict[str, Json], offset: int) -> dict[str, Json]:
