@@ -1,7 +1,8 @@
 """Small pieces of English that messages share."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import chain, count
 
 from toolschema.values import Json
 
@@ -46,3 +47,9 @@ def shown(value: Json) -> str:
     """A value as JSON, cut to fit in a message."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """`name`, or failing that the first free one of `name_2`, `name_3` and so on."""
+    numbered = (f"{name}_{number}" for number in count(2))
+    return next(free for free in chain([name], numbered) if free not in taken)

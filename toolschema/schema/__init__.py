@@ -1,0 +1,1 @@
+"""JSON Schema itself: walk, resolve, normalise, merge and validate. Knows no vendor."""

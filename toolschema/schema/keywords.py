@@ -1,0 +1,118 @@
+"""The vocabulary of JSON Schema 2020-12: what each keyword holds and what it applies to."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from toolschema.values import Json
+
+TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+IGNORE_KEY = "x-toolschema-ignore"
+
+ONE_SCHEMA = frozenset({
+    "items", "contains", "unevaluatedItems", "additionalProperties", "propertyNames",
+    "unevaluatedProperties", "not", "if", "then", "else", "contentSchema",
+})  # fmt: skip
+SCHEMA_LIST = frozenset({"allOf", "anyOf", "oneOf", "prefixItems"})
+SCHEMA_MAP = frozenset({"properties", "patternProperties", "dependentSchemas"})
+HOLDS_SCHEMAS = ONE_SCHEMA | SCHEMA_LIST | SCHEMA_MAP
+DEFINITIONS = ("$defs", "definitions")
+REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
+
+# These judge the value itself, not a member of it.
+COMBINATORS = ("allOf", "anyOf", "oneOf")
+CONDITIONS = ("if", "then", "else", "dependentSchemas")
+IN_PLACE = (*COMBINATORS, *CONDITIONS, "not")
+
+_NUMBER_KEYWORDS = frozenset(
+    {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+)
+BY_TYPE: dict[str, frozenset[str]] = {
+    "string": frozenset({"minLength", "maxLength", "pattern"}),
+    "integer": _NUMBER_KEYWORDS,
+    "number": _NUMBER_KEYWORDS,
+    "boolean": frozenset(),
+    "null": frozenset(),
+    "array": frozenset({
+        "items", "prefixItems", "minItems", "maxItems", "uniqueItems", "contains", "minContains",
+        "maxContains", "unevaluatedItems",
+    }),
+    "object": frozenset({
+        "properties", "required", "additionalProperties", "patternProperties", "propertyNames",
+        "minProperties", "maxProperties", "dependentRequired", "dependentSchemas",
+        "unevaluatedProperties",
+    }),
+}  # fmt: skip
+TYPE_SPECIFIC = frozenset().union(*BY_TYPE.values())
+# Every other keyword is an annotation: it never makes a value invalid.
+CONSTRAINTS = TYPE_SPECIFIC | {"type", "enum", "const", "$ref", *IN_PLACE}
+
+# These steer reading a schema, and say nothing about a value.
+BOOKKEEPING = frozenset({
+    "$schema", "$id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary", "$comment",
+    IGNORE_KEY, *DEFINITIONS, *REFERENCES,
+})  # fmt: skip
+
+
+class Shape(NamedTuple):
+    """What the metaschema asks of a keyword's value, as a test and in words."""
+
+    fits: Callable[[Json], bool]
+    wanted: str
+
+
+def is_number(value: Json) -> bool:
+    return type(value) in (int, float)
+
+
+def _is_names(value: Json) -> bool:
+    return (
+        isinstance(value, list)
+        and all(isinstance(name, str) for name in value)
+        and len(set(value)) == len(value)
+    )
+
+
+def _is_type(value: Json) -> bool:
+    return value in TYPES or (_is_names(value) and bool(value) and set(value) <= set(TYPES))
+
+
+def _all(shape: Shape, *keywords: str) -> dict[str, Shape]:
+    return dict.fromkeys(keywords, shape)
+
+
+SHAPES: dict[str, Shape] = {
+    "type": Shape(_is_type, "a JSON type, or a list of different ones"),
+    "required": Shape(_is_names, "a list of different property names"),
+    "multipleOf": Shape(lambda v: is_number(v) and v > 0, "a number above 0"),
+    "dependentRequired": Shape(
+        lambda v: isinstance(v, dict) and all(map(_is_names, v.values())),
+        "a mapping from a name to a list of names",
+    ),
+    **_all(Shape(lambda v: True, "any value"), "const", "default"),
+    **_all(Shape(lambda v: isinstance(v, list), "a list"), "enum", "examples"),
+    **_all(
+        Shape(lambda v: isinstance(v, str), "a string"),
+        *("description", "title", "format", "pattern", "contentEncoding", "contentMediaType"),
+        *("$schema", "$id", "$anchor", "$dynamicAnchor", "$comment", *REFERENCES),
+    ),
+    **_all(
+        Shape(lambda v: isinstance(v, bool), "true or false"),
+        *("uniqueItems", "deprecated", "readOnly", "writeOnly"),
+    ),
+    **_all(Shape(is_number, "a number"), *sorted(_NUMBER_KEYWORDS - {"multipleOf"})),
+    **_all(
+        Shape(lambda v: is_number(v) and v >= 0 and v == int(v), "a whole number, 0 or more"),
+        *("minLength", "maxLength", "minItems", "maxItems", "minContains", "maxContains"),
+        *("minProperties", "maxProperties"),
+    ),
+    **_all(Shape(lambda v: isinstance(v, dict | bool), "a schema"), *sorted(ONE_SCHEMA)),
+    **_all(
+        Shape(lambda v: isinstance(v, list) and bool(v), "a list of one or more schemas"),
+        *sorted(SCHEMA_LIST),
+    ),
+    **_all(
+        Shape(lambda v: isinstance(v, dict), "a mapping from names to schemas"),
+        *sorted(SCHEMA_MAP),
+        *DEFINITIONS,
+    ),
+}

@@ -1,0 +1,115 @@
+"""Which values a schema may allow, judged from its keywords alone."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from toolschema.schema.keywords import TYPES
+from toolschema.schema.node import Definitions, Keywords, is_never, parts
+from toolschema.values import Json, identity, kind_of
+
+# As a kind, "number" is a fraction: the type `number` covers it and "integer".
+ALL_KINDS = frozenset(TYPES)
+_KINDS_OF_TYPE = {name: frozenset({name}) for name in TYPES} | {
+    "number": frozenset({"integer", "number"})
+}
+_MOST_COMPARED = 64
+
+
+def literals(schema: Keywords) -> list[Json] | None:
+    """The values that `enum` and `const` leave, if the schema has either."""
+    if "const" not in schema:
+        return schema.get("enum")
+    listed = map(identity, schema.get("enum", [schema["const"]]))
+    return [schema["const"]] if identity(schema["const"]) in listed else []
+
+
+def own_kinds(schema: Keywords) -> frozenset[str]:
+    """The kinds that the schema's `type` allows."""
+    named = schema.get("type")
+    if isinstance(named, str):
+        return _KINDS_OF_TYPE[named]
+    return frozenset().union(*map(_KINDS_OF_TYPE.__getitem__, named)) if named else ALL_KINDS
+
+
+def as_types(kinds: frozenset[str], order: Sequence[str] = TYPES) -> list[str]:
+    """The shortest type list that covers `kinds`."""
+    wanted = kinds - {"integer"} if "number" in kinds else kinds
+    return [name for name in dict.fromkeys([*order, *TYPES]) if name in wanted]
+
+
+def kinds(
+    schema: Keywords, definitions: Definitions, known: dict[str, frozenset[str]] | None = None
+) -> frozenset[str]:
+    """Every kind of value that `schema` may allow. A kind that is absent is surely refused."""
+    if is_never(schema):
+        return frozenset()
+    found = own_kinds(schema)
+    if (values := literals(schema)) is not None:
+        found &= set(map(kind_of, values))
+    if schema.get("not", {}).keys() == {"type"}:
+        found -= own_kinds(schema["not"])
+    known = {} if known is None else known
+    if ref := schema.get("$ref"):
+        if ref not in known:
+            known[ref] = kinds(definitions[ref], definitions, known)
+        found &= known[ref]
+    for part in schema.get("allOf", ()):
+        found &= kinds(part, definitions, known)
+    for keyword in ("anyOf", "oneOf"):
+        if keyword in schema:
+            found &= frozenset().union(*[kinds(b, definitions, known) for b in schema[keyword]])
+    return found
+
+
+def are_exclusive(branches: Sequence[Keywords], definitions: Definitions) -> bool:
+    """Whether surely no value fits two of `branches`."""
+    outlines = [_Outline(branch, definitions) for branch in branches]
+    for kind in TYPES:
+        rivals = [outline for outline in outlines if kind in outline.kinds]
+        if len(rivals) > 1 and not (
+            _have_distinct_values(rivals) or (kind == "object" and _objects_differ(rivals))
+        ):
+            return False
+    return True
+
+
+class _Outline:
+    """What surely holds for every value that fits a schema."""
+
+    def __init__(self, schema: Keywords, definitions: Definitions) -> None:
+        self._definitions = definitions
+        self._parts = parts(schema, definitions, ("allOf",))
+        self.kinds = kinds(schema, definitions)
+        listed = next((v for v in map(literals, self._parts) if v is not None), None)
+        self.values = None if listed is None else set(map(identity, listed))
+        self.required = {name for part in self._parts for name in part.get("required", ())}
+
+    def member(self, name: str) -> "_Outline":
+        schemas = [
+            part.get("properties", {}).get(name, {"not": {}} if _is_closed(part) else {})
+            for part in self._parts
+        ]
+        return _Outline({"allOf": schemas}, self._definitions)
+
+
+def _is_closed(schema: Keywords) -> bool:
+    return schema.get("additionalProperties") is False and "patternProperties" not in schema
+
+
+def _have_distinct_values(outlines: Sequence[_Outline]) -> bool:
+    sets = [outline.values for outline in outlines if outline.values is not None]
+    return len(sets) == len(outlines) and sum(map(len, sets)) == len(set().union(*sets))
+
+
+def _objects_differ(objects: Sequence[_Outline]) -> bool:
+    tags = set.intersection(*(outline.required for outline in objects))
+    if any(_have_distinct_values([outline.member(tag) for outline in objects]) for tag in tags):
+        return True
+    return len(objects) <= _MOST_COMPARED and all(
+        any(_differ(a.member(name), b.member(name)) for name in a.required | b.required)
+        for a, b in combinations(objects, 2)
+    )
+
+
+def _differ(first: _Outline, second: _Outline) -> bool:
+    return not first.kinds & second.kinds or _have_distinct_values([first, second])
