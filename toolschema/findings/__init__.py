@@ -1,0 +1,1 @@
+"""What lint and convert have to say, and where."""

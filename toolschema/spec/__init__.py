@@ -1,0 +1,1 @@
+"""Tools, and reading them from a document in any vendor's envelope."""

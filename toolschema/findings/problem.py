@@ -1,0 +1,58 @@
+"""What a rule or the converter has to say about a place in a document."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from toolschema.schema.faults import Fault
+from toolschema.source.edit import Fix
+from toolschema.spec.model import Tool
+from toolschema.values import KeyPath
+
+Severity: TypeAlias = Literal["error", "warning", "note"]
+Effect: TypeAlias = Literal["exact", "loosened", "reshaped", "fallback", "refused"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+# Stands in a message for the vendors it concerns, so that one cause gives one finding.
+# It is a Unicode noncharacter, which users' text does not hold.
+VENDOR = "\ufdd0"
+
+
+@dataclass(slots=True)
+class Problem:
+    """`message` names the damage, and `help` the remedy. Neither ends in a full stop.
+
+    The engine fills in `rule`, `severity` and, for a check of one tool, `tool`.
+    """
+
+    path: KeyPath
+    message: str
+    help: str = ""
+    fix: Fix | None = None
+    tool: Tool | None = None
+    related: tuple[Tool, ...] = ()
+    severity: Severity | None = None
+    rule: str = ""
+    effect: Effect | None = None
+    target: str = ""
+    vendor: str = ""
+
+
+def from_faults(faults: Iterable[Fault], rule: str | None = None) -> list[Problem]:
+    """The faults that `rule` reports, or all of them."""
+    return [
+        Problem(fault.path, fault.message, fault.help, fault.fix, rule=fault.rule)
+        for fault in faults
+        if rule in (None, fault.rule)
+    ]
+
+
+def subject(path: KeyPath) -> str:
+    """How a message names the schema at `path`: by the nearest property or definition."""
+    for index in range(len(path) - 2, -1, -1):
+        if path[index] in ("properties", "$defs", "definitions"):
+            below = path[index + 2 : index + 3]
+            lead = "each item of " if below == ("items",) else ""
+            lead = "each value in " if below == ("additionalProperties",) else lead
+            return f"{lead}`{path[index + 1]}`"
+    return "the root schema"

@@ -1,0 +1,232 @@
+"""Finding the tools in a document, whichever vendor's envelope it has."""
+
+import os
+
+from toolschema.errors import InputError
+from toolschema.schema.faults import Fault
+from toolschema.schema.references import Located
+from toolschema.source.document import Document
+from toolschema.source.read import read_document
+from toolschema.spec.fields import FIELD_OF, SPELLINGS, read_fields
+from toolschema.spec.model import BuiltIn, Envelope, Spec, Tool, shared_definitions
+from toolschema.values import Json, KeyPath
+from toolschema.wording import did_you_mean, shown
+
+VERSION = 1
+_LISTS = ("tools", "functions")
+_DECLARATIONS = ("functionDeclarations", "function_declarations")
+_AROUND_A_LIST = ("result", "toolConfig", "config", "body", "request", "session")
+_BUILT_IN_KEYS = frozenset({
+    "googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext", "retrieval",
+    "googlemaps", "computeruse", "filesearch", "enterprisewebsearch", "mcpservers", "systemtool",
+    "cachepoint",
+})  # fmt: skip
+
+
+class NoTools(InputError):
+    """A file that was read, but holds no tools. A sweep over a folder passes it by."""
+
+
+def load_spec(path: str | os.PathLike[str]) -> Spec:
+    return read_spec(read_document(path))
+
+
+def read_spec(document: Document) -> Spec:
+    """Raises `NoTools` if there are none. A malformed tool is still a tool, with faults."""
+    reader = _Reader(document)
+    if document.many:
+        for index, value in enumerate(document.value):
+            reader.read(value, (index,))
+    else:
+        reader.read(document.value, ())
+    spec = reader.spec
+    if not spec.tools:
+        raise NoTools(f"no tools found: {_why_none(spec)}", document.name)
+    spec.is_single_tool = not document.many and _is_tool(document.value) and not spec.holders
+    return spec
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self.spec = Spec(document)
+        self._shared: Located | None = None
+        self._strict: bool | None = None
+        self._namespace = ""
+
+    def read(self, value: Json, path: KeyPath) -> None:
+        self._shared = self._strict = None
+        if isinstance(value, list):
+            if any(map(_is_tool, value)):
+                self._entries(value, path)
+        elif isinstance(value, dict):
+            key = next((key for key in _LISTS if _holds_tools(value.get(key))), None)
+            if key and value.get("type") != "namespace":
+                self._holder(value, key, path)
+            elif _is_tool(value):
+                self._entry(value, path)
+            else:
+                for key in _AROUND_A_LIST:
+                    if isinstance(value.get(key), dict):
+                        self.read(value[key], (*path, key))
+
+    def _holder(self, holder: dict[str, Json], key: str, path: KeyPath) -> None:
+        version, strict = holder.get("version"), holder.get("strict")
+        # A manifest has a version of its own, such as "1.4.0", beside its name.
+        if "name" not in holder and str(version).isdecimal() and int(str(version)[:9]) > VERSION:
+            cause = (
+                f"this spec is version {version}; upgrade toolschema, which reads version {VERSION}"
+            )
+            raise self._error(cause, (*path, "version"))
+        if not isinstance(strict, bool | None):
+            raise self._error(
+                f"`strict` must be true or false, not {shown(strict)}", (*path, "strict")
+            )
+        self.spec.holders.append(Located(holder, path))
+        self._shared, self._strict = shared_definitions(self.spec.holders[-1]), strict
+        for key in _LISTS:
+            if _holds_tools(holder.get(key)):
+                self._list(holder[key], (*path, key), "openai" if key == "functions" else None)
+
+    def _list(self, entries: Json, path: KeyPath, envelope: Envelope | None) -> None:
+        if isinstance(entries, list):
+            self._entries(entries, path, envelope)
+        elif _is_tool(entries):
+            self._entry(entries, path, envelope)
+        else:
+            cause = f"`{path[-1]}` must be a list: start each tool with `- name: ...`"
+            raise self._error(cause, path)
+
+    def _entries(
+        self, entries: list[Json], path: KeyPath, envelope: Envelope | None = None
+    ) -> None:
+        for index, entry in enumerate(entries):
+            self._entry(entry, (*path, index), envelope)
+
+    def _entry(self, entry: Json, path: KeyPath, envelope: Envelope | None = None) -> None:
+        if not isinstance(entry, dict):
+            self._tool(entry, path, envelope)
+        elif "function" in entry:
+            self._tool(entry["function"], (*path, "function"), "openai", Located(entry, path))
+        elif "toolSpec" in entry:
+            self._tool(entry["toolSpec"], (*path, "toolSpec"), "bedrock")
+        elif entry.get("type") == "namespace" and isinstance(entry.get("tools"), list):
+            self._namespace = str(entry.get("name"))
+            self._entries(entry["tools"], (*path, "tools"))
+            self._namespace = ""
+        elif built_in := _built_in_names(entry):
+            self.spec.built_ins += [BuiltIn(name, path) for name in built_in]
+            self._declarations(entry, path)
+        elif not self._declarations(entry, path):
+            self._tool(entry, path, envelope or _envelope_of(entry))
+
+    def _declarations(self, entry: dict[str, Json], path: KeyPath) -> bool:
+        keys = [key for key in _DECLARATIONS if entry.get(key) is not None]
+        for key in keys:
+            self._list(entry[key], (*path, key), "gemini")
+        return bool(keys)
+
+    def _tool(
+        self, entry: Json, path: KeyPath, envelope: Envelope | None, wrapper: Located | None = None
+    ) -> None:
+        fields = entry if isinstance(entry, dict) else {}
+        if any(fields.get(key) is not None for key in SPELLINGS["parameters"][3:]):
+            envelope = "gemini-json-schema"
+        tool = Tool(self.spec, path, fields, envelope)
+        tool.default_strict, tool.namespace = self._strict, self._namespace
+        read_fields(tool, self._shared)
+        if fields is not entry:
+            message = f"a tool must be a mapping with a `name`, not {shown(entry)}"
+            tool.faults = [Fault("malformed-tool", path, message)]
+        if wrapper:
+            tool.faults += _misplaced(wrapper)
+        self.spec.tools.append(tool)
+
+    def _error(self, cause: str, path: KeyPath) -> InputError:
+        document = self.spec.document
+        return InputError(cause, document.name, *(document.position(path) or ()))
+
+
+def _misplaced(wrapper: Located) -> list[Fault]:
+    entry, path = wrapper
+    faults = [
+        Fault(
+            "malformed-tool",
+            (*path, key),
+            f"`{key}` stands beside `function`, where it has no effect",
+            "move it into `function`",
+        )
+        for key, value in entry.items()
+        if key in FIELD_OF and value is not None
+    ]
+    if entry.get("type") != "function":
+        faults.append(Fault("malformed-tool", path, 'this entry needs `"type": "function"`'))
+    return faults
+
+
+def _has_schema(entry: dict[str, Json]) -> bool:
+    return not entry.keys().isdisjoint(SPELLINGS["parameters"])
+
+
+def _is_tool(value: Json) -> bool:
+    """Whether a value that stands outside a list of tools is surely one, or a vendor's wrapper."""
+    if not isinstance(value, dict):
+        return False
+    if any(isinstance(value.get(key), dict | list) for key in _WRAPPERS):
+        return True
+    if value.get("type") in ("function", "namespace") or _has_schema(value):
+        return "name" in value or "description" in value
+    # package.json has a name and a description too, but also keys that no tool has.
+    return {"name", "description"} <= value.keys() and all(map(_could_be_field, value))
+
+
+_WRAPPERS = ("function", "toolSpec", *_DECLARATIONS)
+
+
+def _could_be_field(key: str) -> bool:
+    return key in FIELD_OF or key.startswith(("x-toolschema", "param", "title"))
+
+
+def _holds_tools(value: Json) -> bool:
+    """`tools` is a common key: an agent's config lists names, a CI file lists programs."""
+    if isinstance(value, list):
+        entries = [entry for entry in value if isinstance(entry, dict)]
+        return any(_is_tool(e) or _built_in_names(e) or "description" in e for e in entries) or (
+            bool(entries) and all(all(map(_could_be_field, entry)) for entry in entries)
+        )
+    return isinstance(value, dict) and (
+        _is_tool(value) or any(isinstance(v, dict) and _has_schema(v) for v in value.values())
+    )
+
+
+def _built_in_names(entry: dict[str, Json]) -> list[str]:
+    kind = entry.get("type")
+    if isinstance(kind, str) and kind != "function":
+        is_function = entry.get("input_schema") or ("name" in entry and _has_schema(entry))
+        return [] if is_function else [str(entry.get("name") or kind)]
+    if "name" in entry:
+        return []
+    present = (key for key, value in entry.items() if value is not None)
+    return [key for key in present if key.replace("_", "").lower() in _BUILT_IN_KEYS]
+
+
+def _envelope_of(entry: dict[str, Json]) -> Envelope | None:
+    if "input_schema" in entry:
+        return "anthropic"
+    return "openai-responses" if entry.get("type") == "function" else None
+
+
+def _why_none(spec: Spec) -> str:
+    value = spec.document.value
+    if spec.built_ins:
+        return "it has only built-in ones, which have no schema"
+    if value is None:
+        return "the file is empty"
+    if isinstance(value, dict):
+        if "openapi" in value or "swagger" in value:
+            return "this is an OpenAPI document; `toolschema import` turns it into a spec"
+        if "tools" in value:
+            return "`tools` holds none; each needs a `name`, a `description` and `parameters`"
+        for key in value:
+            if did_you_mean(key, ["tools"]):
+                return f"`{key}` is not read; did you mean `tools`?"
+    return "expected `tools:` with a list, a list of tools, or one tool"
