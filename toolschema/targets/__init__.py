@@ -1,0 +1,1 @@
+"""What each vendor accepts, and the shapes of its tools, calls and results."""

@@ -1,0 +1,78 @@
+"""Vendor fields of a tool: which a target gets, and which combinations it refuses."""
+
+import re
+from collections.abc import Iterator
+
+from toolschema.findings.problem import VENDOR, Problem
+from toolschema.schema.node import types_of, walk
+from toolschema.spec.model import Tool
+from toolschema.targets.profile import CONSEQUENCE, SEVERITY_AS_IS, Profile
+from toolschema.values import Json, KeyPath
+from toolschema.wording import shown
+
+_HEADER = "x-mcp-header"
+_HTTP_TOKEN = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+"
+
+
+def fields_for(tool: Tool, profile: Profile) -> dict[str, Json]:
+    """The tool's vendor fields that this target has."""
+    return {name: value for name, value in tool.extras.items() if _takes(name, value, profile)}
+
+
+def is_called_by_code(tool: Tool, profile: Profile) -> bool:
+    callers = fields_for(tool, profile).get("allowed_callers", ())
+    return any(caller != "direct" for caller in callers)
+
+
+def field_problems(tool: Tool, profile: Profile) -> Iterator[Problem]:
+    """What no conversion can mend, since only the author knows which half was meant."""
+    for construct, path, cause, help in _conflicts(tool, profile):
+        if (status := profile.constructs[construct]) in SEVERITY_AS_IS:
+            consequence = "will drop this tool" if construct == "invalid-header" else None
+            message = f"{cause}, so {VENDOR} {consequence or CONSEQUENCE[status]}"
+            yield Problem(
+                path, message, help, severity=SEVERITY_AS_IS[status], rule="invalid-field"
+            )
+
+
+def _takes(name: str, value: Json, profile: Profile) -> bool:
+    if profile.fields[name] != "accepted":
+        return False
+    # Two vendors can have one field with different values.
+    known = [fact.detail["values"] for fact in profile.about("fields", name) if fact.detail]
+    return not known or (isinstance(value, list) and all(item in known[0] for item in value))
+
+
+def _conflicts(tool: Tool, profile: Profile) -> Iterator[tuple[str, KeyPath, str, str]]:
+    if tool.extras:
+        fields = fields_for(tool, profile)
+        if fields.get("defer_loading") is True and "cache_control" in fields:
+            cause = "this tool has both `defer_loading` and `cache_control`"
+            help = "move `cache_control` to a tool that stays loaded"
+            yield "deferred-and-cached", tool.place("cache_control"), cause, help
+        if is_called_by_code(tool, profile) and tool.parameters.recursive:
+            cause = "code execution may call this tool, and its schema is recursive"
+            help = "allow only the `direct` caller, or remove the recursion"
+            yield "recursive-code-caller", tool.place("allowed_callers"), cause, help
+    if "invalid-header" in profile.lacks:
+        for path, cause in _bad_headers(tool):
+            yield "invalid-header", path, cause, f"mend or remove `{_HEADER}`"
+
+
+def _bad_headers(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
+    marked = [node for node in tool.parameters.nodes if _HEADER in node]
+    if not marked:
+        return
+    reachable = set(map(id, walk([tool.parameters.root], keywords=("properties",))))
+    taken = set()
+    for node in marked:
+        name, path = node[_HEADER], node.place(_HEADER)
+        if not isinstance(name, str) or not re.fullmatch(_HTTP_TOKEN, name):
+            yield path, f"{shown(name)} is not an HTTP header name"
+        elif name.lower() in taken:
+            yield path, f"the header `{name}` is given twice"
+        elif types_of(node) not in (["string"], ["integer"], ["boolean"]):
+            yield path, f"`{_HEADER}` is not on a string, integer or boolean"
+        elif id(node) not in reachable:
+            yield path, f"`{_HEADER}` is not reached through `properties` alone"
+        taken.add(str(name).lower())

@@ -1,0 +1,111 @@
+"""Measuring schemas and requests against a target's limits."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from toolschema.findings.problem import VENDOR, Problem
+from toolschema.schema.kinds import literals
+from toolschema.schema.node import ROOT_REF, Definitions, Keywords, children, types_of, walk
+from toolschema.spec.model import Tool
+from toolschema.targets.profile import CONSEQUENCE, SEVERITY_AS_IS, Profile, Status
+
+_OF_A_SCHEMA = {
+    "properties": "properties",
+    "object-depth": "levels of nested objects",
+    "depth": "levels of nesting",
+    "enum-values": "enum values",
+    "long-enum-characters": "characters in one enum of over 250 values",
+    "name-characters": "characters in names and enum values",
+}
+STRICT_BUDGETS = {
+    "strict-tools": "strict tools",
+    "optional-parameters": "optional parameters in strict tools",
+    "union-parameters": "union parameters in strict tools",
+}
+LIMITS = {
+    **_OF_A_SCHEMA,
+    **STRICT_BUDGETS,
+    "tools": "tools",
+    "deferred-tools": "deferred tools",
+    "name-length": "characters in a tool's name",
+    "argument-length": "characters in a top-level property's name",
+}
+_LONG_ENUM = 250
+
+
+class Excess(NamedTuple):
+    limit: str
+    amount: int
+    most: int
+    status: Status
+
+    def __str__(self) -> str:
+        return f"{self.amount:,} {LIMITS[self.limit]}, over the limit of {self.most:,}"
+
+
+def excesses(amounts: Mapping[str, int], profile: Profile) -> Iterator[Excess]:
+    """For each amount that is over a limit, the gravest such limit."""
+    for limit, amount in amounts.items():
+        for fact in profile.about("limits", limit):
+            if amount > fact.detail["most"] and fact.status in SEVERITY_AS_IS:
+                yield Excess(limit, amount, fact.detail["most"], fact.status)
+                break
+
+
+def schema_excesses(root: Keywords, definitions: Definitions, profile: Profile) -> list[Excess]:
+    if not any(profile.about("limits", limit) for limit in _OF_A_SCHEMA):
+        return []
+    return list(excesses(_measure(root, definitions), profile))
+
+
+def strict_cost(root: Keywords) -> Counter[str]:
+    """What one strict tool takes from its request's budgets. What is behind `$ref` is free."""
+    cost = Counter({"strict-tools": 1})
+    for schema in walk([root]):
+        required = set(schema.get("required", ()))
+        for name, member in schema.get("properties", {}).items():
+            cost["optional-parameters"] += name not in required
+            cost["union-parameters"] += "anyOf" in member or isinstance(member.get("type"), list)
+    return cost
+
+
+def count_problems(tools: Sequence[Tool], profile: Profile) -> Iterator[Problem]:
+    """Too many tools for one request, reported at the first that does not fit."""
+    deferred = [tool for tool in tools if tool.extras.get("defer_loading") is True]
+    counted = {"tools": tools, "deferred-tools": deferred}
+    for excess in excesses({limit: len(members) for limit, members in counted.items()}, profile):
+        tool = counted[excess.limit][excess.most]
+        yield Problem(
+            tool.place("name"),
+            f"this set has {excess}: sent together, {VENDOR} {CONSEQUENCE[excess.status]}",
+            "send only the tools that each request needs",
+            tool=tool,
+            severity=SEVERITY_AS_IS[excess.status],
+            rule="request-limit",
+        )
+
+
+def _measure(root: Keywords, definitions: Definitions) -> dict[str, int]:
+    """References are not followed: each definition is counted once, and its depth alone."""
+    named = {ref.rpartition("/")[2]: s for ref, s in definitions.items() if ref != ROOT_REF}
+    properties = values = long_enum = deepest_object = deepest = 0
+    characters = sum(map(len, named))
+    pending = [(schema, 0, 0) for schema in (root, *named.values())]
+    while pending:
+        schema, object_depth, depth = pending.pop()
+        if "enum" in schema or "const" in schema:
+            listed = literals(schema) or []
+            length = sum(len(value) for value in listed if isinstance(value, str))
+            values, characters = values + len(schema.get("enum", ())), characters + length
+            long_enum = max(long_enum, length * (len(listed) > _LONG_ENUM))
+        types = types_of(schema)
+        object_depth += "object" in types
+        depth += "object" in types or "array" in types
+        deepest_object, deepest = max(deepest_object, object_depth), max(deepest, depth)
+        if "properties" in schema:
+            properties += len(schema["properties"])
+            characters += sum(map(len, schema["properties"]))
+        pending += [(child, object_depth, depth) for child in children(schema)]
+    amounts = (properties, deepest_object, deepest, values, long_enum, characters)
+    return dict(zip(_OF_A_SCHEMA, amounts, strict=True))
