@@ -1,0 +1,1 @@
+"""The command line. One module for each command: parse, call, print."""

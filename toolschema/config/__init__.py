@@ -1,0 +1,1 @@
+"""Project settings, from pyproject.toml or toolschema.toml."""

@@ -1,0 +1,1 @@
+"""One recursive lowering of a normalised schema to what a target accepts."""

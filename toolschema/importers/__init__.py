@@ -1,0 +1,1 @@
+"""Specs from vendor files, Python code, MCP servers and OpenAPI."""

@@ -1,0 +1,1 @@
+"""The rule engine, suppression and fixes."""

@@ -1,0 +1,1 @@
+"""What each vendor gets, and what it costs."""

@@ -1,0 +1,1 @@
+"""Reading names and descriptions, for the rules that judge them."""

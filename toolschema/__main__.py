@@ -1,0 +1,3 @@
+from toolschema.cli.main import main
+
+main()

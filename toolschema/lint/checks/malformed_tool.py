@@ -1,0 +1,11 @@
+"""A tool whose name, description or schema is missing, misplaced or of the wrong kind."""
+
+from toolschema.findings.problem import Problem, from_faults
+from toolschema.lint.rules import Options
+from toolschema.spec.model import Tool
+
+SEVERITY = "error"
+
+
+def check_tool(tool: Tool, options: Options) -> list[Problem]:
+    return from_faults(tool.faults, "malformed-tool")

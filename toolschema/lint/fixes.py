@@ -1,0 +1,44 @@
+"""Applying the fixes that findings carry, until no more apply."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from toolschema.findings.finding import Finding
+from toolschema.source.document import Document
+from toolschema.source.edit import Fix
+from toolschema.source.read import parse_document
+from toolschema.spec.model import Spec
+from toolschema.spec.reader import read_spec
+
+_MOST_PASSES = 10
+
+
+class Fixed(NamedTuple):
+    specs: list[Spec]  # in the order given; one that no fix touched is the same object
+    findings: list[Finding]  # those that remain
+    applied: int
+
+
+def fix_set(
+    specs: Sequence[Spec], lint: Callable[[list[Spec]], list[Finding]], unsafe: bool = False
+) -> Fixed:
+    """Fix a tool set in memory. One fix can uncover another, so each pass lints again."""
+    from toolschema.source.rewrite import rewrite
+
+    current, count = list(specs), 0
+    findings = lint(current)
+    for _ in range(_MOST_PASSES):
+        wanted: dict[Document, list[Fix]] = {}
+        for finding in findings:
+            if (fix := finding.origin.fix) and (fix.safe or unsafe):
+                wanted.setdefault(finding.origin.document, []).append(fix)
+        before = count
+        for index, document in enumerate([spec.document for spec in current]):
+            text, applied = rewrite(document, wanted[document]) if document in wanted else ("", [])
+            if applied:
+                current[index] = read_spec(parse_document(document.encode(text), document.name))
+                count += len(applied)
+        if count == before:
+            break
+        findings = lint(current)
+    return Fixed(current, findings, count)

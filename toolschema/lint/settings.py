@@ -1,0 +1,62 @@
+"""Which rules run on a file, and for which targets."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from toolschema.findings.problem import Severity
+from toolschema.lint.rules import Options, Rule, all_rules, find_rule
+from toolschema.spec.model import Tool
+from toolschema.targets.catalogue import DEFAULT_TARGETS, load_target, plain_form
+from toolschema.targets.profile import Profile
+
+
+@dataclass(eq=False)
+class Settings:
+    targets: tuple[str, ...] = DEFAULT_TARGETS
+    targets_are_explicit: bool = False  # asked for in this run, and not just the project's
+    as_is: bool = False
+    reshape: bool = False
+    select: tuple[str, ...] = ("default",)  # rule names, "default" or "all"
+    ignore: tuple[str, ...] = ()
+    severities: Mapping[str, Severity] = field(default_factory=dict)
+    options: Mapping[str, Options] = field(default_factory=dict)
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        """The rules that are on, with these settings' options. Raises `UsageError` for a typo."""
+        chosen = _named(self.select) - _named(self.ignore)
+        return {
+            name: rule._replace(options={**rule.options, **self.options.get(name, {})})
+            for name, rule in all_rules().items()
+            if name in chosen
+        }
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        return [load_target(target) for target in dict.fromkeys(self.targets)]
+
+    def sent_to(self, tool: Tool) -> list[Profile]:
+        """The targets that get `tool` as it is written."""
+        if tool.envelope is None:
+            return self.profiles if self.as_is else []
+        own = [profile for profile in self.profiles if profile.reads == tool.envelope]
+        if not self.targets_are_explicit:
+            return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.envelope)]
+        return self.profiles if self.as_is else own or [load_target(tool.envelope)]
+
+    def converted_for(self, tool: Tool) -> list[Profile]:
+        """The targets that get `tool` through convert."""
+        if self.as_is or (tool.envelope and not self.targets_are_explicit):
+            return []
+        return [p for p in self.profiles if tool.envelope is None or p.reads != tool.envelope]
+
+
+def _named(names: Iterable[str]) -> set[str]:
+    found = set()
+    for name in names:
+        if name in ("all", "default"):
+            found |= {r.name for r in all_rules().values() if r.is_default or name == "all"}
+        else:
+            found.add(find_rule(name).name)
+    return found
