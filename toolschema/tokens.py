@@ -1,0 +1,61 @@
+"""An offline estimate of how many tokens a text takes in OpenAI's o200k_base encoding.
+
+The encoding first cuts text into pieces (a word with the mark before it, up to three digits, a run
+of punctuation), and its vocabulary holds most pieces of English and of JSON whole. So this cuts in
+the same places, counts one token for each piece, and adds a fraction for each sign that a piece
+will be split further. The fractions are a least-squares fit of the relative error on real tool
+definitions, in plain and in Gemini's upper-case form, and on software messages in 23 languages.
+
+Other vendors' tokenizers differ, and every vendor wraps tools in a prompt of its own.
+"""
+
+import re
+from bisect import bisect
+from functools import lru_cache
+
+# Letters outside ASCII count as lower case. Unlike `\w`, the ranges hold combining marks.
+_LOWER = r"a-z\xc0-\u1fff\u3040-\ud7ff"
+_WORD = rf"[A-Z]*[{_LOWER}]+|[A-Z]+"
+_PIECE = rf"[^A-Z{_LOWER}\d\n]?(?:{_WORD})|\d{{1,3}}| ?[^A-Z{_LOWER}\d\s]+|\s+"
+_RARE_IN_ENGLISH = r"[jkz]|[aiou]$|aa|ii|uu"
+
+# What one character adds, by the code point that its block starts at.
+_BLOCKS = {
+    0x0000: 0.0,  # ASCII
+    0x0080: 1.1,  # accented Latin
+    0x0370: 0.25,  # Greek
+    0x0400: 0.15,  # Cyrillic
+    0x0530: 0.17,  # Hebrew, Arabic and the scripts of India
+    0x0E00: 0.38,  # Thai and its neighbours
+    0x1E00: -0.5,  # Vietnamese, whose syllables stay whole in spite of their other accents
+    0x2000: 1.6,  # punctuation and symbols
+    0x3040: 0.64,  # Japanese and Chinese
+    0xAC00: 0.38,  # Korean
+    0xD800: 1.5,  # full-width forms and emoji
+}
+_BLOCK_STARTS = tuple(_BLOCKS)
+
+
+def estimate_tokens(text: str) -> int:
+    return round(sum(map(_piece_tokens, re.findall(_PIECE, text))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _piece_tokens(piece: str) -> float:
+    tokens = 1.0
+    if not piece.isascii():
+        tokens += sum(_BLOCKS[_BLOCK_STARTS[bisect(_BLOCK_STARTS, ord(c)) - 1]] for c in piece)
+    if word := re.search(_WORD, piece):
+        return tokens + _splits(word[0])
+    return tokens if piece.isspace() else tokens + 0.27 * max(0, len(piece) - 3)
+
+
+def _splits(word: str) -> float:
+    """The extra tokens of a word that is long, in capitals, or spelt unlike English."""
+    length = len(word.encode("ascii", "ignore"))
+    extra = 0.14 * max(0, length - 8)
+    if word.isupper():
+        extra += 0.05 * max(0, length - 2)
+    if length > 4:
+        extra += 0.55 * len(re.findall(_RARE_IN_ENGLISH, word))
+    return extra
