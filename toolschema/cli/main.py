@@ -1,35 +1,69 @@
-"""The `toolschema` command."""
+"""The `toolschema` command, and how any of its commands ends."""
 
+import gc
+import os
+import sys
 from importlib import import_module
 
 import click
 
 from toolschema import __version__
+from toolschema.cli import console
+from toolschema.errors import Error, UsageError
+from toolschema.wording import did_you_mean
 
 # Each is the `command` of the module of its name, which is imported only when it is needed.
 _COMMANDS = (
     *("lint", "convert", "build", "decode", "import", "diff", "report"),
     *("init", "rules", "explain", "targets"),
 )
+# What a shell reports for SIGINT and SIGPIPE.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
-            return None
+            hint = did_you_mean(cmd_name, _COMMANDS) or "; `toolschema --help` lists them"
+            raise UsageError(f"unknown command `{cmd_name}`{hint}")
         module = "import_" if cmd_name == "import" else cmd_name
         command: click.Command = import_module(f"toolschema.cli.{module}").command
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            console.complain(error)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes standard output once more on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(_PIPE_CLOSED)
 
-@click.group(cls=_Commands)
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="toolschema")
 def toolschema() -> None:
-    """Lint LLM tool definitions, and convert them for each vendor."""
+    """Lint LLM tool definitions, and convert them for each vendor.
+
+    \b
+    Examples:
+      toolschema init                             write a starter tools.yaml
+      toolschema lint tools.yaml                  what a model or a vendor will trip on
+      toolschema convert --to gemini tools.yaml   the JSON that Gemini takes
+    """
 
 
 def main() -> None:
+    # A run builds many small objects and keeps them all, so frequent collection is wasted.
+    gc.set_threshold(500_000)
     toolschema(prog_name="toolschema")

@@ -1,0 +1,53 @@
+"""What the commands share: the config, the specs that PATH arguments mean, and targets."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from toolschema.cli.sweep import Reader
+from toolschema.config.find import find_config
+from toolschema.config.model import Config
+from toolschema.errors import UsageError
+from toolschema.spec.model import Spec
+from toolschema.targets.catalogue import load_target
+from toolschema.targets.profile import Profile
+
+
+def config_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add `--config` and `--isolated`. The command gets one argument, `config: Config`."""
+
+    @click.option(
+        "--config",
+        "config_file",
+        metavar="FILE",
+        type=Path,
+        help="Use this config, not the nearest toolschema.toml or pyproject.toml.",
+    )
+    @click.option("--isolated", is_flag=True, help="Use no config.")
+    @functools.wraps(command)
+    def configured(config_file: Path | None, isolated: bool, **arguments: Any) -> None:
+        if isolated and config_file:
+            raise UsageError("--config and --isolated exclude each other")
+        command(config=Config() if isolated else find_config(config_file), **arguments)
+
+    return configured
+
+
+def load_specs(paths: Sequence[str], config: Config) -> list[Spec]:
+    """The specs in files, folders and `-`, or with no path the project's. There is at least one.
+
+    Raises the error of the first file that cannot be read.
+    """
+    reader = Reader(config)
+    specs = reader.given(paths)
+    if reader.errors:
+        raise reader.errors[0]
+    return specs
+
+
+def resolve_target(name: str, config: Config) -> Profile:
+    """A built-in target, a profile that the config names, or the path of a profile."""
+    return load_target(config.target(name))

@@ -1,0 +1,160 @@
+"""Reading the files that paths and patterns lead to.
+
+A file that is named must hold tools. One that a folder or a pattern sweeps up need not.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from toolschema.cli import console
+from toolschema.config.model import Config, from_here
+from toolschema.config.patterns import Patterns
+from toolschema.errors import InputError, UsageError
+from toolschema.output.escape import printable
+from toolschema.spec.model import Spec
+from toolschema.spec.reader import NoTools, load_spec
+
+_EXTENSIONS = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
+_SPEC_NAME = r"(?i)(.*\.)?tools\.(ya?ml|json)"
+_KEY_OF_TOOLS = rb"""\b(tools|functions?|description|input_?[sS]chema)["']?\s*:"""
+_NOT_THE_PROJECTS = ("node_modules", "site-packages", "__pycache__")
+_HEAD = 65_536
+
+
+class Reader:
+    """Reads each file once, however it is spelt, and keeps the errors for the end."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.errors: list[InputError] = []
+        self._read: dict[str, Spec | InputError] = {}
+        self._outputs = {os.path.realpath(build.output) for build in config.builds}
+
+    def given(self, paths: Sequence[str]) -> list[Spec]:
+        """What PATH arguments mean. If it is empty, `errors` says why."""
+        if paths:
+            return _once(spec for path in paths for spec in self._named(path))
+        if self.config.files:
+            return self.matching(self.config.files)
+        if self.config.sets:
+            return _once(
+                spec for files in self.config.sets.values() for spec in self.matching(files)
+            )
+        root = self.config.file.parent if self.config.file else Path()
+        files = [file for file in self._walk(root) if _has_spec_name(file)]
+        specs = self.swept(files)
+        if not specs and not self.errors:
+            if files:
+                return self._named(files[0])
+            raise UsageError("found no tools.yaml here; name a file, or run `toolschema init`")
+        return specs
+
+    def matching(self, patterns: Patterns) -> list[Spec]:
+        """The specs that a config's patterns lead to. Each pattern must lead to one."""
+        specs = []
+        for glob in patterns.globs:
+            path = from_here(patterns.root / glob)
+            if path.exists() or not _is_glob(glob):
+                specs += self._named(str(path))
+                continue
+            fixed = Path(glob).parts[: [*map(_is_glob, Path(glob).parts)].index(True)]
+            files = self._walk(from_here(patterns.root.joinpath(*fixed)))
+            specs += self._some(filter(Patterns([glob], patterns.root).covers, files), str(path))
+        return _once(specs)
+
+    def swept(self, files: Iterable[str]) -> list[Spec]:
+        """The specs among files that may hold anything."""
+        specs = []
+        for file in filter(self._is_source, files):
+            found = self._load(file)
+            if isinstance(found, Spec):
+                specs.append(found)
+            elif not isinstance(found, NoTools) and _may_hold_tools(file):
+                self._fail(found)
+            elif not isinstance(found, NoTools) or _has_spec_name(file):
+                console.say(printable(f"skipped {found}"))
+        return _once(specs)
+
+    def single_tools_in(self, folder: Path) -> list[Spec]:
+        """The single-tool files that can be read, directly in `folder`."""
+        files = (str(path) for path in sorted(folder.iterdir()) if _is_data(path.name))
+        found = map(self._load, filter(self._is_source, files))
+        return [spec for spec in found if isinstance(spec, Spec) and spec.is_single_tool]
+
+    def _named(self, path: str) -> list[Spec]:
+        if path != "-" and os.path.isdir(path):  # noqa: PTH112 - `Path("")` would be a folder
+            return self._some(self._walk(Path(path)), path)
+        found = self._load(path)
+        if isinstance(found, Spec):
+            return [found]
+        self._fail(found)
+        return []
+
+    def _some(self, files: Iterable[str], name: str) -> list[Spec]:
+        specs = self.swept(files)
+        if not specs and not self.errors:
+            self._fail(NoTools("no tools found: no JSON or YAML file there holds any", name))
+        return specs
+
+    def _walk(self, root: Path) -> Iterator[str]:
+        """The JSON and YAML files under `root`, in the same order on every platform."""
+        for folder, folders, names in os.walk(root, onerror=self._unlisted):
+            folders[:] = sorted(
+                name
+                for name in folders
+                if not name.startswith(".")
+                and name not in _NOT_THE_PROJECTS
+                and not self.config.exclude.covers(Path(folder, name))
+            )
+            yield from (str(Path(folder, name)) for name in sorted(names) if _is_data(name))
+
+    def _unlisted(self, error: OSError) -> None:
+        self._fail(InputError(f"cannot read it: {error.strerror}", error.filename))
+
+    def _is_source(self, file: str) -> bool:
+        if self.config.exclude.covers(file) or Path(file).is_fifo():
+            return False
+        return not self._outputs or os.path.realpath(file) not in self._outputs
+
+    def _load(self, file: str) -> Spec | InputError:
+        key = file if file == "-" else os.path.realpath(file)
+        if key not in self._read:
+            try:
+                self._read[key] = load_spec(file)
+            except InputError as error:
+                # Its traceback would keep the whole file in memory.
+                error.__context__ = None
+                self._read[key] = error.with_traceback(None)
+        return self._read[key]
+
+    def _fail(self, error: InputError) -> None:
+        if error not in self.errors:
+            self.errors.append(error)
+
+
+def _once(specs: Iterable[Spec]) -> list[Spec]:
+    return list(dict.fromkeys(specs))
+
+
+def _is_glob(text: str) -> bool:
+    return any(char in text for char in "*?[")
+
+
+def _is_data(name: str) -> bool:
+    return name.lower().endswith(_EXTENSIONS) and not name.startswith(".")
+
+
+def _has_spec_name(file: str) -> bool:
+    return re.fullmatch(_SPEC_NAME, Path(file).name) is not None
+
+
+def _may_hold_tools(file: str) -> bool:
+    """Whether a file that does not parse is a broken spec, and not, say, a tsconfig.json."""
+    try:
+        with Path(file).open("rb") as stream:
+            head = stream.read(_HEAD).replace(b"\0", b"")  # UTF-16 pads ASCII with zeros
+    except OSError:
+        return True
+    return _has_spec_name(file) or re.search(_KEY_OF_TOOLS, head) is not None

@@ -1,0 +1,102 @@
+"""Findings for people: the place, the source line, the damage and the remedy."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+from toolschema.findings.finding import Finding, Related
+from toolschema.findings.problem import SEVERITIES
+from toolschema.output.colour import Paint, plain
+from toolschema.output.escape import printable
+from toolschema.output.outcome import Outcome
+from toolschema.source.document import Excerpt
+from toolschema.wording import counted, listed
+
+_MOST_RELATED = 5
+
+
+def render(outcome: Outcome, paint: Paint = plain, verbose: bool = False) -> str:
+    """Errors and warnings, then the first note of each kind; with `verbose`, all in order."""
+    notes: dict[object, list[Finding]] = {}
+    blocks = []
+    for finding in outcome.findings:
+        if verbose or finding.severity != "note":
+            blocks.append(block(finding, paint))
+        else:
+            notes.setdefault((finding.rule, finding.effect), []).append(finding)
+    folded = [block(first, paint, len(others)) for first, *others in notes.values()]
+    return "\n".join([*folded, *blocks, summary(outcome, paint)])
+
+
+def block(finding: Finding, paint: Paint = plain, more: int = 0) -> str:
+    """One finding, which stands for `more` others."""
+    label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+    lines = [f"{paint(place(finding) + ':', 'strong')} {label} {printable(finding.message)}"]
+    number = str(finding.line or "")
+    margin = " " * len(number)
+    if excerpt := finding.origin.document.excerpt(finding.origin.path):
+        source, indent, width = _drawn(excerpt)
+        bar = paint(f"{margin} |", "faint")
+        carets = " " * indent + paint("^" * width, finding.severity)
+        lines += [bar, f"{paint(f'{number} |', 'faint')} {source}", f"{bar} {carets}"]
+    for label, text in _remarks(finding, more):
+        lines.append(f"{paint(f'{margin} = {label}:', 'faint')} {printable(text)}")
+    return "\n".join(lines) + "\n"
+
+
+def place(found: Finding | Related) -> str:
+    return printable(f"{found.file}:{found.line}:{found.column}" if found.line else found.file)
+
+
+def summary(outcome: Outcome, paint: Paint = plain) -> str:
+    counts = [paint(counted(n, kind), kind) for kind in SEVERITIES if (n := outcome.counts[kind])]
+    if not (outcome.counts["error"] or outcome.counts["warning"] or outcome.unread):
+        counts.insert(0, paint("no problems", "good"))
+    if outcome.unread:
+        counts.append(paint(f"{counted(len(outcome.unread), 'file')} not read", "error"))
+    checked = f"{counted(outcome.tools, 'tool')} in {counted(outcome.files, 'file')}"
+    lines = [f"Checked {checked}: {', '.join(counts)}."]
+    if outcome.in_baseline:
+        lines.append(f"The baseline hides {counted(outcome.in_baseline, 'finding')}.")
+    if outcome.fixed:
+        lines.append(f"Fixed {counted(outcome.fixed, 'finding')}.")
+    fixes = Counter(fix.safe for finding in outcome.findings if (fix := finding.origin.fix))
+    if offers := [f"{fixes[safe]:,} with {_flags(safe)}" for safe in (True, False) if fixes[safe]]:
+        lines.append(f"Fixable: {listed(offers)}.")
+    return "\n".join(lines) + "\n"
+
+
+def _remarks(finding: Finding, more: int) -> Iterator[tuple[str, str]]:
+    # Deep in a long file, the source line does not say whose parameter this is.
+    if finding.tool and f"`{finding.tool}`" not in finding.message:
+        yield "tool", finding.tool
+    for related in finding.related[:_MOST_RELATED]:
+        yield "see", f"`{related.tool}` at {place(related)}"
+    if finding.related[_MOST_RELATED:]:
+        yield "see", counted(len(finding.related) - _MOST_RELATED, "more tool")
+    if fix := finding.origin.fix:
+        flags = _flags(fix.safe)
+        yield "help", f"{finding.help} ({flags} does)" if finding.help else f"{flags} mends it"
+    elif finding.help:
+        yield "help", finding.help
+    if more:
+        yield "also", f"{counted(more, 'more note')} of this kind (--verbose lists all)"
+
+
+def _flags(safe: bool) -> str:
+    return "--fix" if safe else "--fix --unsafe-fixes"
+
+
+def _drawn(excerpt: Excerpt) -> tuple[str, int, int]:
+    """The line as it is shown, and the terminal cells before and under the carets."""
+    text, start = excerpt.line_text, excerpt.column - 1
+    parts = text[:start], text[start : start + excerpt.width], text[start + excerpt.width :]
+    before, token, after = (printable(part.replace("\t", "    ")) for part in parts)
+    return before + token + after, _cells(before), max(1, _cells(token))
+
+
+def _cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    drawn = (char for char in text if unicodedata.category(char) not in ("Mn", "Me"))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in drawn)
