@@ -9,10 +9,10 @@ from toolschema.output.colour import Paint, coloured, plain
 from toolschema.output.escape import printable
 
 
-def write(data: str | bytes) -> None:
+def write(data: str | bytes, stream: TextIO | None = None) -> None:
     """Send `data` to standard output as it is: no line end is added or translated."""
     try:
-        _send(data, sys.stdout)
+        _send(data, stream or sys.stdout)
     except BrokenPipeError:
         raise
     except OSError as error:

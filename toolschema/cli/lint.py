@@ -1,47 +1,136 @@
 """`toolschema lint`."""
 
+import os
 import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import click
 
 from toolschema.cli import console
 from toolschema.cli.inputs import config_options
-from toolschema.cli.sweep import Reader
-from toolschema.config.model import Config
-from toolschema.lint.engine import lint_set
-from toolschema.lint.settings import Settings
-from toolschema.output import json_report, text
+from toolschema.cli.lint_run import Run
+from toolschema.config.layers import Layer
+from toolschema.config.model import FAIL_ON, Config
+from toolschema.errors import UsageError
+from toolschema.findings.problem import SEVERITIES
+from toolschema.output import github, json_report, statistics, text
 from toolschema.output.outcome import Outcome
-from toolschema.targets.catalogue import DEFAULT_TARGETS
 
 
-def _names(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name for names in given for name in names.replace(",", " ").split())
+@dataclass
+class _Flags:
+    paths: tuple[str, ...]
+    targets: tuple[str, ...]
+    as_is: bool
+    reshape: bool | None
+    select: tuple[str, ...]
+    ignore: tuple[str, ...]
+    format: str
+    verbose: bool
+    statistics: bool
+    fail_on: str | None
+    fix: bool
+    unsafe_fixes: bool
+    diff: bool
+    baseline: Path | None
+    write_baseline: bool
+    no_baseline: bool
+    hook: bool
+
+    def __post_init__(self) -> None:
+        if self.unsafe_fixes and not (self.fix or self.diff):
+            raise UsageError("--unsafe-fixes needs --fix or --diff")
+        if (self.statistics or self.diff) and self.format != "text":
+            raise UsageError(f"--statistics and --diff have no {self.format} format")
+        if self.write_baseline and (self.diff or self.no_baseline):
+            raise UsageError("--write-baseline does not go with --diff or --no-baseline")
+
+    @property
+    def layer(self) -> Layer:
+        """The flags that were given, under the keys of the config that they win over."""
+        lists = {"targets": self.targets, "select": self.select, "ignore": self.ignore}
+        switches = {"as-is": self.as_is or None, "reshape": self.reshape}
+        return {key: value for key, value in (lists | switches).items() if value not in (None, ())}
+
+
+def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
+
+
+_NAMES: dict[str, Any] = {"multiple": True, "callback": _split}
 
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--target", "targets", multiple=True, callback=_names)
-@click.option("--as-is", is_flag=True)
-@click.option("--select", multiple=True, callback=_names)
-@click.option("--ignore", multiple=True, callback=_names)
-@click.option("--verbose", is_flag=True)
-@click.option("--format", type=click.Choice(["text", "json"]), default="text")
+@click.option("--target", "targets", metavar="NAME", help="Check for these targets.", **_NAMES)
+@click.option("--as-is", is_flag=True, help="Judge files as sent to the targets unconverted.")
+@click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
+@click.option("--select", metavar="RULE", help="Run only these; also `default`, `all`.", **_NAMES)
+@click.option("--ignore", metavar="RULE", help="Leave these rules out.", **_NAMES)
+@click.option("--format", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@click.option("-v", "--verbose", is_flag=True, help="List every note, not the first of each kind.")
+@click.option("--statistics", is_flag=True, help="Count the findings of each rule.")
+@click.option("--fail-on", type=click.Choice(FAIL_ON), help="The mildest finding that exits 1.")
+@click.option("--fix", is_flag=True, help="Make the fixes that keep a tool's meaning.")
+@click.option("--unsafe-fixes", is_flag=True, help="Also make those that may change it.")
+@click.option("--diff", is_flag=True, help="Print the fixes as a patch, and change nothing.")
+@click.option("--baseline", metavar="FILE", type=Path, help="Hide the findings in this file.")
+@click.option("--write-baseline", is_flag=True, help="Record today's findings in the baseline.")
+@click.option("--no-baseline", is_flag=True, help="Show what the baseline would hide.")
+@click.option("--hook", is_flag=True, help="PATHs are changed files, which need not hold tools.")
 @config_options
-def command(paths, targets, as_is, select, ignore, verbose, format, config: Config) -> None:  # type: ignore[no-untyped-def]
-    """Find what a model or a vendor will trip on."""
-    settings = Settings(
-        targets or DEFAULT_TARGETS, bool(targets), as_is, False, select or ("default",), ignore
-    )
-    _ = settings.rules, settings.profiles
-    reader = Reader(config)
-    specs = reader.given(paths)
-    findings = [finding for spec in specs for finding in lint_set([spec], settings)]
-    outcome = Outcome(findings, len(specs), sum(len(spec.tools) for spec in specs), reader.errors)
-    for error in reader.errors:
-        console.complain(error)
-    paint = console.paint_for(sys.stdout)
-    console.write(
-        json_report.render(outcome) if format == "json" else text.render(outcome, paint, verbose)
-    )
-    sys.exit(2 if reader.errors else int(any(f.severity != "note" for f in findings)))
+def command(config: Config, **given: Any) -> None:
+    """Find what a model or a vendor will trip on.
+
+    A PATH is a file, a folder, or - for standard input. Without one, the config's files are
+    checked, or else every tools.yaml and *.tools.json under this folder. Options that take names
+    can be repeated, or take a list with commas.
+
+    \b
+    Examples:
+      toolschema lint tools.yaml
+      toolschema lint --target gemini --as-is request.json
+      toolschema lint --fix --unsafe-fixes
+      toolschema lint --baseline baseline.json --write-baseline
+    """
+    flags = _Flags(**given)
+    baseline = None if flags.no_baseline else flags.baseline or config.baseline
+    if flags.write_baseline and not baseline:
+        raise UsageError("--write-baseline needs --baseline FILE, or `baseline` in the config")
+    fail_on = flags.fail_on or config.fail_on
+
+    run = Run(config, flags.layer, flags.paths, flags.hook)
+    if flags.diff:
+        run.print_fixes(flags.unsafe_fixes)
+        sys.exit(2 if run.outcome.unread else int(run.outcome.fixed > 0))
+    if flags.fix:
+        run.fix(flags.unsafe_fixes)
+    else:
+        run.lint()
+    if baseline:
+        run.use_baseline(baseline, flags.write_baseline, with_notes=fail_on == "note")
+    _report(run.outcome, flags)
+
+    counts = run.outcome.counts
+    failing = () if fail_on == "never" else SEVERITIES[: FAIL_ON.index(fail_on) + 1]
+    sys.exit(2 if run.outcome.unread else int(any(counts[severity] for severity in failing)))
+
+
+def _report(outcome: Outcome, flags: _Flags) -> None:
+    # Fixed standard input takes standard output.
+    stream = sys.stderr if flags.fix and "-" in flags.paths else sys.stdout
+    root = Path(os.environ.get("GITHUB_WORKSPACE", "")).absolute()
+    if flags.format == "json":
+        console.write(json_report.render(outcome), stream)
+    elif flags.format == "github":
+        console.write(github.render(outcome, root, flags.verbose), stream)
+    elif flags.format == "sarif":
+        from toolschema.output import sarif
+
+        console.write(sarif.render(outcome, root), stream)
+    elif outcome.tools and flags.statistics:
+        console.write(statistics.render(outcome, console.paint_for(stream)), stream)
+    elif outcome.tools:
+        console.write(text.render(outcome, console.paint_for(stream), flags.verbose), stream)

@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from toolschema.config.patterns import Patterns
+from toolschema.findings.problem import SEVERITIES
 from toolschema.values import Json
+
+FAIL_ON = (*SEVERITIES, "never")
 
 
 class Override(NamedTuple):
@@ -34,7 +37,7 @@ class Config:
     files: Patterns = field(default_factory=Patterns)
     exclude: Patterns = field(default_factory=Patterns)
     sets: dict[str, Patterns] = field(default_factory=dict)
-    lint: dict[str, Json] = field(default_factory=dict)  # the keys that an override can change
+    lint: dict[str, Json] = field(default_factory=dict)  # the table, for `config.layers`
     overrides: list[Override] = field(default_factory=list)
     profiles: dict[str, str] = field(default_factory=dict)  # the project's own targets' files
     fail_on: str = "warning"

@@ -12,6 +12,36 @@ from toolschema.source.document import Document
 from toolschema.spec.model import Spec, Tool
 
 
+def lint_sets(
+    sets: Iterable[Sequence[Spec]], settings: Callable[[Spec], Settings], only: Sequence[Spec]
+) -> list[Finding]:
+    """The findings that concern `only`, in its order. A file may be in several of the sets."""
+    wanted = set(only)
+    by_file: dict[Document, list[Finding]] = {spec.document: [] for spec in only}
+    seen: set[Document] = set()
+    for members in sets:
+        found: dict[Document, list[Finding]] = {spec.document: [] for spec in members}
+        for finding in lint_set(members, settings, [spec for spec in members if spec in wanted]):
+            found[finding.origin.document].append(finding)
+        for document, findings in found.items():
+            by_file[document] = (
+                _united(by_file[document], findings) if document in seen else findings
+            )
+        seen |= found.keys()
+    return [finding for findings in by_file.values() for finding in findings]
+
+
+def _united(first: list[Finding], second: list[Finding]) -> list[Finding]:
+    """One file's findings from two sets. An ignore is unused only if neither set uses it."""
+    one, other = ({(f.pointer, f.rule, f.message): f for f in found} for found in (first, second))
+    united = [
+        finding
+        for key, finding in (one | other).items()
+        if finding.rule != "unused-ignore" or (key in one and key in other)
+    ]
+    return sorted(united, key=lambda finding: (finding.line or 0, finding.column or 0))
+
+
 def lint_set(
     specs: Sequence[Spec],
     settings: Settings | Callable[[Spec], Settings],

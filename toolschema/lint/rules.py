@@ -45,6 +45,10 @@ class Rule(NamedTuple):
     def is_about_vendors(self) -> bool:
         return "check_sent" in self.checks or "check_request" in self.checks
 
+    @property
+    def is_about_sets(self) -> bool:
+        return "check_set" in self.checks or "check_request" in self.checks
+
     def page(self) -> str:
         """The rule's page, in Markdown."""
         return (RULEBOOK / f"{self.name}.md").read_text("utf-8")

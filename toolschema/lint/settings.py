@@ -25,7 +25,7 @@ class Settings:
     @cached_property
     def rules(self) -> dict[str, Rule]:
         """The rules that are on, with these settings' options. Raises `UsageError` for a typo."""
-        chosen = _named(self.select) - _named(self.ignore)
+        chosen = rules_named(self.select) - rules_named(self.ignore)
         return {
             name: rule._replace(options={**rule.options, **self.options.get(name, {})})
             for name, rule in all_rules().items()
@@ -52,7 +52,8 @@ class Settings:
         return [p for p in self.profiles if tool.envelope is None or p.reads != tool.envelope]
 
 
-def _named(names: Iterable[str]) -> set[str]:
+def rules_named(names: Iterable[str]) -> set[str]:
+    """Raises `UsageError` for a name that is not a rule's, `default` or `all`."""
     found = set()
     for name in names:
         if name in ("all", "default"):

@@ -9,7 +9,7 @@ from toolschema.output.outcome import Outcome
 def render(outcome: Outcome) -> str:
     encode = json.JSONEncoder(check_circular=False).encode
     findings = ",".join(["\n    " + encode(finding.to_dict()) for finding in outcome.findings])
-    summary = {"files": outcome.files, "tools": outcome.tools}
-    summary |= {f"{severity}s": outcome.counts[severity] for severity in SEVERITIES}
+    counts, summary = outcome.counts, {"files": outcome.files, "tools": outcome.tools}
+    summary |= {f"{severity}s": counts[severity] for severity in SEVERITIES}
     end = "\n  " if findings else ""
     return f'{{\n  "findings": [{findings}{end}],\n  "summary": {encode(summary)}\n}}\n'

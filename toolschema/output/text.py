@@ -16,16 +16,8 @@ _MOST_RELATED = 5
 
 
 def render(outcome: Outcome, paint: Paint = plain, verbose: bool = False) -> str:
-    """Errors and warnings, then the first note of each kind; with `verbose`, all in order."""
-    notes: dict[object, list[Finding]] = {}
-    blocks = []
-    for finding in outcome.findings:
-        if verbose or finding.severity != "note":
-            blocks.append(block(finding, paint))
-        else:
-            notes.setdefault((finding.rule, finding.effect), []).append(finding)
-    folded = [block(first, paint, len(others)) for first, *others in notes.values()]
-    return "\n".join([*folded, *blocks, summary(outcome, paint)])
+    blocks = [block(finding, paint, more) for finding, more in outcome.shown(verbose)]
+    return "\n".join([*blocks, summary(outcome, paint)])
 
 
 def block(finding: Finding, paint: Paint = plain, more: int = 0) -> str:
@@ -39,7 +31,7 @@ def block(finding: Finding, paint: Paint = plain, more: int = 0) -> str:
         bar = paint(f"{margin} |", "faint")
         carets = " " * indent + paint("^" * width, finding.severity)
         lines += [bar, f"{paint(f'{number} |', 'faint')} {source}", f"{bar} {carets}"]
-    for label, text in _remarks(finding, more):
+    for label, text in remarks(finding, more):
         lines.append(f"{paint(f'{margin} = {label}:', 'faint')} {printable(text)}")
     return "\n".join(lines) + "\n"
 
@@ -49,8 +41,9 @@ def place(found: Finding | Related) -> str:
 
 
 def summary(outcome: Outcome, paint: Paint = plain) -> str:
-    counts = [paint(counted(n, kind), kind) for kind in SEVERITIES if (n := outcome.counts[kind])]
-    if not (outcome.counts["error"] or outcome.counts["warning"] or outcome.unread):
+    found = outcome.counts
+    counts = [paint(counted(found[kind], kind), kind) for kind in SEVERITIES if found[kind]]
+    if not (found["error"] or found["warning"] or outcome.unread):
         counts.insert(0, paint("no problems", "good"))
     if outcome.unread:
         counts.append(paint(f"{counted(len(outcome.unread), 'file')} not read", "error"))
@@ -66,7 +59,8 @@ def summary(outcome: Outcome, paint: Paint = plain) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _remarks(finding: Finding, more: int) -> Iterator[tuple[str, str]]:
+def remarks(finding: Finding, more: int) -> Iterator[tuple[str, str]]:
+    """What follows a finding's message, each with its label."""
     # Deep in a long file, the source line does not say whose parameter this is.
     if finding.tool and f"`{finding.tool}`" not in finding.message:
         yield "tool", finding.tool

@@ -1,0 +1,121 @@
+"""The findings that a project has accepted for now, so that only new ones fail."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from toolschema.errors import InputError
+from toolschema.findings.finding import Finding
+from toolschema.lint.rules import all_rules
+from toolschema.source.read import read_document
+from toolschema.values import Json, to_pointer
+
+VERSION = 1
+
+
+class Entry(NamedTuple):
+    """What stays the same about a finding when lines move and tools change places."""
+
+    file: str
+    rule: str
+    tool: str
+    pointer: str  # within the tool; without a tool, within the file
+
+
+def entry_of(finding: Finding, file: str) -> Entry:
+    path, tool = finding.origin.path, finding.origin.tool
+    if finding.related:  # any one of a group may be the one that carries its finding
+        names = sorted({finding.tool or "", *(related.tool for related in finding.related)})
+        return Entry(file, finding.rule, ", ".join(names), "")
+    if tool and path[: len(tool.path)] == tool.path:
+        return Entry(file, finding.rule, tool.name, to_pointer(path[len(tool.path) :]))
+    # A shared definition belongs to no tool, and a list's index is no stable part of a place.
+    steps = path if "$defs" in path or "definitions" in path else path[-1:]
+    return Entry(file, finding.rule, "", to_pointer(tuple(s for s in steps if isinstance(s, str))))
+
+
+class Baseline:
+    """`checked` gives, for each file of this run, the rules that ran on it."""
+
+    def __init__(
+        self, file: Path, checked: Mapping[str, Container[str]], may_be_new: bool = False
+    ) -> None:
+        self._file = file
+        self._name = cache(lambda name: Path(os.path.relpath(name, file.parent)).as_posix())
+        self._checked = {self._name(name): rules for name, rules in checked.items()}
+        self._entries = [] if may_be_new and not file.exists() else _read(file)
+        self._gone = {
+            name
+            for name in {entry.file for entry in self._entries} - self._checked.keys()
+            if not (file.parent / name).exists()
+        }
+
+    def accepted(self, findings: Iterable[Finding]) -> list[Finding]:
+        """The findings that it holds. Each entry covers one."""
+        entries = list(self._entries)
+        left = [(entry_of(finding, self._name(finding.file)), finding) for finding in findings]
+        found = []
+        likenesses: list[Callable[[Entry], Entry]] = [_exactly, _anywhere_in_the_set]
+        for likeness in likenesses:
+            unused: dict[Entry, list[Entry]] = {}
+            for entry in entries:
+                # A file that is gone may have been renamed.
+                moved = entry._replace(file="") if entry.file in self._gone else entry
+                unused.setdefault(likeness(moved), []).append(entry)
+            unmatched = []
+            for entry, finding in left:
+                if same := unused.get(likeness(entry)) or unused.get(
+                    likeness(entry)._replace(file="")
+                ):
+                    same.pop()
+                    found.append(finding)
+                else:
+                    unmatched.append((entry, finding))
+            entries, left = [entry for same in unused.values() for entry in same], unmatched
+        return found
+
+    def rewritten(self, findings: Iterable[Finding]) -> bytes:
+        """The file with `findings` in it. What this run did not check stays."""
+        new = Counter(entry_of(finding, self._name(finding.file)) for finding in findings)
+        kept = Counter(
+            entry
+            for entry in self._entries
+            if entry.file not in self._gone and entry.rule not in self._checked.get(entry.file, ())
+        )
+        entries = sorted((new | kept).elements())
+        lines = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)
+        return f'{{\n  "version": {VERSION},\n  "findings": [{lines}\n  ]\n}}\n'.encode()
+
+
+def _exactly(entry: Entry) -> Entry:
+    return entry
+
+
+def _anywhere_in_the_set(entry: Entry) -> Entry:
+    """A finding about a whole set, such as its size, stands at whichever tool tips it over."""
+    rule = all_rules().get(entry.rule)
+    is_loose = rule and rule.is_about_sets and entry.pointer
+    return entry._replace(tool="", pointer="") if is_loose else entry
+
+
+def _read(file: Path) -> list[Entry]:
+    if not file.exists():
+        raise InputError("there is no such baseline; --write-baseline writes it", str(file))
+    value = read_document(file).value
+    version = value.get("version") if isinstance(value, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        cause = f"this baseline is version {version}; upgrade toolschema, which reads {VERSION}"
+        raise InputError(cause, str(file))
+    entries = value.get("findings") if version == VERSION else None
+    if not isinstance(entries, list) or not all(map(_is_entry, entries)):
+        raise InputError("this is not a baseline that --write-baseline wrote", str(file))
+    return [Entry(**entry) for entry in entries]
+
+
+def _is_entry(value: Json) -> bool:
+    has_keys = isinstance(value, dict) and value.keys() == set(Entry._fields)
+    return has_keys and all(isinstance(text, str) for text in value.values())
