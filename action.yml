@@ -1,0 +1,64 @@
+name: toolschema
+description: Lint LLM tool definitions, and check that generated vendor files are up to date.
+branding: {icon: check-square, color: blue}
+
+inputs:
+  paths:
+    description: Files or folders, one to a line. By default, the project's.
+    default: ""
+  args:
+    description: More options for `toolschema lint`, separated by spaces.
+    default: ""
+  check-build:
+    description: Also run `toolschema build --check`.
+    default: "false"
+  working-directory:
+    description: Where to run, and where the search for a config starts.
+    default: .
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    - id: install
+      name: Install toolschema
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/toolschema"
+        scripts="$RUNNER_TEMP/toolschema/bin"
+        [ -d "$scripts" ] || scripts="$RUNNER_TEMP/toolschema/Scripts"
+        "$scripts/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
+        echo "command=$scripts/toolschema" >> "$GITHUB_OUTPUT"
+
+    # Inputs reach the shell as variables only, so that none is ever run as code.
+    - name: Lint
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        TOOLSCHEMA: ${{ steps.install.outputs.command }}
+        PATHS: ${{ inputs.paths }}
+        ARGS: ${{ inputs.args }}
+      run: |
+        command=("$TOOLSCHEMA" lint --format github)
+        set -o noglob
+        for word in $ARGS; do command+=("$word"); done
+        command+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then command+=("$path"); fi
+        done <<< "$PATHS"
+        "${command[@]}"
+
+    - name: Check generated files
+      if: ${{ !cancelled() && steps.install.outcome == 'success' && inputs.check-build == 'true' }}
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        TOOLSCHEMA: ${{ steps.install.outputs.command }}
+      run: '"$TOOLSCHEMA" build --check'

@@ -1,0 +1,34 @@
+"""`toolschema rules`."""
+
+import click
+
+from toolschema.cli import console
+from toolschema.cli.inputs import config_options
+from toolschema.config.layers import Layers
+from toolschema.config.model import Config
+from toolschema.lint.rules import all_rules
+from toolschema.output.columns import columns
+
+
+@click.command("rules")
+@config_options
+def command(config: Config) -> None:
+    """List the rules, and whether this project runs each.
+
+    \b
+    Examples:
+      toolschema rules
+      toolschema rules --isolated    the defaults
+    """
+    settings = Layers(config, {}).project
+    rows = [
+        (
+            name,
+            "on" if name in settings.rules else "off",
+            settings.severities.get(name, rule.severity),
+            rule.summary,
+        )
+        for name, rule in all_rules().items()
+    ]
+    console.write("\n".join(columns(rows)) + "\n")
+    console.say("\n`toolschema explain RULE` says more about one.")
