@@ -1,1 +1,37 @@
+"""Lint LLM tool definitions, convert them for each vendor, and decode the calls that come back."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from toolschema.api import ToolSet, load
+    from toolschema.convert.calls import Call, InvalidCall
+    from toolschema.convert.conversion import Conversion, ConversionError
+    from toolschema.errors import Error, InputError, UsageError
+    from toolschema.findings.finding import Finding
+
 __version__ = "0.1.0"
+__all__ = [
+    "Call",
+    "Conversion",
+    "ConversionError",
+    "Error",
+    "Finding",
+    "InputError",
+    "InvalidCall",
+    "ToolSet",
+    "UsageError",
+    "load",
+]
+
+_HOMES = ("errors", "findings.finding", "convert.calls", "convert.conversion", "api")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, so that each command loads only what it needs."""
+        for home in _HOMES if name in __all__ else ():
+            if found := getattr(import_module(f"toolschema.{home}"), name, None):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module 'toolschema' has no attribute {name!r}")

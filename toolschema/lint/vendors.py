@@ -24,7 +24,8 @@ def vendor_problems(tools: list[Tool], settings: Settings) -> Iterator[Problem]:
         yield from _as_is(members, profile, settings)
     for profile, members in converted.items():
         for planned in plan_tools(members, profile, reshape=settings.reshape):
-            yield from planned.problems
+            # That rule has said it already, and with the other tool's place.
+            yield from (p for p in planned.problems if p.rule != "duplicate-name")
 
 
 def _as_is(tools: list[Tool], target: Profile, settings: Settings) -> Iterator[Problem]:

@@ -1,0 +1,79 @@
+"""The Python API: load a tool set, then lint or convert it."""
+
+import os
+from collections.abc import Iterable
+
+from toolschema.convert.conversion import Conversion, convert
+from toolschema.findings.finding import Finding
+from toolschema.lint.engine import lint_set
+from toolschema.lint.settings import Settings
+from toolschema.source.read import document_from_data
+from toolschema.spec.model import Spec
+from toolschema.spec.reader import load_spec, read_spec
+from toolschema.targets.catalogue import DEFAULT_TARGETS
+
+
+class ToolSet:
+    """Tools that are offered to a model together. Made by `load`."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+
+    def __repr__(self) -> str:
+        return f"<ToolSet of {len(self._spec.tools)} from {self._spec.document.name}>"
+
+    @property
+    def names(self) -> list[str]:
+        """The tools' names, in order."""
+        return [tool.name for tool in self._spec.tools]
+
+    def lint(
+        self,
+        targets: Iterable[str] | None = None,
+        *,
+        as_is: bool = False,
+        select: Iterable[str] = ("default",),
+        ignore: Iterable[str] = (),
+    ) -> list[Finding]:
+        """The findings of `toolschema lint --isolated`, with the flags of the same names."""
+        settings = Settings(
+            targets=DEFAULT_TARGETS if targets is None else _names(targets),
+            targets_are_explicit=targets is not None,
+            as_is=as_is,
+            select=_names(select),
+            ignore=_names(ignore),
+        )
+        return lint_set([self._spec], settings)
+
+    def convert(
+        self,
+        target: str,
+        *,
+        strict: bool = False,
+        reshape: bool = False,
+        only: Iterable[str] = (),
+        skip_invalid: bool = False,
+    ) -> Conversion:
+        """As `toolschema convert`, with the flags of the same names. Raises `ConversionError`."""
+        return convert(
+            self._spec.tools,
+            target,
+            strict=strict,
+            reshape=reshape,
+            only=_names(only),
+            skip_invalid=skip_invalid,
+        )
+
+
+def load(source: object) -> ToolSet:
+    """Read tools from a path, or from parsed data in any form that a file may have.
+
+    Raises `InputError` if it cannot be read or holds no tools. A bad schema is a finding.
+    """
+    if isinstance(source, str | os.PathLike):
+        return ToolSet(load_spec(source))
+    return ToolSet(read_spec(document_from_data(source)))
+
+
+def _names(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

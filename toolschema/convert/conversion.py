@@ -1,0 +1,156 @@
+"""A tool set converted for one target, and the way back for its calls."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from toolschema.convert.calls import Call, InvalidCall, Route
+from toolschema.convert.plan import Planned, plan_tools
+from toolschema.convert.sending import prepare
+from toolschema.errors import Error, UsageError
+from toolschema.findings.finding import Finding, locate
+from toolschema.findings.problem import Problem
+from toolschema.spec.model import Tool
+from toolschema.targets.catalogue import load_target
+from toolschema.targets.envelopes.choice import CHOICES, ToolChoice
+from toolschema.targets.envelopes.registry import envelope_of
+from toolschema.targets.envelopes.shapes import RawCall, Result, plain
+from toolschema.targets.profile import Profile
+from toolschema.values import compact
+from toolschema.wording import closest, counted, did_you_mean, named
+
+_MOST_NAMES = 20
+
+
+class ConversionError(Error):
+    """A tool that the target would refuse in any form. `findings` has the causes."""
+
+    def __init__(self, message: str, findings: list[Finding]) -> None:
+        super().__init__(message, findings)
+        self.findings = findings
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Conversion:
+    """Made by `ToolSet.convert`."""
+
+    tools: Any
+    """Plain JSON data, as `toolschema convert` prints it."""
+
+    def __init__(self, plans: list[Planned], target: Profile) -> None:
+        self._plans = plans
+        self._target = target
+        self._envelope = envelope_of(target)
+        kept = [(plan, plan.schema) for plan in plans if plan.schema]
+        self._sent = [prepare(plan, schema, target) for plan, schema in kept]
+        routes = [Route(p.tool.name, p.name, p.tool.parameters, s.codec) for p, s in kept]
+        self._by_name = {route.name: route for route in routes}
+        self._by_sent_name = {route.sent_as: route for route in routes}
+        # A copy, since the lowered schemas share parts with the source.
+        self.tools = json.loads(compact(self._envelope.tools(self._sent)))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What conversion changed, and which tools it left out."""
+        return _findings(self._plans)
+
+    def request(self, tool_choice: str | None = None, parallel: bool = True) -> dict[str, Any]:
+        """The part of a request that concerns tools.
+
+        `tool_choice` is "auto", "required", "none" or a tool's name. Raises `UsageError` for a form
+        that the vendor lacks.
+        """
+        choice = ToolChoice(tool_choice, None, parallel)
+        if tool_choice is not None and tool_choice not in CHOICES:
+            if tool_choice not in self._by_name:
+                hint = did_you_mean(tool_choice, [*CHOICES, *self._by_name])
+                raise UsageError(f"the tool choice `{tool_choice}` is no tool's name{hint}")
+            choice = ToolChoice("required", self._by_name[tool_choice].sent_as, parallel)
+        return self._envelope.request(self.tools, choice)
+
+    def decode(self, name: str, arguments: object, id: str | int | None = None) -> Call:
+        """A model's call, as checked arguments for the source schema. Raises `InvalidCall`."""
+        return _route(self._by_sent_name, name, arguments, id).decode(arguments, id)
+
+    def encode(self, name: str, arguments: object, id: str | int | None = None) -> Call:
+        """A call that the source allows, as the model would send it. Raises `InvalidCall`."""
+        return _route(self._by_name, name, arguments, id).encode(arguments, id)
+
+    def calls(self, response: object) -> list[Call | InvalidCall]:
+        """Every call in an SDK response object or its dict. A bad one is listed, not raised."""
+        return [self._decoded(raw) for raw in self._envelope.calls(plain(response))]
+
+    def results(
+        self, outcomes: Iterable[InvalidCall | tuple[Call | InvalidCall, object]]
+    ) -> list[dict[str, Any]]:
+        """The messages that answer one turn's calls.
+
+        Give each call with its output, or with the exception that it raised. An `InvalidCall` may
+        stand alone.
+        """
+        results = []
+        for outcome in outcomes:
+            call, output = (outcome, outcome) if isinstance(outcome, InvalidCall) else outcome
+            route = self._by_name.get(call.name)
+            name = route.sent_as if route else call.name
+            results.append(Result.of(name, call.id, output, is_known=route is not None))
+        return self._envelope.results(results) if results else []
+
+    def _decoded(self, raw: RawCall) -> Call | InvalidCall:
+        if raw.failure:
+            return InvalidCall(raw.failure, raw.name, raw.arguments, raw.id)
+        try:
+            return self.decode(raw.name, raw.arguments, raw.id)
+        except InvalidCall as error:
+            return error
+
+
+def convert(
+    tools: Sequence[Tool],
+    target: str | Profile,
+    *,
+    strict: bool = False,
+    reshape: bool = False,
+    only: Collection[str] = (),
+    skip_invalid: bool = False,
+) -> Conversion:
+    profile = load_target(target) if isinstance(target, str) else target
+    names = {tool.name for tool in tools}
+    for name in only:
+        if name not in names:
+            raise UsageError(f"no tool is named `{name}`{did_you_mean(name, sorted(names))}")
+    chosen = [tool for tool in tools if not only or tool.name in only]
+    plans = plan_tools(chosen, profile, strict, reshape)
+    refused = [plan for plan in plans if plan.schema is None]
+    if refused and (not skip_invalid or len(refused) == len(plans)):
+        findings = _findings(refused)
+        first = next(finding for finding in findings if finding.severity == "error")
+        message = f"{counted(len(refused), 'tool')} cannot be converted for {profile.name}"
+        raise ConversionError(
+            f"{message}: {first.tool or first.pointer}: {first.message}", findings
+        )
+    return Conversion(plans, profile)
+
+
+def _findings(plans: list[Planned]) -> list[Finding]:
+    found = [(plan.tool.document, problem) for plan in plans for problem in plan.problems]
+    for spec in dict.fromkeys(plan.tool.spec for plan in plans):
+        for name, path in spec.built_ins:
+            message = f"`{name}` is a built-in tool, with no schema to convert; it is left out"
+            found.append(
+                (spec.document, Problem(path, message, severity="note", rule="builtin-tool"))
+            )
+    return locate(found)
+
+
+def _route(routes: dict[str, Route], name: str, arguments: object, id: str | int | None) -> Route:
+    if name in routes:
+        return routes[name]
+    guess = closest(name, routes)
+    hint = (
+        f"Did you mean `{guess}`?" if guess else f"The tools are {named(routes, most=_MOST_NAMES)}."
+    )
+    raise InvalidCall(f"There is no tool named `{name}`. {hint}", name, arguments, id)

@@ -1,0 +1,92 @@
+"""The words that go into a description when a keyword cannot."""
+
+from collections.abc import Sequence
+
+from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.kinds import literals
+from toolschema.schema.merge import flatten
+from toolschema.schema.model import Schema
+from toolschema.schema.node import Keywords, Node, types_of
+from toolschema.schema.phrases import choices, demand, joined
+from toolschema.values import compact
+from toolschema.wording import listed
+
+# Generators write the limits of a double as bounds. They tell a model nothing.
+_SAFE_INTEGER = 2**53 - 1
+
+
+def with_sentences(description: str | None, sentences: Sequence[str]) -> str:
+    text, added = (description or "").rstrip(), " ".join(sentences)
+    if not text or not added:
+        return added or description or ""
+    if "\n" in text:
+        return f"{text}\n{added}"
+    return f"{text}{'.' if text[-1].isalnum() or text[-1] in ')]`' else ''} {added}"
+
+
+def described(wire: Keywords, sentences: Sequence[str]) -> Keywords:
+    if not sentences:
+        return wire
+    return {**wire, "description": with_sentences(wire.get("description"), sentences)}
+
+
+def sentences(node: Node, keywords: Sequence[str], schema: Schema, lead: str = "Must") -> list[str]:
+    """What the model should still know of `keywords`."""
+    simple, said = [], []
+    for keyword in keywords:
+        if keyword not in CONSTRAINTS:
+            said.append(_annotation(keyword, node))
+        elif keyword in ("anyOf", "oneOf") and "properties" in node:
+            said.append(_alternatives(node, keyword, schema))
+        elif keyword in ("minimum", "maximum") and abs(node[keyword]) >= _SAFE_INTEGER:
+            continue
+        elif isinstance(node[keyword], dict | list) or keyword == "pattern":
+            text = demand(keyword, node, schema.definitions)
+            # A full stop straight after a regex would read as a part of it.
+            said.append(text and f"{lead} {text}{' ' * (keyword == 'pattern')}.")
+        else:
+            simple.append(demand(keyword, node, schema.definitions))
+    together = joined(simple)
+    return [sentence for sentence in (together and f"{lead} {together}.", *said) if sentence]
+
+
+def _annotation(keyword: str, node: Node) -> str:
+    value, description = node[keyword], node.get("description", "").lower()
+    match keyword:
+        case "default" if value is not None and "default" not in description:
+            return f"Default: {compact(value)}."
+        case "examples" if value:
+            return f"For example: {choices(value)}."
+        case "format" if "string" in types_of(node):
+            return f"Format: {value}."
+        case "deprecated" if value and "deprecated" not in description:
+            return "Deprecated."
+        case "contentEncoding" | "contentMediaType":
+            return f"Encoded as {value}."
+        case "title" if not description:
+            return f"{value}."
+    return ""
+
+
+def _alternatives(node: Node, keyword: str, schema: Schema) -> str:
+    """A union of objects, by what tells each branch from the others."""
+    branches = [flatten(branch, schema.definitions) for branch in node[keyword]]
+    options = [_option(branch, node) for branch in branches]
+    if not all(options) or any(branch.keys() & CONSTRAINTS - _OUTLINED for branch in branches):
+        return f"The keys must {demand(keyword, node, schema.definitions)}."
+    amount = "exactly" if keyword == "oneOf" else "at least"
+    return f"Give {amount} one of these: {'; '.join(options)}."
+
+
+_OUTLINED = {"type", "properties", "required", "additionalProperties"}
+
+
+def _option(branch: Node, whole: Node) -> str:
+    members, required = branch.get("properties", {}), branch.get("required", ())
+    tags = {name: values for name, m in members.items() if len(values := literals(m) or []) == 1}
+    needed = [f"{name}={compact(values[0])}" for name, values in tags.items()]
+    needed += [name for name in required if name not in (*tags, *whole.get("required", ()))]
+    optional = [name for name in members if name not in tags and name not in required]
+    text = listed(needed) + (f" (optionally {listed(optional)})" if optional else "")
+    about = branch.get("description", "").strip()
+    return f"{text.strip()}: {about.removesuffix('.')}" if text and about else text.strip()

@@ -1,0 +1,116 @@
+"""Carrying a node's keywords over: each is sent, or moves into the description."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+
+from toolschema.convert.context import Lowering
+from toolschema.convert.hints import described, sentences
+from toolschema.findings.problem import VENDOR, subject
+from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, SHAPES
+from toolschema.schema.node import Keywords, Node, is_any, types_of
+from toolschema.schema.patterns import features
+from toolschema.targets.profile import SEVERITY_AS_IS, Profile
+from toolschema.values import Json
+
+_DEPENDS_ON_VALUE = frozenset({"pattern", "patternProperties", "format", "minItems"})
+_RULES = {
+    "pattern": "unsupported-pattern",
+    "format": "unsupported-format",
+    "enum": "unsupported-enum",
+    "const": "unsupported-enum",
+}
+# What these mean is said with the keyword that they belong to.
+_PART_OF = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
+
+
+@cache
+def always_sent(profile: Profile) -> frozenset[str]:
+    """The keywords that the target takes whatever their value, and that hold no schema."""
+    return frozenset(filter(profile.takes, SHAPES.keys() - HOLDS_SCHEMAS - _DEPENDS_ON_VALUE))
+
+
+def can_send(node: Node, keyword: str, profile: Profile) -> bool:
+    if not profile.takes(keyword):
+        return False
+    value = node[keyword]
+    match keyword:
+        case "pattern" | "patternProperties":
+            patterns = [value] if isinstance(value, str) else value
+            return all(profile.lacks.isdisjoint(features(pattern)) for pattern in patterns)
+        case "format":
+            return profile.formats[value] == "accepted"
+        case "minItems":
+            return value <= 1 or "min-items-over-one" not in profile.lacks
+    return True
+
+
+def carry(
+    lowering: Lowering, node: Node, built: Mapping[str, Json], held_back: Collection[str] = ()
+) -> Keywords:
+    """`node` in its own order, with the `built` keywords in place of its own.
+
+    Any other keyword that holds schemas, and those `held_back`, are put in words.
+    """
+    profile = lowering.profile
+    plain = always_sent(profile)
+    wire, lost = {}, []
+    for keyword, value in node.items():
+        if keyword in held_back:
+            lost.append(keyword)
+        elif keyword in built:
+            wire[keyword] = built[keyword]
+        elif keyword in plain or (
+            keyword not in HOLDS_SCHEMAS and can_send(node, keyword, profile)
+        ):
+            wire[keyword] = value
+        else:
+            lost.append(keyword)
+    wire.update(built)
+    return described(wire, loosen(lowering, node, lost)) if lost else wire
+
+
+def loosen(lowering: Lowering, node: Node, keywords: list[str], lead: str = "Must") -> list[str]:
+    """Report that `keywords` are not sent, and give the sentences that stand in for them."""
+    telling = [keyword for keyword in keywords if _tells_anything(node, keyword)]
+    for keyword in telling:
+        rule, path = _RULES.get(keyword, "unsupported-keyword"), node.place(keyword)
+        what = f"`format: {node[keyword]}`" if keyword == "format" else f"`{keyword}`"
+        if keyword in CONSTRAINTS or (keyword == "format" and "string" in types_of(node)):
+            message = f"{VENDOR} cannot enforce this {what} on {subject(node.path)}"
+            lowering.note("loosened", rule, path, f"{message}; convert puts it in the description")
+        elif lowering.profile.keywords[keyword] in SEVERITY_AS_IS:
+            lowering.note(
+                "exact", rule, path, f"{VENDOR} cannot take {what}; convert leaves it out"
+            )
+    return sentences(node, telling, lowering.schema, lead)
+
+
+def _tells_anything(node: Node, keyword: str) -> bool:
+    value = node[keyword]
+    if keyword == "propertyNames" and value.get("type") == "string":
+        value = value.without("type")
+    if keyword in ("propertyNames", "additionalProperties", "unevaluatedProperties"):
+        return not is_any(value)
+    return keyword not in _PART_OF and (keyword != "uniqueItems" or bool(value))
+
+
+def annotations_of(node: Node) -> Node:
+    return node.derive({key: value for key, value in node.items() if key not in CONSTRAINTS})
+
+
+def with_annotations(lowering: Lowering, wire: Keywords, node: Node) -> Keywords:
+    """`wire`, which stands for the constraints of `node`, with what else `node` says."""
+    notes = annotations_of(node)
+    if not notes:
+        return wire
+    if "description" in wire and wire["description"] not in notes.get("description", ""):
+        notes["description"] = f"{notes.get('description', '')}\n{wire['description']}".lstrip()
+    added = carry(lowering, notes, {}, ("format",))
+    if added and "$ref" in wire and "ref-siblings" in lowering.profile.lacks:
+        wire = {"anyOf": [wire]}
+    return {**wire, **added}
+
+
+def examples_in(node: Node) -> list[str]:
+    """The keywords that show a value of `node`, and so go wrong when its shape changes."""
+    return [key for key in ("default", "examples") if isinstance(node.get(key), dict | list)]

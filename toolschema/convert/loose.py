@@ -1,0 +1,132 @@
+"""Lowering for the forms that take most of JSON Schema: keyword by keyword, with no codec."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from toolschema.convert.arrays import any_item, bounded
+from toolschema.convert.context import Lowered, Lowering
+from toolschema.convert.hints import described
+from toolschema.convert.keywords import can_send, carry
+from toolschema.convert.references import keep
+from toolschema.convert.required_loops import break_loops
+from toolschema.convert.unions import one_of_as_any_of
+from toolschema.convert.widening import declare_all
+from toolschema.findings.problem import VENDOR
+from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, IN_PLACE, SCHEMA_LIST, SCHEMA_MAP
+from toolschema.schema.kinds import literals
+from toolschema.schema.merge import member_of
+from toolschema.schema.node import Keywords, Node, children, types_of, walk
+from toolschema.values import Json
+from toolschema.wording import named
+
+# Loosening a schema under one of these would make the whole stricter.
+_INVERTING = frozenset({"not", "if", "oneOf", "contains"})
+_NEEDS = {
+    "then": ("if",),
+    "else": ("if",),
+    "minContains": ("contains",),
+    "maxContains": ("contains",),
+    "additionalProperties": ("patternProperties",),
+    "unevaluatedProperties": (*IN_PLACE, "patternProperties"),
+    "unevaluatedItems": (*IN_PLACE, "contains", "prefixItems"),
+}
+
+
+def lower_loose(lowering: Lowering, node: Node) -> Lowered:
+    node, said = break_loops(lowering, node)
+    lost = unsendable(lowering, node)
+    if lost:
+        node, lost = _rewritten(lowering, node, lost, said)
+    node = _completed(lowering, node)
+    built = {
+        keyword: _below(lowering, keyword, value)
+        for keyword, value in node.items()
+        if keyword in HOLDS_SCHEMAS and keyword not in lost
+    }
+    if "$ref" in node:
+        built |= keep(lowering, node["$ref"]).wire
+    return Lowered(described(carry(lowering, node, built, lost), said))
+
+
+def unsendable(lowering: Lowering, node: Node, also: Collection[str] = ()) -> list[str]:
+    """The constraints of `node` that have to go, with those that would change their meaning."""
+    lost = [
+        keyword
+        for keyword in node
+        if keyword in CONSTRAINTS
+        and (
+            keyword in also
+            or not can_send(node, keyword, lowering.profile)
+            or (keyword in _INVERTING and _loosens_below(lowering, node, keyword))
+        )
+    ]
+    if not lost:
+        return lost
+    return [k for k in node if k in lost or any(other in lost for other in _NEEDS.get(k, ()))]
+
+
+def _loosens_below(lowering: Lowering, node: Node, keyword: str) -> bool:
+    if not _loosens_anywhere(lowering):
+        return False
+    below = walk(children(node, (keyword,)), lowering.schema.definitions)
+    return any(_loosens(lowering, part) for part in below)
+
+
+@lru_cache(maxsize=1)
+def _loosens_anywhere(lowering: Lowering) -> bool:
+    return any(_loosens(lowering, node) for node in lowering.schema.nodes)
+
+
+def _loosens(lowering: Lowering, node: Node) -> bool:
+    if id(node) in lowering.looping:
+        return True
+    return any(not can_send(node, k, lowering.profile) for k in node.keys() & CONSTRAINTS)
+
+
+def _rewritten(
+    lowering: Lowering, node: Node, lost: list[str], said: list[str]
+) -> tuple[Node, list[str]]:
+    """Save what other keywords can say of those that are `lost`."""
+    profile, saved = lowering.profile, set()
+    if "const" in lost and profile.takes("enum"):
+        node = node.derive({**node.without("const"), "enum": literals(node)})
+        saved.add("const")
+    if "oneOf" in lost and "anyOf" not in node and profile.takes("anyOf"):
+        said += one_of_as_any_of(lowering, node, node["oneOf"])
+        node = node.derive({**node.without("oneOf"), "anyOf": node["oneOf"]})
+        saved.add("oneOf")
+    if "prefixItems" in lost:
+        node = node.derive({**bounded(node), "items": any_item(lowering, node)})
+    if "properties" in node:
+        node = declare_all(node, set(lost) - saved, lowering.schema)
+    if "additionalProperties" in lost and node["additionalProperties"] is False:
+        message = f"{VENDOR} cannot enforce `additionalProperties: false`; convert leaves it out"
+        lowering.note(
+            "loosened", "unsupported-keyword", node.place("additionalProperties"), message
+        )
+        node = node.without("additionalProperties")
+    return node, [keyword for keyword in lost if keyword in node]
+
+
+def _completed(lowering: Lowering, node: Node) -> Node:
+    """Spell out what JSON Schema leaves implied and the vendor wants said."""
+    lacks = lowering.profile.lacks
+    if "array-without-items" in lacks and "items" not in node and "array" in types_of(node):
+        message = f"{VENDOR} will need `items` on every array; convert adds one for any value"
+        lowering.note("exact", "array-without-items", node.path, message)
+        node = node.derive({**node, "items": node.derive({})})
+    if "undeclared-required" in lacks and "required" in node:
+        declared = node.get("properties", {})
+        if absent := {n: member_of(node, n) for n in node["required"] if n not in declared}:
+            message = f"{VENDOR} will need {named(absent)} under `properties`; convert adds that"
+            lowering.note("exact", "undeclared-required", node.place("required"), message)
+            node = node.derive({**node, "properties": declared | absent})
+    return node
+
+
+def _below(lowering: Lowering, keyword: str, value: Json) -> Keywords | list[Keywords] | bool:
+    if keyword in SCHEMA_MAP:
+        return {name: lowering.lower(member).wire for name, member in value.items()}
+    if keyword in SCHEMA_LIST:
+        return [lowering.lower(member).wire for member in value]
+    return value if isinstance(value, bool) else lowering.lower(value).wire

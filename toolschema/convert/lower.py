@@ -1,0 +1,60 @@
+"""The recursive step: which kind of node this is, and so who lowers it."""
+
+from toolschema.convert.arrays import lower_array
+from toolschema.convert.context import NOTHING, Lowered, Lowering
+from toolschema.convert.keywords import always_sent
+from toolschema.convert.loose import lower_loose
+from toolschema.convert.objects import lower_object
+from toolschema.convert.obstacles import ANY_VALUE, get_past
+from toolschema.convert.references import can_stay, lower_inlined, lower_kept
+from toolschema.convert.scalars import lower_literals, lower_scalar
+from toolschema.convert.unions import lower_types, lower_union
+from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, TYPE_SPECIFIC
+from toolschema.schema.node import Node, is_never
+
+_OTHER_TYPES_ONLY = {name: TYPE_SPECIFIC - keywords for name, keywords in BY_TYPE.items()}
+_PLAIN = frozenset({"type", "description", "default"})
+
+
+def lower(lowering: Lowering, node: Node) -> Lowered:
+    # Most nodes are a described scalar, which every target takes as it is.
+    is_scalar = node.get("type") in ("string", "integer", "number", "boolean")
+    if is_scalar and node.keys() <= _PLAIN and node.keys() <= always_sent(lowering.profile):
+        return Lowered(node)
+    if "$ref" in node or "allOf" in node:
+        if not can_stay(lowering, node):
+            return lower_inlined(lowering, node, _lower_flat)
+        if lowering.is_tight:
+            return lower_kept(lowering, node)
+    return _lower_flat(lowering, node)
+
+
+def _lower_flat(lowering: Lowering, node: Node) -> Lowered:
+    if not lowering.is_tight:
+        return lower_loose(lowering, node)
+    if is_never(node):
+        return NOTHING
+    if "enum" in node or "const" in node:
+        return lower_literals(lowering, node)
+    if ("anyOf" in node or "oneOf" in node) and not _only_requires(node):
+        return lower_union(lowering, node)
+    name = node.get("type")
+    if name is None:
+        return get_past(lowering, node, ANY_VALUE)
+    if isinstance(name, list):
+        return lower_types(lowering, node)
+    if not _OTHER_TYPES_ONLY[name].isdisjoint(node):
+        node = node.without(*_OTHER_TYPES_ONLY[name])
+    if name == "object":
+        return lower_object(lowering, node)
+    return lower_array(lowering, node) if name == "array" else lower_scalar(lowering, node)
+
+
+def _only_requires(node: Node) -> bool:
+    """Whether a union just says which keys to give. Words say that better than copies do."""
+    branches = (*node.get("anyOf", ()), *node.get("oneOf", ()))
+    return (
+        node.get("type") == "object"
+        and bool(node.get("properties"))
+        and all(branch.keys() & CONSTRAINTS == {"required"} for branch in branches)
+    )

@@ -1,0 +1,57 @@
+"""Keys that a schema does not name, in a tight form: a list of key/value pairs."""
+
+from toolschema.convert.codecs import Pairs
+from toolschema.convert.context import NOTHING, Lowered, Lowering
+from toolschema.convert.hints import described
+from toolschema.convert.keywords import carry, examples_in
+from toolschema.convert.obstacles import FREE_FORM, MAP, fall_back, get_past, note_reshape
+from toolschema.convert.widening import any_of
+from toolschema.schema.keywords import IN_PLACE
+from toolschema.schema.merge import as_node
+from toolschema.schema.node import Keywords, Node, is_any, is_never
+
+
+def lower_map(lowering: Lowering, node: Node) -> Lowered:
+    """An object with no named key."""
+    if is_any(_any_value(lowering, node)):
+        return get_past(lowering, node, FREE_FORM)
+    if not lowering.reshape:
+        return fall_back(lowering, node, MAP)
+    note_reshape(lowering, node, MAP, "it is sent as a list of key/value pairs")
+    wire, codec = lower_rest(lowering, node)
+    held_back = [*examples_in(node), "required", "minProperties", "maxProperties"]
+    bare = node.without("properties", "additionalProperties", "propertyOrdering")
+    wire = carry(lowering, bare, wire, held_back)
+    return Lowered(described(wire, ["One entry for each key."]), codec)
+
+
+def lower_rest(lowering: Lowering, node: Node) -> Lowered:
+    value = lowering.lower(_any_value(lowering, node))
+    if value is NOTHING:
+        value = Lowered({"type": "string"})
+    pair = closed(key={"type": "string"}, value=value.wire)
+    return Lowered({"type": "array", "items": pair}, Pairs(value.codec))
+
+
+def closed(**members: Keywords) -> Keywords:
+    """An object with just these members."""
+    return {
+        "type": "object",
+        "properties": members,
+        "required": list(members),
+        "additionalProperties": False,
+    }
+
+
+def _any_value(lowering: Lowering, node: Node) -> Node:
+    """A schema that the value under any unnamed key fits."""
+    if "additionalProperties" in node:
+        rest = node["additionalProperties"]
+    else:
+        rest = not node.get("properties") or not node.keys().isdisjoint(_MAY_OPEN)
+    values = [*node.get("patternProperties", {}).values(), as_node(rest, node)]
+    allowed = [value for value in values if not is_never(value)]
+    return any_of(allowed, lowering.schema) if allowed else node.never()
+
+
+_MAY_OPEN = ("unevaluatedProperties", *IN_PLACE)

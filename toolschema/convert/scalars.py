@@ -1,0 +1,89 @@
+"""Enums, strings and numbers, in a tight form."""
+
+import math
+
+from toolschema.convert.context import NOTHING, Lowered, Lowering
+from toolschema.convert.keywords import annotations_of, carry
+from toolschema.convert.obstacles import CONTAINER_ENUM, get_past
+from toolschema.convert.unions import lower_any_of, lower_null, with_null
+from toolschema.findings.problem import VENDOR
+from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.kinds import as_types, literals
+from toolschema.schema.node import Keywords, Node
+from toolschema.targets.profile import Profile
+from toolschema.values import Json, identity, kind_of
+
+_INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+
+
+def lower_scalar(lowering: Lowering, node: Node) -> Lowered:
+    if node["type"] == "null":
+        return lower_null(lowering, node)
+    for keyword, inclusive in _INCLUSIVE.items():
+        if keyword in node and not lowering.profile.takes(keyword):
+            node = (
+                _with_inclusive(lowering, node, keyword)
+                if lowering.profile.takes(inclusive)
+                else node
+            )
+    return Lowered(carry(lowering, node, {}))
+
+
+def _with_inclusive(lowering: Lowering, node: Node, keyword: str) -> Node:
+    """For an integer that says it all; for a number it is the nearest that can be enforced."""
+    inclusive, bound = _INCLUSIVE[keyword], node[keyword]
+    tighter = max if inclusive == "minimum" else min
+    if node["type"] == "integer":
+        bound = math.floor(bound) + 1 if inclusive == "minimum" else math.ceil(bound) - 1
+        message = (
+            f"{VENDOR} cannot take `{keyword}`; convert writes the `{inclusive}` it amounts to"
+        )
+        lowering.note("exact", "unsupported-keyword", node.place(keyword), message)
+        node = node.without(keyword)
+    bound = tighter(bound, node[inclusive]) if inclusive in node else bound
+    return node.derive({**node, inclusive: bound})
+
+
+def lower_literals(lowering: Lowering, node: Node) -> Lowered:
+    """The values that fit the whole node say everything, so its other constraints can go."""
+    values = _fitting(lowering, node)
+    types = as_types(frozenset(map(kind_of, values)) - {"null"})
+    if "array" in types or "object" in types:
+        return get_past(lowering, node, CONTAINER_ENUM)
+    if not types:
+        return lower_null(lowering, node) if values else NOTHING
+    if len(types) > 1:
+        sources = [node.derive({"type": name, "enum": values}) for name in (*types, "null")]
+        return lower_any_of(lowering, node, sources)
+    if "const" in node and not lowering.profile.takes("const"):
+        message = f"{VENDOR} cannot take `const`; convert writes an `enum` of one value"
+        lowering.note("exact", "unsupported-keyword", node.place("const"), message)
+    wire = _of_one_type(lowering, node, types[0], [v for v in values if v is not None])
+    return Lowered(with_null(lowering, wire) if None in values else wire)
+
+
+def _fitting(lowering: Lowering, node: Node) -> list[Json]:
+    values = literals(node) or []
+    if len(node.keys() & CONSTRAINTS) == 2 and node.get("type") == "string":
+        return list(dict.fromkeys([value for value in values if isinstance(value, str)]))
+    rest, validator = node.without("enum", "const"), lowering.schema.validator
+    return [v for v in {identity(v): v for v in values}.values() if validator.fits(rest, v)]
+
+
+def _of_one_type(lowering: Lowering, node: Node, name: str, values: list[Json]) -> Keywords:
+    plain = node.derive({"type": name, **annotations_of(node), "enum": values})
+    if name == "boolean" and len(values) == 2:
+        return carry(lowering, plain.without("enum"), {})
+    return carry(
+        lowering, plain, {}, () if _can_list(name, values, lowering.profile) else ("enum",)
+    )
+
+
+def _can_list(name: str, values: list[Json], profile: Profile) -> bool:
+    lacks = profile.lacks
+    if name == "string":
+        if "quoted-literal" in lacks and any('"' in value or "\n" in value for value in values):
+            return False
+        return "empty-literal" not in lacks or "" not in values
+    as_text = name == "integer" and profile.dialect == "openapi" and "integers-as-text" not in lacks
+    return as_text or f"{name}-literal" not in lacks

@@ -1,0 +1,105 @@
+"""Unions, lists of types and null, in a tight form."""
+
+from toolschema.convert.choice import Branch, Choice
+from toolschema.convert.codecs import SAME
+from toolschema.convert.context import NOTHING, Lowered, Lowering
+from toolschema.convert.hints import described
+from toolschema.convert.keywords import with_annotations
+from toolschema.convert.obstacles import AMBIGUOUS_UNION, ONLY_NULL, TOO_LARGE, get_past
+from toolschema.findings.problem import VENDOR, subject
+from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.kinds import are_exclusive, kinds
+from toolschema.schema.merge import all_of
+from toolschema.schema.node import Keywords, Node, types_of
+
+NULL: Keywords = {"type": "null"}
+
+
+def lower_union(lowering: Lowering, node: Node) -> Lowered:
+    """What stands beside the union goes into each branch, since each has to be whole."""
+    keyword = "anyOf" if "anyOf" in node else "oneOf"
+    common = node.derive({k: v for k, v in node.items() if k in CONSTRAINTS and k != keyword})
+    if common:
+        branches = [all_of([branch, common]) for branch in node[keyword]]
+        lowered = lowering.expand((), lambda: lower_any_of(lowering, node, branches))
+    else:
+        branches = node[keyword]
+        lowered = lower_any_of(lowering, node, branches)
+    if lowered is None:
+        return get_past(lowering, node, TOO_LARGE)
+    if keyword == "oneOf" and lowered is not NOTHING:
+        said = one_of_as_any_of(lowering, node, branches)
+        return lowered._replace(wire=described(lowered.wire, said))
+    return lowered
+
+
+def one_of_as_any_of(lowering: Lowering, node: Node, branches: list[Node]) -> list[str]:
+    """Report the change, and give the words that make up for it."""
+    path = node.place("oneOf")
+    if are_exclusive(branches, lowering.schema.definitions):
+        message = f"{VENDOR} cannot take `oneOf`; convert writes `anyOf`, the same thing here"
+        lowering.note("exact", "unsupported-keyword", path, message)
+        return []
+    message = f"{VENDOR} cannot enforce that {subject(node.path)} fits only one branch of `oneOf`"
+    lowering.note("loosened", "unsupported-keyword", path, f"{message}; convert writes `anyOf`")
+    return ["Must fit only one of the alternatives."]
+
+
+def lower_types(lowering: Lowering, node: Node) -> Lowered:
+    """A list of types, as the union of the node under each."""
+    types = types_of(node)
+    if len(set(types) - {"null"}) == 1 and len(types) == 2:
+        single = lowering.lower(node.derive({**node, "type": types[types[0] == "null"]}))
+        return lower_null(lowering, node) if single is NOTHING else _or_null(lowering, single)
+    common = {k: v for k, v in node.items() if k in CONSTRAINTS or k == "format"}
+    branches = [node.derive({**common, "type": name}) for name in types]
+    return lower_any_of(lowering, node.without("format"), branches)
+
+
+def lower_any_of(lowering: Lowering, node: Node, sources: list[Node]) -> Lowered:
+    """The union of `sources`, with the annotations of `node`."""
+    if node.path in lowering.as_text:
+        return get_past(lowering, node, AMBIGUOUS_UNION)
+    definitions = lowering.schema.definitions
+    branches, has_null = [], False
+    for source in sources:
+        if kinds(source, definitions) == {"null"}:
+            has_null = True
+        elif (lowered := lowering.lower(source)) is not NOTHING:
+            branches.append(Branch(source, *lowered))
+    if not branches:
+        return lower_null(lowering, node) if has_null else NOTHING
+    wires = [wire for branch in branches for wire in _alternatives(branch.wire)]
+    codec = branches[0].codec
+    if len(branches) > 1 and any(branch.codec is not SAME for branch in branches):
+        codec = Choice(lowering, node, branches)
+        lowering.choices.append(codec)
+    wire = wires[0] if len(wires) == 1 else {"anyOf": wires}
+    wire = with_null(lowering, wire) if has_null else wire
+    return Lowered(with_annotations(lowering, wire, node), codec)
+
+
+def lower_null(lowering: Lowering, node: Node) -> Lowered:
+    if "null-type" in lowering.profile.lacks:
+        return get_past(lowering, node, ONLY_NULL)
+    return Lowered(with_annotations(lowering, NULL, node))
+
+
+def with_null(lowering: Lowering, wire: Keywords) -> Keywords:
+    if "anyOf" in wire:
+        return wire if NULL in wire["anyOf"] else {**wire, "anyOf": [*wire["anyOf"], NULL]}
+    if "null" in types_of(wire):
+        return wire
+    if "$ref" in wire or ("enum" in wire and "enum-beside-type-list" in lowering.profile.lacks):
+        inner = {key: value for key, value in wire.items() if key in CONSTRAINTS or key == "format"}
+        return {"anyOf": [inner, NULL], **{k: v for k, v in wire.items() if k not in inner}}
+    widened = {**wire, "type": [wire["type"], "null"]}
+    return {**widened, "enum": [*wire["enum"], None]} if "enum" in wire else widened
+
+
+def _or_null(lowering: Lowering, lowered: Lowered) -> Lowered:
+    return lowered._replace(wire=with_null(lowering, lowered.wire))
+
+
+def _alternatives(wire: Keywords) -> list[Keywords]:
+    return wire["anyOf"] if wire.keys() == {"anyOf"} else [wire]

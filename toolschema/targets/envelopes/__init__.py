@@ -1,0 +1,1 @@
+"""One module for each vendor's shapes: its tools, request, calls and results."""

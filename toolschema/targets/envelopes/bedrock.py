@@ -1,0 +1,60 @@
+"""Amazon Bedrock Converse."""
+
+from toolschema.errors import UsageError
+from toolschema.targets.envelopes.choice import ToolChoice
+from toolschema.targets.envelopes.shapes import (
+    MALFORMED,
+    RawCall,
+    Result,
+    Sent,
+    entries,
+    member,
+    not_a_response,
+)
+from toolschema.values import Json
+
+
+def tools(sent: list[Sent]) -> Json:
+    return [
+        {"toolSpec": {**tool.head(), "inputSchema": {"json": tool.parameters}, **tool.strictness()}}
+        for tool in sent
+    ]
+
+
+def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
+    choice.require_parallel("Bedrock")
+    if choice.mode == "none":
+        raise UsageError("Bedrock has no tool choice `none`; leave `toolConfig` out instead")
+    config = {"tools": tools}
+    if choice.name:
+        config["toolChoice"] = {"tool": {"name": choice.name}}
+    elif choice.mode:
+        config["toolChoice"] = {"any" if choice.mode == "required" else "auto": {}}
+    return {"toolConfig": config}
+
+
+def calls(response: Json) -> list[RawCall]:
+    message = member(member(response, "output"), "message")
+    if message is None:
+        raise not_a_response("Bedrock", "output.message")
+    found = [
+        RawCall.of(use, "input", member(use, "toolUseId"))
+        for block in entries(member(message, "content"))
+        if (use := member(block, "toolUse")) and member(use, "type") != "server_tool_use"
+    ]
+    if not found and member(response, "stopReason") == "malformed_tool_use":
+        return [RawCall("", None, None, MALFORMED)]
+    return found
+
+
+def results(results: list[Result]) -> list[dict[str, Json]]:
+    return [{"role": "user", "content": [_block(result) for result in results]}]
+
+
+def _block(result: Result) -> Json:
+    if result.id is None:
+        return {"text": result.text}
+    content = {"json": result.output} if isinstance(result.output, dict) else {"text": result.text}
+    # Some models refuse `status`, so it is sent only when it says something.
+    status = {"status": "error"} if result.is_error else {}
+    return {"toolResult": {"toolUseId": result.id, "content": [content], **status}}

@@ -1,0 +1,56 @@
+"""MCP `tools/list` and `tools/call`. Here a call is a client's request, not a model's response."""
+
+from toolschema.errors import UsageError
+from toolschema.targets.envelopes.choice import ToolChoice
+from toolschema.targets.envelopes.shapes import (
+    RawCall,
+    Result,
+    Sent,
+    member,
+    not_a_response,
+)
+from toolschema.values import Json
+
+_INVALID_PARAMS = -32602
+
+
+def tools(sent: list[Sent]) -> Json:
+    listed = [
+        {
+            **tool.head(),
+            "inputSchema": tool.parameters,
+            **{"outputSchema" if key == "returns" else key: v for key, v in tool.fields.items()},
+        }
+        for tool in sent
+    ]
+    return {"tools": listed}
+
+
+def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
+    raise UsageError("MCP has no request that carries tools; a server lists them")
+
+
+def calls(response: Json) -> list[RawCall]:
+    messages = response if isinstance(response, list) else [response]
+    if any(member(message, "jsonrpc", "method") is None for message in messages):
+        raise not_a_response("an MCP client", "method")
+    return [
+        RawCall.of(member(message, "params"), "arguments", member(message, "id"))
+        for message in messages
+        if member(message, "method") == "tools/call"
+    ]
+
+
+def results(results: list[Result]) -> list[dict[str, Json]]:
+    return [{"jsonrpc": "2.0", "id": result.id, **_reply(result)} for result in results]
+
+
+def _reply(result: Result) -> dict[str, Json]:
+    if not result.is_known:
+        return {"error": {"code": _INVALID_PARAMS, "message": result.text}}
+    reply: dict[str, Json] = {"content": [{"type": "text", "text": result.text}]}
+    if result.is_error:
+        reply["isError"] = True
+    elif isinstance(result.output, dict):
+        reply["structuredContent"] = result.output
+    return {"result": reply}

@@ -1,0 +1,26 @@
+"""Ollama's own chat API."""
+
+from toolschema.errors import UsageError
+from toolschema.targets.envelopes import openai_chat
+from toolschema.targets.envelopes.choice import ToolChoice
+from toolschema.targets.envelopes.shapes import (
+    Result,
+)
+from toolschema.values import Json
+
+tools = openai_chat.tools
+calls = openai_chat.calls
+
+
+def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
+    choice.require_parallel("Ollama")
+    if choice.mode not in (None, "auto"):
+        raise UsageError("Ollama has no tool choice other than `auto`")
+    return {"tools": tools}
+
+
+def results(results: list[Result]) -> list[dict[str, Json]]:
+    return [
+        {"role": "tool", "tool_name": result.name, "content": result.marked_text}
+        for result in results
+    ]

@@ -1,0 +1,71 @@
+"""OpenAI Chat Completions, and the many APIs that copy it."""
+
+from toolschema.targets.envelopes.choice import ToolChoice
+from toolschema.targets.envelopes.shapes import (
+    RawCall,
+    Result,
+    Sent,
+    entries,
+    member,
+    not_a_response,
+)
+from toolschema.values import Json
+
+
+def tools(sent: list[Sent]) -> Json:
+    return [
+        {
+            "type": "function",
+            "function": {
+                **tool.head(),
+                "parameters": tool.parameters,
+                **tool.strictness(),
+                **tool.fields,
+            },
+        }
+        for tool in sent
+    ]
+
+
+def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
+    return request_with(tools, choice, {"type": "function", "function": {"name": choice.name}})
+
+
+def request_with(tools: Json, choice: ToolChoice, named: Json) -> dict[str, Json]:
+    """OpenAI's two APIs differ only in how they name the one tool to call."""
+    fragment = {"tools": tools}
+    if choice.mode:
+        fragment["tool_choice"] = named if choice.name else choice.mode
+    if not choice.parallel:
+        fragment["parallel_tool_calls"] = False
+    return fragment
+
+
+def calls(response: Json) -> list[RawCall]:
+    choices = member(response, "choices")
+    if choices == []:
+        return []
+    message = member(next(iter(entries(choices)), response), "message") or response
+    if member(message, "role", "tool_calls") is None or _has_other_calls(message):
+        raise not_a_response("Chat Completions", "choices[].message")
+    found = [
+        RawCall.of(member(call, "function"), "arguments", member(call, "id"))
+        for call in entries(member(message, "tool_calls"))
+        if member(call, "type") != "custom"
+    ]
+    legacy = member(message, "function_call")
+    return found or ([RawCall.of(legacy, "arguments", None)] if legacy else [])
+
+
+def _has_other_calls(message: Json) -> bool:
+    """Other vendors' messages have a `role` too."""
+    return member(message, "type") == "message" or member(message, "parts") is not None
+
+
+def results(results: list[Result]) -> list[dict[str, Json]]:
+    return [
+        {"role": "function", "name": result.name, "content": result.marked_text}
+        if result.id is None
+        else {"role": "tool", "tool_call_id": result.id, "content": result.marked_text}
+        for result in results
+    ]
