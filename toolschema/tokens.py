@@ -13,10 +13,10 @@ import re
 from bisect import bisect
 from functools import lru_cache
 
-# Letters outside ASCII count as lower case. Unlike `\w`, the ranges hold combining marks.
-_LOWER = r"a-z\xc0-\u1fff\u3040-\ud7ff"
-_WORD = rf"[A-Z]*[{_LOWER}]+|[A-Z]+"
-_PIECE = rf"[^A-Z{_LOWER}\d\n]?(?:{_WORD})|\d{{1,3}}| ?[^A-Z{_LOWER}\d\s]+|\s+"
+_MARKS = r"\x00-\x08\x0e-\x1f!-/:-@\[-`{-\xbf\u2000-\u303f\ufe00-\U0010ffff"
+# All the rest count as lower-case letters. Unlike `\w`, that keeps combining vowels in their word.
+_WORD = rf"[A-Z]*[^{_MARKS}A-Z0-9\t-\r ]+|[A-Z]+"
+_PIECE = rf"[{_MARKS}\t ]?(?:{_WORD})|[0-9]{{1,3}}| ?[{_MARKS}]+|\s+"
 _RARE_IN_ENGLISH = r"[jkz]|[aiou]$|aa|ii|uu"
 
 # What one character adds, by the code point that its block starts at.

@@ -1,0 +1,35 @@
+import pytest
+
+from tests.support import findings_of, obj, tool
+
+
+def taking(name, *parameters):
+    return tool(name, parameters=obj(**{each: {"type": "string"} for each in parameters}))
+
+
+@pytest.mark.parametrize("odd", ["listOrders", "list-orders", "ListOrders", "shop.listOrders"])
+def test_the_rarer_style_of_tool_name_is_found(odd):
+    [finding] = findings_of("mixed-naming", [tool(odd), tool("get_user"), tool("add_user")])
+    assert (finding.tool, finding.help) == (odd, f"write `{odd}` in snake_case")
+
+
+def test_one_name_in_two_spellings_leads():
+    tools = [taking("a", "user_id", "per_page", "sort_by"), taking("b", "dryRun", "perPage")]
+    [finding] = findings_of("mixed-naming", tools)
+    assert "`perPage` and `per_page`" in finding.message
+    assert finding.help == "write `perPage` and `dryRun` in snake_case"
+    assert finding.pointer == "/1/parameters/properties/perPage"
+
+
+@pytest.mark.parametrize(
+    "tools",
+    [
+        [tool("search"), tool("get_user")],
+        [tool("my_shop__getUser"), tool("listOrders")],
+        [taking("get_user", "userId", "pageSize")],
+        [taking("get_user", "user_id", "user-agent")],
+        [tool(parameters=obj(user_id={}, body=obj(firstName={})))],
+    ],
+)
+def test_what_is_no_mixture_passes(tools):
+    assert not findings_of("mixed-naming", tools)

@@ -1,0 +1,42 @@
+import pytest
+
+from tests.support import findings_of, obj, tool
+
+
+def found(name, schema, tool_name="probe"):
+    parameters = obj(**{name: {"type": "string", **schema}})
+    return findings_of("secret-parameter", tool(tool_name, parameters=parameters))
+
+
+@pytest.mark.parametrize(
+    "name", ["password", "api_key", "openaiApiKey", "X-API-Key", "client_secret", "accessToken"]
+)
+def test_a_secrets_name_is_enough(name):
+    [finding] = found(name, {})
+    assert finding.message.startswith(f"`{name}` asks the model for a secret")
+
+
+def test_a_token_goes_by_its_description():
+    assert found("token", {"description": "Bearer token of the caller."})
+    assert not found("token", {"description": "Symbol of the coin."})
+
+
+@pytest.mark.parametrize(
+    ("name", "schema"),
+    [
+        ("page_token", {"description": "The API token of the next page."}),
+        ("max_tokens", {}),
+        ("key", {}),
+        ("secret_name", {}),
+        ("secret", {"description": "Name of the secret to mount."}),
+        ("require_password", {"type": "boolean"}),
+        ("credentials", {"enum": ["include", "omit"]}),
+    ],
+)
+def test_what_holds_no_secret_passes(name, schema):
+    assert not found(name, schema)
+
+
+def test_only_a_tool_that_stores_secrets_may_take_one():
+    assert not found("password", {}, "set_password")
+    assert found("api_key", {}, "create_issue")
