@@ -1,0 +1,86 @@
+"""What a tool says that it does: an action, and the thing that it acts on."""
+
+from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
+from itertools import chain, takewhile
+
+from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, Thesaurus
+from toolschema.lint.prose.words import STOP_WORDS, first_sentence, name_words, text_words
+from toolschema.spec.model import Tool
+
+_LONGEST_SUMMARY = 300  # characters
+_VERB_WITHIN = 5  # words, which passes over "Use this tool to"
+_LINKS = frozenset({"about", "at", "by", "for", "from", "in", "into", "of", "on", "to", "with"})
+_ENDS_OBJECT = _LINKS | {"and", "as", "or", "that", "using", "which"}
+_MANY = frozenset({"list", "all"})
+
+
+class Job:
+    """For `list_open_orders` the `verb` is "list", the `topic` "open orders", the `head` "orders".
+
+    `summary` is the description's first sentence, and `predicate` what follows that one's verb.
+    """
+
+    def __init__(self, tool: Tool, thesaurus: Thesaurus) -> None:
+        self.tool, self.thesaurus = tool, thesaurus
+        self.name = thesaurus.terms(name_words(tool.name))
+        sentence = first_sentence((tool.description or "").lstrip()[:_LONGEST_SUMMARY])
+        self.summary = thesaurus.terms(text_words(sentence))
+        self.summary_verb = said = next(filter(thesaurus.action, self.summary[:_VERB_WITHIN]), "")
+        self.predicate = self.summary[self.summary.index(said) + 1 :] if said else self.summary
+        self.verb, rest = self._split_name()
+        self.says_many = self.verb == "list"
+        if thesaurus.action(self.verb) & thesaurus.action("show") and not _MANY.isdisjoint(rest):
+            self.says_many, rest = True, [word for word in rest if word not in _MANY]
+        self.topic = self.content(rest) or rest or self.object
+        self.head = (self.content(_before(_LINKS, rest)) or self.topic or [""])[-1]
+        self.action = thesaurus.action(self.verb) | thesaurus.action(f"{self.verb}+{self.head}")
+        inputs = [p for p in tool.parameters.parameters if p.is_top_level]
+        self.inputs = [name_words(p.name) for p in inputs]
+        self.required = [name_words(p.name) for p in inputs if p.is_required]
+        self.known = self.senses(chain(self.name, self.summary, *(self.required or self.inputs)))
+
+    def _split_name(self) -> tuple[str, list[str]]:
+        """The name's verb and its other words. Failing that the summary's verb, or "get"."""
+        action = self.thesaurus.action
+        verbs = [word for word in self.name if action(word) and not is_plural(word)]
+        sure = (word for word in verbs if word not in self.thesaurus.nouns_too)
+        agreed = (word for word in verbs if action(word) & action(self.summary_verb))
+        leading = (word for word in verbs if word == self.name[0] and len(self.name) > 1)
+        if not (verb := next(chain(sure, agreed, leading), "")):
+            return self.summary_verb or "get", self.name
+        at = self.name.index(verb)
+        return verb, self.name[:at] + self.name[at + 1 :]
+
+    def content(self, words: Iterable[str]) -> list[str]:
+        return [w for w in words if w not in STOP_WORDS and w not in self.thesaurus.padding]
+
+    def senses(self, words: Iterable[str]) -> Senses:
+        return NO_SENSES.union(*map(self.thesaurus.meaning, words))
+
+    @property
+    def phrase(self) -> str:
+        return " ".join([self.thesaurus.usual_verb(self.verb), *self.topic]).replace("_", " ")
+
+    @cached_property
+    def takes(self) -> Senses:
+        return self.senses(chain(*self.inputs))
+
+    @cached_property
+    def object(self) -> list[str]:
+        """What the summary's verb acts on, if anything: "orders" in "List open orders by date"."""
+        return self.content(_before(_ENDS_OBJECT, self.predicate))[-1:]
+
+    @property
+    def is_for_many(self) -> bool:
+        """A plural before the verb, as in `files_get`, only names the family."""
+        is_prefix = self.verb in self.name and self.head in _before({self.verb}, self.name)
+        return self.says_many or (is_plural(self.head) and not is_prefix)
+
+
+def is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
+
+
+def _before(ends: Container[str], words: Sequence[str]) -> Iterable[str]:
+    return takewhile(lambda word: word not in ends, words)

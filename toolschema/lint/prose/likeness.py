@@ -1,0 +1,140 @@
+"""Whether two tools do the same job, and nothing in them tells a model which one to call."""
+
+import re
+from itertools import chain
+
+from toolschema.lint.prose.job import Job, is_plural
+from toolschema.lint.prose.thesaurus import NO_SENSES, form
+from toolschema.lint.prose.words import STOP_WORDS, name_words
+
+_ENGLISH = frozenset({"and", "for", "from", "of", "that", "the", "with"})
+_SELECTING = frozenset({"by", "from", "in", "on", "to"})
+
+
+def overlap(a: Job, b: Job) -> bool:
+    if not (_same_action(a, b) and _same_topic(a, b)):
+        return False
+    return not any(differs(a, b) or differs(b, a) for differs in _DIFFERENCES)
+
+
+def _same_action(a: Job, b: Job) -> bool:
+    """Descriptions that differ only in the verb use loose synonyms for two actions."""
+    shared = a.action & b.action
+    is_family = a.predicate and a.predicate == b.predicate and a.summary != b.summary
+    return bool(shared - a.thesaurus.loose if is_family and a.verb != b.verb else shared)
+
+
+def _same_topic(a: Job, b: Job) -> bool:
+    """No word in either name is news to the other tool, and both act on the same thing."""
+    # Names with one verb and one style are one author's, who means two things by two nouns.
+    is_family = a.verb == b.verb and a.tool.name.islower() == b.tool.name.islower()
+    ignored = a.thesaurus.loose if is_family else NO_SENSES
+    acts_on_it = []
+    for job, other in ((a, b), (b, a)):
+        if not all((job.thesaurus.meaning(word) - ignored) & other.known for word in job.topic):
+            return False
+        head = job.thesaurus.meaning(job.head) - ignored
+        acts_on_it.append(bool(head & other.senses([other.head, *other.object])))
+        if not (acts_on_it[-1] or head & other.senses(chain(*(other.required or other.inputs)))):
+            return False
+    return any(acts_on_it)
+
+
+def _names_the_other(job: Job, other: Job) -> bool:
+    text, name = job.tool.description or "", other.tool.name
+    # A name such as `search` is also a plain word.
+    lead = r"(?<![\w-])" if len(name_words(name)) > 1 else r"(?:[`'\"]|\b(?i:use|see|call|unlike) )"
+    return name in text and bool(re.search(rf"{lead}{re.escape(name)}(?![\w-])", text))
+
+
+def _is_for_more(job: Job, other: Job) -> bool:
+    """`list_orders` against `get_order`, and `get_orders_status` against `get_order_status`."""
+    thesaurus = job.thesaurus
+    if job.action & other.action & thesaurus.action("search"):
+        return False
+    if job.is_for_many and not other.is_for_many:
+        return thesaurus.uncounted.isdisjoint([job.head, other.head])
+    singular = {form(word) for word in other.topic if word != other.head and not is_plural(word)}
+    return any(is_plural(word) and form(word) in singular for word in job.topic)
+
+
+def _goes_the_other_way(job: Job, other: Job) -> bool:
+    """`csv_to_json` against `json_to_csv`, and `team_projects` against `project_teams`."""
+    ours, theirs = list(map(form, job.topic)), list(map(form, other.topic))
+    if ours == theirs:
+        return "to" in job.name and "from" in other.name
+    return form(job.head) != form(other.head) and sorted(ours) == sorted(theirs)
+
+
+def _is_a_sibling(job: Job, other: Job) -> bool:
+    """In `shell_run` and `shell_eval` the shared word is only a prefix, so the objects decide."""
+    if job.name[-1] != job.verb or other.name[-1] != other.verb:
+        return False
+    return bool(job.object and other.object and not job.senses(job.object) & other.known)
+
+
+def _differs_in_one_word(job: Job, other: Job) -> bool:
+    """ "Search the staff handbook" against "Search the customer handbook"."""
+    if len(job.predicate) != len(other.predicate):
+        return False
+    pairs = (
+        map(job.thesaurus.meaning, pair)
+        for pair in zip(job.predicate, other.predicate, strict=True)
+    )
+    changed = [ours | theirs for ours, theirs in pairs if not ours & theirs]
+    # A stop word says nothing, and the inputs are compared elsewhere.
+    return len(changed) == 1 and not changed[0] & (job.takes | other.takes | STOP_WORDS)
+
+
+def _takes_the_other_side(job: Job, other: Job) -> bool:
+    """One says "current" and the other "past", or one "CSV" and the other "PDF"."""
+    sides = job.thesaurus.sides
+    ours, theirs = ({sides[w] for w in (*j.name, *j.summary) if w in sides} for j in (job, other))
+    return bool(dict(ours - theirs).keys() & dict(theirs - ours).keys())
+
+
+def _selects_otherwise(job: Job, other: Job) -> bool:
+    """It says that it works "by email" or "from a team", an input that is news to the other."""
+    for words, known in ((job.name, other.takes), (job.summary, other.takes | other.known)):
+        for at in (at for at, word in enumerate(words) if word in _SELECTING):
+            selector = job.senses(job.content(words[at + 1 : at + 4])[:1])
+            if selector & job.takes and not selector & known:
+                return True
+    return False
+
+
+def _needs_an_id(job: Job, other: Job) -> bool:
+    """It works on a thing that is known, and the other makes one, looks for one or needs none."""
+    if "id" not in job.takes or "id" in other.takes:
+        return False
+    if other.action & job.thesaurus.action("create"):
+        return (job.head, "id") in job.inputs
+    return not other.inputs or bool(other.takes & job.senses(["keyword"]))
+
+
+def _needs_more(job: Job, other: Job) -> bool:
+    """It requires more inputs, and the other takes nothing like one of them."""
+    things = (words[-2:-1] if words[1:][-1:] == ("id",) else words[-1:] for words in job.required)
+    is_lacking = any(not job.senses(thing) & other.takes for thing in things)
+    return is_lacking and len(job.required) > len(other.required)
+
+
+def _may_explain_in_another_language(job: Job, other: Job) -> bool:
+    familiar = {word for word in job.summary if word in STOP_WORDS or job.thesaurus.has_noun(word)}
+    is_english = job.summary_verb or familiar & _ENGLISH or 2 * len(familiar) >= len(job.summary)
+    is_the_same = job.topic == other.topic and job.inputs == other.inputs
+    return not is_english and not is_the_same
+
+
+_DIFFERENCES = (
+    _is_for_more,
+    _names_the_other,
+    _goes_the_other_way,
+    _is_a_sibling,
+    _differs_in_one_word,
+    _takes_the_other_side,
+    _selects_otherwise,
+    _needs_an_id,
+    _needs_more,
+    _may_explain_in_another_language,
+)

@@ -1,0 +1,101 @@
+"""Which words mean the same in a tool's name or description. The lists are in thesaurus.txt."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import TypeAlias
+
+from toolschema.lint.prose.words import name_words, stem
+
+# What a word may mean: the groups that it is in, each named by its line. Synonyms share one.
+Senses: TypeAlias = frozenset[str]
+NO_SENSES: Senses = frozenset()
+
+
+class Thesaurus:
+    """The built-in lists, and a project's own groups of synonyms."""
+
+    def __init__(self, synonyms: Iterable[Iterable[str]] = ()) -> None:
+        lists = _read_lists()
+        own = [["_".join(name_words(word)) for word in group] for group in synonyms]
+        self.padding = set(chain(*lists["padding"]))
+        self.uncounted = set(chain(*lists["uncounted"]))
+        self.nouns_too = set(chain(*lists["nouns too"]))
+        self.loose = frozenset(map(" ".join, lists["loose verbs"] + lists["loose nouns"]))
+        self.loose -= set(map(" ".join, own))
+        self.sides = {
+            word: (line[0], side)
+            for line in lists["contrasts"]
+            for side in line
+            for word in side.split("/")
+        }
+        self._usual_verbs = {form(w): line[0] for line in reversed(lists["verbs"]) for w in line}
+        self._nouns = _senses(lists["nouns"] + lists["loose nouns"] + own)
+        self._verbs = _senses(lists["verbs"] + lists["loose verbs"])
+        for group in own:
+            self._add_if_verbs(group)
+        self._openers = {
+            key.partition("_")[0] for key in (*self._verbs, *self._nouns) if "_" in key
+        }
+        self.meaning = lru_cache(maxsize=1 << 16)(self._meaning)
+
+    def _add_if_verbs(self, group: list[str]) -> None:
+        """A project's group that holds a verb makes its other words that verb too."""
+        if shared := NO_SENSES.union(*map(self.action, group)):
+            self.nouns_too.update(word for word in group if not self.action(word))
+            self._verbs.update(dict.fromkeys(map(form, group), shared | {" ".join(group)}))
+
+    def action(self, term: str) -> Senses:
+        """The senses of a verb; none for any other word."""
+        return self._verbs.get(form(term), NO_SENSES)
+
+    def has_noun(self, term: str) -> bool:
+        return form(term) in self._nouns
+
+    def usual_verb(self, word: str) -> str:
+        """`get` for `retrieves`; any other word as it is."""
+        return self._usual_verbs.get(form(word), word)
+
+    def _meaning(self, term: str) -> Senses:
+        """The senses of a noun. One that has no close synonym is also a sense of its own."""
+        senses = self._nouns.get(form(term), NO_SENSES)
+        return senses if senses - self.loose else senses | {form(term)}
+
+    def terms(self, words: Sequence[str]) -> list[str]:
+        """`words`, with each known phrase joined into one term."""
+        terms = list(words)
+        for start in reversed([at for at, word in enumerate(words) if form(word) in self._openers]):
+            for end in (start + 3, start + 2):
+                phrase = "_".join(terms[start:end])
+                if self.has_noun(phrase) or self.action(phrase):
+                    terms[start:end] = [phrase]
+                    break
+        return terms
+
+
+@lru_cache(maxsize=1 << 16)
+def form(term: str) -> str:
+    """As `stem`, but a `booking` is not a `book`, and `blocked` is not a `block`."""
+    if "_" in term:
+        return "_".join(map(form, term.split("_")))
+    return term.removesuffix("s") if term.endswith(("ing", "ings", "ed")) else stem(term)
+
+
+def _senses(groups: list[list[str]]) -> dict[str, Senses]:
+    senses: dict[str, Senses] = {}
+    for group in groups:
+        sense = {" ".join(group)}
+        for key in map(form, group):
+            senses[key] = senses.get(key, NO_SENSES) | sense
+    return senses
+
+
+def _read_lists() -> dict[str, list[list[str]]]:
+    lists: dict[str, list[list[str]]] = {}
+    for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            section = lists[line.strip("[]")] = []
+        elif line and not line.startswith("#"):
+            section.append(line.split())
+    return lists
