@@ -5,13 +5,24 @@ from collections.abc import Iterator
 
 from toolschema.findings.problem import VENDOR, Problem
 from toolschema.schema.node import types_of, walk
-from toolschema.spec.model import Tool
-from toolschema.targets.profile import CONSEQUENCE, SEVERITY_AS_IS, Profile
+from toolschema.spec.fields import FIELD_OF
+from toolschema.spec.model import Envelope, Tool
+from toolschema.targets.profile import ANY_OTHER, CONSEQUENCE, SEVERITY_AS_IS, Profile, Status
 from toolschema.values import Json, KeyPath
-from toolschema.wording import shown
+from toolschema.wording import named, shown
 
 _HEADER = "x-mcp-header"
 _HTTP_TOKEN = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+"
+# What each envelope calls the fields that a spec has too. The parameters come first.
+_KEYS: dict[Envelope | None, tuple[str, ...]] = {
+    "openai": ("parameters", "strict"),
+    "openai-responses": ("parameters", "strict"),
+    "anthropic": ("input_schema", "strict", "input_examples"),
+    "bedrock": ("inputSchema", "strict"),
+    "gemini": ("parameters",),
+    "gemini-json-schema": ("parametersJsonSchema", "parameters_json_schema"),
+}
+_TYPE_TAGS = (("openai-responses", "function"), ("anthropic", "custom"))
 
 
 def fields_for(tool: Tool, profile: Profile) -> dict[str, Json]:
@@ -33,6 +44,27 @@ def field_problems(tool: Tool, profile: Profile) -> Iterator[Problem]:
             yield Problem(
                 path, message, help, severity=SEVERITY_AS_IS[status], rule="invalid-field"
             )
+
+
+def foreign_keys(tool: Tool, profile: Profile) -> Iterator[tuple[str, Status, str, str]]:
+    """Each key of a tool in a vendor's envelope that is not the vendor's: its cause and remedy."""
+    own, status = _KEYS[tool.envelope], profile.fields[ANY_OTHER]
+    for key, value in tool.entry.items():
+        if key == "inputSchema" == own[0] and tool.place("parameters")[-1] == key:
+            yield key, status, "the schema is not under `json`", "write `inputSchema: {json: ...}`"
+        elif value is None or key in ("name", "description", *own):
+            continue
+        elif FIELD_OF.get(key) == "parameters":
+            grave = status if status in SEVERITY_AS_IS else "ignored"
+            yield key, grave, f"the schema is under `{key}`", f"put it under `{own[0]}`"
+        elif key in tool.extras and profile.fields[key] == "accepted":
+            if not _takes(key, value, profile):
+                known = named(profile.about("fields", key)[0].detail["values"], "or")
+                yield key, status, f"`{key}` is {shown(value)}", f"list only {known}"
+        elif key != "type" or (tool.envelope, value) not in _TYPE_TAGS:
+            spelt = [name for name in own if FIELD_OF[name] == FIELD_OF.get(key)]
+            help = f"write `{spelt[0]}`" if spelt else "remove it, as `toolschema convert` does"
+            yield key, status, f"a tool in this envelope has no field `{key}`", help
 
 
 def _takes(name: str, value: Json, profile: Profile) -> bool:

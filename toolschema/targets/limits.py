@@ -28,6 +28,7 @@ LIMITS = {
     **STRICT_BUDGETS,
     "tools": "tools",
     "deferred-tools": "deferred tools",
+    "max-items": "items in all its `maxItems` together",
     "name-length": "characters in a tool's name",
     "argument-length": "characters in a top-level property's name",
 }

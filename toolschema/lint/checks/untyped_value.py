@@ -1,0 +1,44 @@
+"""A schema that allows any value, where a vendor needs a type."""
+
+from collections.abc import Iterator
+
+from toolschema.findings.problem import Problem, subject
+from toolschema.lint.sent import gravest, minds, misplaced, sent_nodes, verdict, written
+from toolschema.lint.spelling import meant_keyword
+from toolschema.schema.keywords import COMBINATORS, REFERENCES
+from toolschema.schema.node import Node
+from toolschema.spec.model import Tool
+from toolschema.targets.profile import Profile
+from toolschema.wording import shown
+
+SEVERITY = "error"
+_GIVES_A_TYPE = frozenset({"type", "enum", "const", *COMBINATORS, *REFERENCES})
+_HELP = "give it a `type`, or an `anyOf` of the types that it takes"
+
+
+def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
+    nodes, statuses = sent_nodes(tool, profile), profile.constructs
+    for node in nodes:
+        if node.get("items") is False:
+            cause = f"{subject(node.path)} has `false` as the schema of its items"
+            yield from verdict(statuses["boolean-schema"], node.place("items"), cause, _HELP)
+        if isinstance(node.source, bool):
+            status = gravest(statuses["boolean-schema"], statuses["untyped-value"])
+            if node.path[:-1] == (*nodes[0].path, "properties"):
+                status = gravest(status, statuses["boolean-property"])
+            cause = f"{subject(node.path)} has `{shown(node.source)}` as its schema"
+            yield from verdict(status, node.path, cause, _HELP if node.source else "remove it")
+        elif node is not nodes[0] and minds(profile, "untyped-value") and _is_untyped(node):
+            if misplaced(node) and minds(profile, "misplaced-keyword"):
+                continue
+            cause = f"{subject(node.path)} has no type"
+            if isinstance(node.path[-1], int):
+                cause = f"this entry of `{node.path[-2]}` has no type"
+            yield from verdict(statuses["untyped-value"], node.path, cause, _HELP)
+
+
+def _is_untyped(node: Node) -> bool:
+    keys = [key for key, value in written(node).items() if value is not None]
+    return _GIVES_A_TYPE.isdisjoint([*node, *keys]) and not any(
+        meant_keyword(key, node) == "type" for key in keys
+    )

@@ -1,0 +1,47 @@
+"""An entry of `$defs` that nothing refers to."""
+
+from collections.abc import Iterable, Iterator
+
+from toolschema.findings.problem import Problem
+from toolschema.lint.rules import Options
+from toolschema.schema.model import Schema
+from toolschema.schema.node import walk
+from toolschema.spec.model import Spec, Tool
+from toolschema.values import KeyPath
+from toolschema.wording import named
+
+SEVERITY = "warning"
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Problem]:
+    # In a tool with a fault, the reference may be the thing that is broken.
+    for schema in tool.schemas:
+        if schema.declared and tool.is_sound:
+            yield from _unused(schema.declared, [schema], "nothing in this tool refers to")
+
+
+def check_spec(spec: Spec, options: Options) -> Iterator[Problem]:
+    declared = [(*path, name) for definitions, path in spec.shared for name in definitions]
+    if declared and all(tool.is_sound for tool in spec.tools):
+        schemas = (schema for tool in spec.tools for schema in tool.schemas)
+        yield from _unused(declared, schemas, "no tool refers to")
+
+
+def _unused(declared: list[KeyPath], schemas: Iterable[Schema], lead: str) -> Iterator[Problem]:
+    """One finding for all: a generator that leaves one behind leaves many."""
+    reached = {
+        schema.definitions[node["$ref"]].path
+        for schema in schemas
+        if schema.definitions
+        for node in walk([schema.root], schema.definitions)
+        if "$ref" in node
+    }
+    # A reference into a definition uses it too.
+    used = {path[:length] for path in reached for length in range(1, len(path) + 1)}
+    if unused := [path for path in declared if path not in used]:
+        names = named(str(path[-1]) for path in unused)
+        yield Problem(
+            unused[0],
+            f"{lead} {names}, so what is defined there has no effect",
+            "add the `$ref` that is missing, or remove the definition",
+        )

@@ -1,0 +1,141 @@
+"""What the rules share that judge a tool as its vendor gets it, with no conversion between."""
+
+from weakref import WeakKeyDictionary
+
+from toolschema.findings.problem import VENDOR, Problem
+from toolschema.schema.keywords import COMBINATORS, HOLDS_SCHEMAS
+from toolschema.schema.node import Node, children, types_of, walk
+from toolschema.source.edit import Fix
+from toolschema.spec.model import Tool
+from toolschema.targets.profile import CONSEQUENCE, SEVERITY_AS_IS, Profile, Status
+from toolschema.values import Json, KeyPath
+
+_GRAVITY: tuple[Status, ...] = ("refused", "doubtful", "ignored", "avoided", "accepted")
+_NEEDS_TYPE = {"items": "array", "properties": "object", "required": "object"}
+_nodes: WeakKeyDictionary[Tool, dict[Profile, list[Node]]] = WeakKeyDictionary()
+
+
+def verdict(
+    status: Status,
+    path: KeyPath,
+    cause: str,
+    help: str,
+    fix: Fix | None = None,
+    consequence: str = "",
+) -> list[Problem]:
+    """The problem that something with this status is, or none if the vendor takes it."""
+    if status not in SEVERITY_AS_IS:
+        return []
+    message = f"{cause}, so {VENDOR} {consequence or CONSEQUENCE[status]}"
+    return [Problem(path, message, help, fix, severity=SEVERITY_AS_IS[status])]
+
+
+def minds(profile: Profile, construct: str) -> bool:
+    return profile.constructs[construct] in SEVERITY_AS_IS
+
+
+def gravest(*statuses: Status) -> Status:
+    return min(statuses, key=_GRAVITY.index)
+
+
+def one_of(problems: list[Problem]) -> list[Problem]:
+    """Of several complaints about one thing, the first error, or else the first."""
+    return sorted(problems, key=lambda problem: problem.severity != "error")[:1]
+
+
+def is_own_file(tool: Tool, profile: Profile) -> bool:
+    return tool.envelope is not None and tool.envelope == profile.reads
+
+
+def written(node: Node) -> dict[str, Json]:
+    """The keywords as they are written. A boolean schema has none."""
+    return node.source if isinstance(node.source, dict) else {}
+
+
+def written_name(node: Node, keyword: str) -> str:
+    """How `keyword` is spelt in `node`, such as `any_of` for `anyOf`."""
+    if keyword == "$ref" and keyword not in written(node):
+        return next((name for name in ("ref", "$dynamicRef") if name in written(node)), keyword)
+    return str(node.origins[keyword][-1]) if node.origins and keyword in node.origins else keyword
+
+
+def is_malformed(node: Node, keyword: str) -> bool:
+    """Whether reading left `keyword` out. A schema rule then says why."""
+    return keyword not in node and written(node).get(keyword) is not None
+
+
+def root_status(keyword: str, profile: Profile) -> Status:
+    return gravest(profile.root_keywords[keyword], profile.keywords[keyword])
+
+
+def misplaced(node: Node) -> list[str]:
+    """The keywords of an array or an object that stand on a schema without that type."""
+    if is_malformed(node, "type"):
+        return []
+    return [k for k, kind in _NEEDS_TYPE.items() if k in node and kind not in types_of(node)]
+
+
+def is_free_form(node: Node, tool: Tool) -> bool:
+    """Whether `node` is an object that takes keys, and names none of them."""
+    if "object" not in types_of(node) or node.get("properties") or is_malformed(node, "properties"):
+        return False
+    if node.get("additionalProperties", False) is not False or "patternProperties" in node:
+        return True
+    is_silent = "additionalProperties" not in node and not is_root(node, tool)
+    return is_silent and not tool.parameters.lookup(node, "properties")
+
+
+def is_root(node: Node, tool: Tool) -> bool:
+    return node.path == tool.parameters.root.path
+
+
+def sent_nodes(tool: Tool, profile: Profile) -> list[Node]:
+    """The parameter schemas to judge, the root first.
+
+    Left out is what would only repeat a finding: all of a malformed root, and whatever goes away
+    with a keyword that the target refuses.
+    """
+    by_profile = _nodes.setdefault(tool, {})
+    if profile not in by_profile:
+        by_profile[profile] = _judged_nodes(tool, profile) if _has_sound_root(tool) else []
+    return by_profile[profile]
+
+
+def _has_sound_root(tool: Tool) -> bool:
+    places = tool.parameters.root.path, tool.parameters.root.place("type")
+    return "parameters" in tool.places and not any(
+        fault.rule == "malformed-tool" and fault.path in places for fault in tool.faults
+    )
+
+
+def _judged_nodes(tool: Tool, profile: Profile) -> list[Node]:
+    found: list[Node] = []
+    moot: set[int] = set()
+    for node in tool.parameters.nodes:
+        if id(node) not in moot and isinstance(node.source, dict | bool):
+            found.append(_unwrapped(node))
+            if not HOLDS_SCHEMAS.isdisjoint(node):
+                moot.update(map(id, walk(_moot_children(found[-1], len(found) == 1, profile))))
+    return found
+
+
+def _moot_children(node: Node, at_root: bool, profile: Profile) -> list[Node]:
+    lost = {
+        keyword
+        for keyword in HOLDS_SCHEMAS.intersection(node)
+        if (root_status(keyword, profile) if at_root else profile.keywords[keyword])
+        in ("refused", "ignored")
+    }
+    if minds(profile, "open-object") and "object" in types_of(node):
+        lost.add("additionalProperties")
+    # A branch that is a whole schema outlives its combinator.
+    branches = children(node, lost.intersection(COMBINATORS))
+    fragments = [branch for branch in branches if branch.keys().isdisjoint(("type", "$ref"))]
+    return fragments + children(node, lost.difference(COMBINATORS))
+
+
+def _unwrapped(node: Node) -> Node:
+    """`node` without the union that reading put around it to carry out `nullable`."""
+    if "anyOf" in node and node["anyOf"][0].path == node.path:
+        return node.derive({**node.without("anyOf"), **node["anyOf"][0]})
+    return node
