@@ -1,0 +1,99 @@
+import pytest
+
+from tests.support import findings_of, obj, tool
+
+TEXT = {"type": "string"}
+
+
+def found(parameters, description="Measure the depth of one well.", **options):
+    return findings_of("missing-description", tool("probe", description, parameters), options)
+
+
+@pytest.mark.parametrize("fields", [{}, {"description": None}, {"description": " \n"}])
+def test_tool_without_one(fields):
+    (finding,) = findings_of(
+        "missing-description", {"name": "probe", "parameters": obj(), **fields}
+    )
+    assert finding.message == "`probe` has no description, so a model must choose it by name alone"
+
+
+@pytest.mark.parametrize("description", [5, 0, ["text"]])
+def test_description_of_the_wrong_type_is_left_to_another_rule(description):
+    assert found(obj(), description) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "schema"),
+    [
+        ("timeout", {"type": "integer"}),
+        ("dueDate", {"type": "string", "description": " "}),
+        ("mode", {"type": "string", "default": None}),
+        ("headers", {"type": "object"}),
+        ("filters", {"type": "array", "items": TEXT}),
+    ],
+)
+def test_parameter_left_to_guesswork(name, schema):
+    (finding,) = found(obj(**{name: schema}))
+    assert finding.message == f"`{name}` has no description, so a model must guess its value"
+    assert finding.pointer == f"/parameters/properties/{name}"
+
+
+def test_unfamiliar_word_needs_one_only_if_required():
+    assert found(obj(["casing"], casing=TEXT))
+    assert not found(obj(casing=TEXT))
+
+
+def test_one_finding_for_a_tool():
+    (finding,) = found(obj(since=TEXT, well_id=TEXT, pump=obj(mode=TEXT, value=TEXT)))
+    assert finding.message.startswith("`since` and `mode` have no description")
+    assert finding.pointer == "/parameters"
+
+
+@pytest.mark.parametrize(
+    ("name", "schema"),
+    [
+        ("well_id", TEXT),
+        ("path", TEXT),
+        ("timeout_ms", {"type": "integer"}),
+        ("force", {"type": "boolean"}),
+        ("mode", {"enum": ["fast", "safe"]}),
+        ("mode", {"type": "string", "default": "fast"}),
+        ("date", {"type": "string", "format": "date"}),
+        ("labels", {"type": "object", "additionalProperties": TEXT}),
+    ],
+)
+def test_self_explaining_parameter_passes_unless_every_one_is_wanted(name, schema):
+    parameters = obj([name], **{name: schema})
+    assert found(parameters) == []
+    assert len(found(parameters, **{"every-parameter": True})) == 1
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"$ref": "#/$defs/Day"},
+        {"anyOf": [{"$ref": "#/$defs/Day"}, {"type": "null"}]},
+        {"type": "array", "items": {"$ref": "#/$defs/Day"}},
+    ],
+)
+def test_described_through_a_reference_branch_or_item(schema):
+    day = {"type": "string", "description": "A day, as 2030-01-31."}
+    assert found({**obj(start_date=schema), "$defs": {"Day": day}}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "is_explained"),
+    [
+        ("since", "Measure.\n\nArgs:\n    since (str): the first day", True),
+        ("since", "Measure from the day in `since`.", True),
+        ("since", "The since parameter takes a day.", True),
+        ("start_date", "Give start_date as a day.", True),
+        ("since", "Depths since the well was dug.", False),
+    ],
+)
+def test_described_in_the_tool(name, description, is_explained):
+    assert (found(obj(**{name: TEXT}), description) == []) == is_explained
+
+
+def test_described_by_its_parent():
+    assert found(obj(pump={**obj(mode=TEXT), "description": "Such as {mode: 'fast'}."})) == []

@@ -1,0 +1,128 @@
+import pytest
+
+from tests.support import findings_of, obj, tool
+
+TEXT = {"type": "string"}
+
+
+def messages(source, **options):
+    return [finding.message for finding in findings_of("vague-description", source, options)]
+
+
+def about_parameter(name, description, schema=TEXT, **options):
+    parameters = obj(**{name: {**schema, "description": description}})
+    return messages(tool(parameters=parameters), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "description"),
+    [
+        ("get_weather", "Get weather"),
+        ("get_weather", "get_weather"),
+        ("getWeather", "getWeather tool"),
+        ("get_weather", "This function retrieves the weather information."),
+        ("get_weather", "Weather"),
+        ("get_user_account_balance", "Gets the user's account balance."),
+        ("delete-invoice", "Removes the specified invoice"),
+        ("billing.invoices.list", "List all available invoices"),
+        ("create_ticket", "Create a new ticket in Acme Desk"),
+        ("list_shelves", "Lists the shelves in the library."),
+        ("shop_update_order", "Update an existing customer order"),
+        ("photo", "Take a photo"),
+        ("get_order", "Shop | Retrieve an order\nError Responses:\n404: Not found"),
+    ],
+)
+def test_tool_that_repeats_its_name(name, description):
+    (finding,) = findings_of("vague-description", tool(name, description))
+    assert "says little more than its name" in finding.message
+    assert finding.pointer.endswith("/description")
+
+
+def test_naming_the_required_arguments_adds_nothing():
+    arguments = {"carrier": TEXT, "depot": TEXT}
+    description = "Get the rates for a carrier and depot and zone"
+    assert messages(tool("get_rates", description, obj(["carrier", "depot"], **arguments)))
+    assert not messages(tool("get_rates", description, obj(**arguments)))
+
+
+@pytest.mark.parametrize(
+    "description",
+    ["TODO", "TODO: say what it does", "tbd", "...", "-", "N/A", "Description goes here", "<desc>",
+     "No description provided.", "Lorem ipsum dolor sit amet", "See docs", "Your tool description"],
+)  # fmt: skip
+def test_placeholder(description):
+    assert "is a placeholder" in messages(tool("sync", description))[0]
+    assert "is a placeholder" in about_parameter("city", description)[0]
+
+
+@pytest.mark.parametrize(
+    "description", ["Handles various tasks", "Processes the request and returns the result."]
+)
+def test_filler(description):
+    assert "could describe any tool" in messages(tool("sync", description))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "description"),
+    [
+        ("reset", "Unstages all changes"),
+        ("checkout", "Switches branches"),
+        ("get_me", "Get the current user"),
+        ("add", "Sum of two numbers"),
+        ("delete_invoice", "Permanently delete the invoice"),
+        ("list_invoices", "List all unread invoices"),
+        ("list_invoices", "List the invoices that are due"),
+        ("get_temperature", "Get the temperature in Celsius"),
+        ("get_page", "Get the page as HTML or text"),
+        ("list_todos", "TODO items due this week, soonest first"),
+        ("get_team_leave_balance", "Get the team leave balance from the ledger"),
+        ("get_weather", "Get weather. " + "Covers rain, wind and snow. " * 20),
+        ("get_weather", "Időjárás lekérése"),
+        ("get_weather", "Hae sää"),
+        ("pobierz_dane", "Pobierz dane klienta"),
+        ("get_weather", "获取天气"),
+        ("acme_search", "Acme 搜索"),
+        ("sync", " "),
+    ],
+)
+def test_tool_that_says_something_or_is_missing_it(name, description):
+    assert messages(tool(name, description)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "fault"),
+    [
+        ("timeout", "The timeout", "says little more than its name"),
+        ("start_date", "Start date (optional)", "says little more than its name"),
+        ("mode", "Probe mode", "says little more than its name"),
+        ("filter", "A string value", "could describe any parameter"),
+        ("city", "string", "could describe any parameter"),
+    ],
+)
+def test_parameter_left_to_guesswork(name, description, fault):
+    assert about_parameter(name, description) == [
+        f"the description of `{name}` {fault}, so a model must guess its value"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "schema"),
+    [
+        ("timeout", "Timeout in seconds", TEXT),
+        ("timeout_ms", "Timeout", TEXT),
+        ("user_id", "The user ID", TEXT),
+        ("description", "Description", TEXT),
+        ("mode", "The mode", {"enum": ["a", "b"]}),
+        ("date", "The date", {"type": "string", "format": "date"}),
+        ("date", "日期", TEXT),
+        ("date", "Dátum", TEXT),
+        ("date", "", TEXT),
+        ("count", "Number of results", TEXT),
+    ],
+)
+def test_parameter_that_is_clear_enough(name, description, schema):
+    assert about_parameter(name, description, schema) == []
+
+
+def test_every_parameter():
+    assert about_parameter("user_id", "The user ID", **{"every-parameter": True})

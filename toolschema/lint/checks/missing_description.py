@@ -1,0 +1,74 @@
+"""A tool with no description, or a parameter that needs one and has none."""
+
+import re
+from collections.abc import Iterator
+
+from toolschema.findings.problem import Problem
+from toolschema.lint.prose.arguments import argument_notes
+from toolschema.lint.prose.guesswork import leaves_a_guess, value_parts
+from toolschema.lint.prose.words import name_words
+from toolschema.lint.rules import Options
+from toolschema.schema.model import Parameter, Schema
+from toolschema.spec.model import Tool
+from toolschema.wording import named
+
+SEVERITY = "warning"
+OPTIONS = {"every-parameter": False}
+
+_AS_CODE = r"""[`'"]([\w$.-]+)[`'"]|\b(\w+)(?: ?=|: | (?:param|arg|field|option))"""
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Problem]:
+    written = tool.entry.get("description")  # one of another type is a `malformed-tool`
+    if tool.name and (written is None or (isinstance(written, str) and not written.strip())):
+        yield Problem(
+            tool.place("description"),
+            f"`{tool.name}` has no description, so a model must choose it by name alone",
+            "add `description`: what it does, when to use it and what it returns",
+        )
+    if bare := _bare_parameters(tool, options["every-parameter"]):
+        names = dict.fromkeys(parameter.name for parameter in bare)
+        has, its = ("has", "its value") if len(names) == 1 else ("have", "their values")
+        yield Problem(
+            bare[0].node.path if len(bare) == 1 else tool.place("parameters"),
+            f"{named(names)} {has} no description, so a model must guess {its}",
+            "add `description`, with the format, unit or allowed values, or an example",
+        )
+
+
+def _bare_parameters(tool: Tool, every_parameter: bool) -> list[Parameter]:
+    schema = tool.parameters
+    bare = [
+        parameter
+        for parameter in schema.parameters
+        if not _is_described(parameter, schema)
+        and (every_parameter or _needs_description(parameter, schema))
+    ]
+    if not bare:
+        return []
+    explained = _explained_elsewhere(tool, {parameter.name for parameter in bare})
+    return [parameter for parameter in bare if parameter.name not in explained]
+
+
+def _is_described(parameter: Parameter, schema: Schema) -> bool:
+    return any(part.get("description", "").strip() for part in value_parts(schema, parameter.node))
+
+
+def _needs_description(parameter: Parameter, schema: Schema) -> bool:
+    if parameter.node.get("default") not in (None, "", [], {}):  # it serves as an example
+        return False
+    return leaves_a_guess(
+        parameter, schema, strictly=parameter.is_top_level and parameter.is_required
+    )
+
+
+def _explained_elsewhere(tool: Tool, names: set[str]) -> set[str]:
+    """Those of `names` that another description of the tool documents, or speaks of as code."""
+    texts = [tool.description or "", *(n.get("description", "") for n in tool.parameters.nodes)]
+    prose = "\n".join(texts)
+    words = set(re.findall(r"[\w$-]+", prose))
+    return {
+        *argument_notes(prose, names),
+        *(quoted or labelled for quoted, labelled in re.findall(_AS_CODE, prose)),
+        *(name for name in names if name in words and len(name_words(name)) > 1),
+    }

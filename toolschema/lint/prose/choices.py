@@ -1,0 +1,218 @@
+"""The closed list of values that a description gives in prose, if it gives one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from toolschema.lint.prose import cues
+from toolschema.lint.prose.cues import BARE, QUOTED, QUOTES, compiled, has
+from toolschema.lint.prose.vocabulary import CHOICE_NOUNS, DESCRIPTORS, NOT_VALUES, PLAIN_NOUNS
+from toolschema.lint.prose.words import STOP_WORDS, first_sentence, stem, text_words
+
+_LONGEST_TEXT = 4000  # past this a description is a manual, and its lists are about other things
+
+_ITEM = rf"({QUOTED}|{BARE})(?: ?\([^()]*+\)| ?\[default\])?"
+_SEPARATOR = r"(?:,? (?:or|and|OR) |[,;] ?| ?[|/] ?)"
+_RUN = rf"{_ITEM}(?={_SEPARATOR})(?:(?:[,;] ?| ?[|/] ?){_ITEM})*+(?:,? (?:or|and|OR) {_ITEM})*+"
+_MAY_HOLD_RUN = r"[,;|/:]| (?:or|and|OR) "
+_SENTENCE_BREAK = r"(?<=[.!?])(?<!\b\w\.)\s+(?=[A-Z(])|(?<![:,\s]) *+\n\s*+(?=[A-Z])"
+_BULLET_LINE = r"(?m)^[ \t]*+(?:[-*•]|\d+[.)]) +(.*)"
+_BULLET_VALUE = rf"{QUOTED}|{BARE}(?= *(?:$|[:=(]|[-\u2013\u2014] ))"
+_CLAUSE_START = r"(?:^|[.:;,(\n•-] *|\b(?i:or|and|use|pass|set to|either|can be|one of) )"
+_QUOTED_WITH_GLOSS = rf"{_CLAUSE_START}({QUOTED})"
+_WORD_WITH_GLOSS = rf"{_CLAUSE_START}({BARE}) ?= ?\w"
+_NUMBER_WITH_GLOSS = r"(?<![\w.-])(-?\d{1,9})(?: ?[=:] ?| - | for | \()(?=[^\W\d])"
+_ANY_VALUES = frozenset(map(stem, ("values", "options", "choices")))
+
+
+class Listing(NamedTuple):
+    values: tuple[str, ...]
+    is_sure: bool  # otherwise it takes a sign from outside the text, such as the parameter's name
+    noun: str  # the stem of what the text calls them, as in "Supported formats:", or ""
+
+
+@lru_cache(maxsize=1 << 14)
+def listings(text: str, one_value: bool = True) -> tuple[Listing, ...]:
+    """The lists in `text` that may be all the values of what it describes, likeliest first.
+
+    With `one_value`, values that are meant to be joined into one string do not count.
+    """
+    if len(text) > _LONGEST_TEXT or not has(rf"{_MAY_HOLD_RUN}|[\n{QUOTES}]", text):
+        return ()
+    text = compiled("[\u2018\u2019\u201c\u201d]").sub("'", text)
+    found = [
+        listing
+        for listing in (*_bulleted(text), *_inline(text), *_glossed(text))
+        if len(listing.values) > 1 and not any(has(cues.TEMPLATE, v) for v in listing.values)
+    ]
+    frame = compiled(_BULLET_LINE).sub("", text) if found else ""
+    if not found or has(cues.OPEN_ENDED, frame) or (one_value and has(cues.JOINED, frame)):
+        return ()
+    examples = {quoted.strip(QUOTES) for quoted in compiled(cues.QUOTED_EXAMPLE).findall(frame)}
+    return tuple(listing for listing in found if examples.issubset(listing.values))
+
+
+def names_a_choice(words: Sequence[str]) -> bool:
+    """Whether a name ends in a noun like `mode`, whose values are few and fixed."""
+    return bool(words) and (stem(words[-1]) in CHOICE_NOUNS or words[-1] == "by")
+
+
+def _speaks_of_a_choice(lead: str) -> bool:
+    """The same for a phrase: "Sort order", or "The level of detail"."""
+    words = text_words(first_sentence(lead))
+    head = list(takewhile(lambda word: word not in ("of", "to", "for"), words))
+    return names_a_choice(words) or names_a_choice(head)
+
+
+def _listing(items: list[str], is_sure: bool, cue: re.Match[str] | None = None) -> Listing:
+    values = [item.removeprefix("**").removesuffix("**").strip(QUOTES) for item in items]
+    if not cue and any(has(r"[a-z]{2}\.[A-Za-z]{2}", value) for value in values):
+        values = []  # dotted names are samples from a large space
+    noun = stem(cue["noun"].lower()) if cue and cue["noun"] else ""
+    return Listing(tuple(dict.fromkeys(values)), is_sure, "" if noun in _ANY_VALUES else noun)
+
+
+def _is_quoted(item: str) -> bool:
+    return item[0] in QUOTES + "*"
+
+
+def _is_about_something_else(lead: str) -> bool:
+    return has(cues.EXAMPLE, lead) or has(cues.ASIDE, lead)
+
+
+def _bulleted(text: str) -> Iterator[Listing]:
+    """One value on each line, with or without a gloss."""
+    lines = list(compiled(_BULLET_LINE).finditer(text)) if "\n" in text else []
+    items = [value[0] for line in lines if (value := compiled(_BULLET_VALUE).match(line[1]))]
+    if not items or len(items) < len(lines) or items[-1].startswith("etc"):
+        return
+    lead = compiled(_SENTENCE_BREAK).split(text[: lines[0].start()].strip())[-1]
+    cue = compiled(cues.FIRM_CUE).search(lead)
+    # Plain words that nothing introduces are more often facts, as in "- Encoding: ASCII".
+    is_introduced = cue or lead.endswith(":") or _is_quoted(items[0])
+    if is_introduced and not _is_about_something_else(lead):
+        yield _listing(items, cue is not None or _speaks_of_a_choice(lead), cue)
+
+
+def _inline(text: str) -> Iterator[Listing]:
+    """Values side by side in a sentence."""
+    for number, written in enumerate(compiled(_SENTENCE_BREAK).split(text)):
+        sentence = " ".join(written.split())
+        if not has(_MAY_HOLD_RUN, sentence):
+            continue
+        found = list(_runs(sentence, is_first=number == 0)) or list(_loosely_written(sentence))
+        if len(found) == 1 and not has(cues.AND_SO_ON, sentence):
+            yield from found
+
+
+def _runs(sentence: str, is_first: bool) -> Iterator[Listing]:
+    position = 0
+    while run := compiled(_RUN).search(sentence, position):
+        position = run.end()
+        if listing := _judge_run(run, is_first):
+            yield listing
+        elif sentence.startswith(" (", run.end(1)):  # what seemed a gloss may be the list
+            position = run.end(1)
+
+
+def _judge_run(run: re.Match[str], is_first: bool) -> Listing | None:
+    lead, rest = run.string[: run.start()], run.string[run.end() :]
+    items = compiled(_ITEM).findall(run[0])
+    if len(items) < 2:
+        return None
+    # The run may take in a word on each side: "The order, asc, desc, default asc".
+    is_noun = lead[-2:-1].isalpha() and names_a_choice([items[0].lower()])
+    if not _is_quoted(items[0]) and (is_noun or _is_quoted(items[-1])):
+        lead += items.pop(0) + ":"
+    if items[-1].lower() in ("default", "defaults") and rest[:1] in (" ", ":", "="):
+        items, rest = items[:-1], ""
+    ends_in_or = run[3] is not None and has(r"^, (?!or\b)", rest)
+    if len(items) < 2 or not (ends_in_or or compiled(cues.CLOSING).match(rest)):
+        return None
+    bare = {item.lower() for item in items if not _is_quoted(item)}
+    if (bare and any(map(_is_quoted, items))) or _is_about_something_else(lead):
+        return None
+    if cue := compiled(cues.FIRM_CUE + "$").search(lead):
+        return _listing(items, not bare or not bare <= DESCRIPTORS, cue)
+    is_sure = _weigh_bare(bare, run[0], lead, is_first) if bare else _weigh_quoted(lead, is_first)
+    return None if is_sure is None else _listing(items, is_sure)
+
+
+def _weigh_quoted(lead: str, is_first: bool) -> bool | None:
+    """Whether quoted words after `lead` are surely the values; None if they surely are not."""
+    is_cued, is_set_off = has(cues.SOFT_CUE, lead), has(cues.OPENING, lead)
+    if is_first:
+        return is_cued or is_set_off
+    if is_cued or not lead:
+        return lead.count(" ") < 5
+    return False if is_set_off else None
+
+
+def _weigh_bare(words: set[str], run: str, lead: str, is_first: bool) -> bool | None:
+    """The same for plain words, which more often describe a value than spell it."""
+    has_bars = "|" in run and "/" not in run
+    offers_choice = " or " in run or has_bars
+    is_set_off = has(cues.OPENING, lead) and (is_first or (offers_choice and not lead))
+    if words & NOT_VALUES or words <= DESCRIPTORS or not (is_set_off or has(cues.SOFT_CUE, lead)):
+        return None
+    if is_first and _speaks_of_a_choice(lead):
+        return True
+    if words & DESCRIPTORS:
+        return False
+    if any(stem(word) in PLAIN_NOUNS for word in words) or not offers_choice:
+        return has_bars
+    return has_bars or has(r"[Ee]ither $" if len(words) < 3 else r"(?:be|ither|:) $", lead)
+
+
+def _loosely_written(sentence: str) -> Iterator[Listing]:
+    """After a firm cue: values of several words, or values with only spaces between them."""
+    may_have_cue = ":" in sentence or "ne of " in sentence or " are " in sentence
+    cue = compiled(cues.FIRM_CUE).search(sentence) if may_have_cue else None
+    if not cue or _is_about_something_else(sentence[: cue.start()]):
+        return
+    rest = sentence[cue.end() :].rstrip(".)")
+    items = compiled(_SEPARATOR).split(rest)
+    if len(items) == 1:
+        items = rest.split() if ":" in cue[0] and rest.count(" ") > 2 else []
+        shape = rf"{QUOTED}|{BARE}"
+    else:
+        shape = r"[A-Z][\w-]*(?: [\w-]+){0,2}" if len(items) < 3 else r"[\w-]+(?: [\w-]+)?"
+    if all(compiled(shape).fullmatch(i) and i.split()[0] not in STOP_WORDS for i in items):
+        yield _listing(items, True, cue)
+
+
+def _glossed(text: str) -> Iterator[Listing]:
+    """Values with an explanation between each and the next."""
+    found = _quoted_with_glosses(text) or _numbers_with_glosses(text) or _words_with_glosses(text)
+    if len(found) < 2 or has(cues.EXAMPLE, text) or has(cues.AND_SO_ON, text):
+        return
+    lead = text[: found[0].start(1)]
+    if has(cues.ASIDE, lead) or has(r"(?i)\bor (?:an?|the) ", text[found[-1].end() :]):
+        return
+    cue = compiled(cues.FIRM_CUE + "$").search(lead)
+    is_set_off = _is_quoted(found[0][1]) and has(r"^[^.\n]*: $", lead)
+    is_sure = cue is not None or is_set_off or _speaks_of_a_choice(lead)
+    yield _listing([match[1] for match in found], is_sure, cue)
+
+
+def _quoted_with_glosses(text: str) -> list[re.Match[str]]:
+    """`'a' does this; 'b' does that`, unless other quoted words may be values too."""
+    quoted = set(compiled(QUOTED).findall(text)) if has(f"[{QUOTES}]", text) else set()
+    found = list(compiled(_QUOTED_WITH_GLOSS).finditer(text)) if len(quoted) > 1 else []
+    return found if {match[1] for match in found} == quoted else []
+
+
+def _numbers_with_glosses(text: str) -> list[re.Match[str]]:
+    """`1 = low, 2 = high`, unless a gap shows them to be points on a scale."""
+    found = list(compiled(_NUMBER_WITH_GLOSS).finditer(text)) if has(r"\d", text) else []
+    numbers = {int(match[1]) for match in found}
+    return found if len(numbers) > 1 and max(numbers) - min(numbers) < len(numbers) else []
+
+
+def _words_with_glosses(text: str) -> list[re.Match[str]]:
+    """`fast=no checks, safe=every check`."""
+    found = list(compiled(_WORD_WITH_GLOSS).finditer(text)) if "=" in text else []
+    is_whole = len(found) == text.count("=") and not any(match[1].isdigit() for match in found)
+    return found if is_whole else []

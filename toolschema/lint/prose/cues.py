@@ -1,0 +1,55 @@
+"""The phrases by which prose marks a list as closed, as a sample, or as about something else.
+
+Patterns are compiled on first use, since most runs need few of them.
+"""
+
+import re
+from functools import cache
+
+QUOTES = "`'\""
+QUOTED = (
+    r"""(?<!\w)(?:`["']?[^`\n]{1,40}`|'[^'\n]{1,40}'|"[^"\n]{1,40}"|\*\*[^*\n]{1,40}\*\*)(?!\w)"""
+)
+_MEDIA_TYPE = r"(?:(?:application|audio|image|video|text(?=/(?:plain|html|csv|markdown)))/)"
+BARE = rf"(?<![\w.+-])(?!(?:or|and)\b){_MEDIA_TYPE}?-?\w++(?:[.+-]\w++|:\d++)*+[+#]*+"
+
+# What comes just before a list. After a firm cue, nothing but values can follow.
+FIRM_CUE = r"""(?ix)\b(?:
+    one\ of(?:\ (?:the\ following|these)(?:\ \w+)?)?
+    | (?:valid|allowed|possible|supported|available|accepted|acceptable|permitted|eligible|legal)
+      (?:(?:\ (?P<noun>\w+)){1,2}?(?:\ are|\ include|\ ?:)|\ values|\ ?:)
+    | (?:options|choices|values|enum)(?:\ are|\ ?:)
+    | (?:choose|select|pick)\ (?:from|between|among)
+)[\s:\[({]*"""
+SOFT_CUE = r"""(?ix)\b(?:(?:can|must|should|may)\ (?:only\ )?be|either|accepts|supports|use
+    |(?:sort|order|group)(?:\ \w+)?\ by)[\ :(]*$"""
+OPENING = r"(?:^|[:(\[]|\w\.|\s[-\u2013\u2014]|: \{)\s*$"
+CLOSING = r"(?i)\s*(?:[.!]?$|[)\]};]|\. |(?:only|respectively)\b|[,\u2013\u2014-]? ?\(?default)"
+
+# A sample, in the languages whose lists would otherwise pass for closed ones.
+EXAMPLE = r"""(?ix)\b(?:e\.?g|ex|examples?|such\ as|like|for\ instance|including|common(?:ly)?
+    |typical(?:ly)?|usually|often|popular|suggested|some|pl|például|esim\w*|np|przykład\w*
+    |z\.\ ?b|beispiel\w*|exemple|ejemplo|exemplo|esempio|например)\b|如|例|예"""
+QUOTED_EXAMPLE = rf"(?i)\b(?:e\.g\.|examples?|such as)[:, ]+({QUOTED})"
+AND_SO_ON = r"(?i)\b(?:etc|and so on|and more|others|stb|jne|itd|itp|usw)\b|\.\.\.|…|等|など"
+OPEN_ENDED = r"""(?ix)\bor\ (?:any|another|(?:an?\ )?(?:other|custom|specific))\b|exhaustive
+    |\bnot\ limited|\bfree[-\ ](?:form|text)|\balso\ (?:accept|support|be\b)|\bany\ (?:other|valid)
+    |\bfor\ custom\b|[.;]\ (?:custom|other)\ \w|\buser-defined|\b(?:full|complete)\ list"""
+# A list after one of these is a condition, an exception or a part of the value.
+ASIDE = r"""(?ix)\b(?:if(?!\ (?:provided|given|set|specified))|when|unless|except|not|cannot|never
+    |ignored?|requires|(?:required|only|used)\ (?:for|with|by|in)|returns|each|contains?|keys)\b
+    |^for\b"""
+JOINED = r"""(?ix)(?:comma|space|pipe|semicolon)s?[-\ ](?:sep|delim|join)|(?:separated?|joined)
+    \ (?:\w+\ )?(?:by|with)|\bcombin|\bone\ or\ more|\bmultiple\b|\blist\ of|\bprefix|\bsuffix
+    |\bjson\ (?:string|array|object)|["'`]\w+,\w+[\w,]*["'`]"""
+# A form to fill in, rather than a value.
+TEMPLATE = r"[<{\[]\w|\w[=,*]|://|^[/~]|\w:[A-Za-z]|YY|yyyy|HH|\d{4}-\d\d"
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def has(pattern: str, text: str) -> bool:
+    return compiled(pattern).search(text) is not None
