@@ -56,6 +56,7 @@ def test_one_finding_for_a_tool():
         ("path", TEXT),
         ("timeout_ms", {"type": "integer"}),
         ("force", {"type": "boolean"}),
+        ("extra_args", {"type": "array", "items": TEXT}),
         ("mode", {"enum": ["fast", "safe"]}),
         ("mode", {"type": "string", "default": "fast"}),
         ("date", {"type": "string", "format": "date"}),

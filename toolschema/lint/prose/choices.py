@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from toolschema.lint.prose import cues
@@ -102,7 +102,8 @@ def _inline(text: str) -> Iterator[Listing]:
         sentence = " ".join(written.split())
         if not has(_MAY_HOLD_RUN, sentence):
             continue
-        found = list(_runs(sentence, is_first=number == 0)) or list(_loosely_written(sentence))
+        runs = _runs(sentence, is_first=number == 0)
+        found = list(islice(runs, 2)) or list(_loosely_written(sentence))
         if len(found) == 1 and not has(cues.AND_SO_ON, sentence):
             yield from found
 

@@ -20,6 +20,8 @@ def leaves_a_guess(parameter: Parameter, schema: Schema, strictly: bool = False)
     words = name_words(parameter.name) or ("",)
     if "object" in types:
         return not any(part.get("additionalProperties") not in (None, True, {}) for part in parts)
+    if words[-1] in ("args", "arguments") and types == {"string"} and len(parts) > 1:
+        return False  # a command line
     if words[-1] in UNITS and len(words) > 1:
         return False
     if words[-1] in ("value", "state") and not parameter.is_top_level:  # siblings say of what
