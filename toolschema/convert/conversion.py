@@ -10,7 +10,7 @@ from toolschema.convert.plan import Planned, plan_tools
 from toolschema.convert.sending import prepare
 from toolschema.errors import Error, UsageError
 from toolschema.findings.finding import Finding, locate
-from toolschema.findings.problem import Problem
+from toolschema.findings.problem import Effect, Problem
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import load_target
 from toolschema.targets.envelopes.choice import CHOICES, ToolChoice
@@ -56,6 +56,11 @@ class Conversion:
     def findings(self) -> list[Finding]:
         """What conversion changed, and which tools it left out."""
         return _findings(self._plans)
+
+    @property
+    def outcomes(self) -> list[Effect]:
+        """The gravest effect on each tool, in order."""
+        return [plan.outcome for plan in self._plans]
 
     def request(self, tool_choice: str | None = None, parallel: bool = True) -> dict[str, Any]:
         """The part of a request that concerns tools.

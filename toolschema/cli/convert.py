@@ -1,0 +1,87 @@
+"""`toolschema convert`."""
+
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from toolschema.cli import console
+from toolschema.cli.converting import convert_specs, json_bytes, refuse_to_overwrite, say_losses
+from toolschema.cli.inputs import config_options, load_specs, resolve_target
+from toolschema.config.model import Config
+from toolschema.errors import UsageError
+from toolschema.output import losses
+from toolschema.source.write import write_files
+
+_NULLS = (
+    "A field that is left out arrives as null. `decode` removes these nulls; other callers must."
+)
+
+
+@click.command("convert")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--to", required=True, metavar="TARGET", help="`toolschema targets` lists them.")
+@click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to stdout.")
+@click.option("--strict", is_flag=True, help="Use the target's strict form, if it has one.")
+@click.option("--reshape/--no-reshape", default=None, help="Change shapes, rather than fall back.")
+@click.option("--only", multiple=True, metavar="NAME", help="Convert only this tool. Repeatable.")
+@click.option("--skip-invalid", is_flag=True, help="Leave out a tool that would be refused.")
+@click.option("--fail-on-loss", is_flag=True, help="Fail if any tool is less than exact.")
+@click.option("--request", is_flag=True, help="Print a request's tool fields, not just the list.")
+@click.option("--tool-choice", metavar="auto|required|none|NAME", help="Goes with --request.")
+@click.option("--no-parallel", is_flag=True, help="One call at a time. Goes with --request.")
+@click.option("-v", "--verbose", is_flag=True, help="Report every change, exact ones too.")
+@config_options
+def command(
+    config: Config,
+    paths: tuple[str, ...],
+    to: str,
+    output: Path | None,
+    reshape: bool | None,
+    fail_on_loss: bool,
+    request: bool,
+    tool_choice: str | None,
+    no_parallel: bool,
+    verbose: bool,
+    **options: Any,
+) -> None:
+    """Write the JSON that one vendor takes.
+
+    What the vendor will no longer enforce is reported on standard error.
+
+    \b
+    Examples:
+      toolschema convert --to gemini tools.yaml
+      toolschema convert --to openai-strict --reshape -o generated/openai.json
+      toolschema convert --to anthropic --request --tool-choice required
+    """
+    target = resolve_target(to, config)
+    if (tool_choice is not None or no_parallel) and not request:
+        raise UsageError("--tool-choice and --no-parallel need --request")
+    specs = load_specs(paths, config)
+    if output:
+        refuse_to_overwrite(output, specs)
+    reshape = config.reshape if reshape is None else reshape
+    conversion = convert_specs(specs, target, reshape=reshape, **options)
+    if conversion is None:
+        can_skip = not options["skip_invalid"] and sum(len(spec.tools) for spec in specs) > 1
+        _fail("; --skip-invalid leaves such tools out" * can_skip)
+    data = conversion.request(tool_choice, not no_parallel) if request else conversion.tools
+    lost = [finding for finding in conversion.findings if finding.effect in losses.LOSSES]
+    if fail_on_loss and lost:
+        say_losses(lost, verbose=True)
+        _fail(", because of --fail-on-loss")
+    if output and str(output) != "-":
+        write_files({output: json_bytes(data)})
+    else:
+        console.write(json_bytes(data))
+    say_losses(conversion.findings, verbose)
+    console.say(losses.summary(conversion.outcomes, target.name))
+    if any(f.rule == "strict-required" and f.effect != "fallback" for f in conversion.findings):
+        console.say(_NULLS)
+
+
+def _fail(why: str) -> NoReturn:
+    console.say(f"Nothing was written{why}.")
+    sys.exit(1)

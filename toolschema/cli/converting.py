@@ -1,0 +1,50 @@
+"""What `convert` and `build` share: converting with a report, and the bytes that are written."""
+
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from toolschema.cli import console
+from toolschema.convert.conversion import Conversion, ConversionError, convert
+from toolschema.errors import UsageError
+from toolschema.findings.finding import Finding
+from toolschema.output import losses
+from toolschema.output.json_text import json_text
+from toolschema.spec.model import Spec
+from toolschema.targets.profile import Profile
+from toolschema.values import Json
+
+
+def convert_specs(
+    specs: Sequence[Spec],
+    target: Profile,
+    *,
+    strict: bool = False,
+    reshape: bool = False,
+    only: Collection[str] = (),
+    skip_invalid: bool = False,
+) -> Conversion | None:
+    """None if it is refused, once the causes have been printed."""
+    tools = [tool for spec in specs for tool in spec.tools]
+    try:
+        return convert(
+            tools, target, strict=strict, reshape=reshape, only=only, skip_invalid=skip_invalid
+        )
+    except ConversionError as error:
+        say_losses([finding for finding in error.findings if finding.severity == "error"])
+        return None
+
+
+def say_losses(findings: Sequence[Finding], verbose: bool = False) -> None:
+    if lines := losses.render(findings, console.paint_for(sys.stderr), verbose):
+        console.say("\n".join(lines))
+
+
+def json_bytes(data: Json) -> bytes:
+    return json_text(data).encode()
+
+
+def refuse_to_overwrite(output: Path, specs: Iterable[Spec]) -> None:
+    for source in (Path(spec.document.name) for spec in specs):
+        if output.exists() and source.exists() and output.samefile(source):
+            raise UsageError(f"`{output}` is also an input; choose another output")
