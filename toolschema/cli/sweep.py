@@ -36,14 +36,9 @@ class Reader:
         """What PATH arguments mean. If it is empty, `errors` says why."""
         if paths:
             return _once(spec for path in paths for spec in self._named(path))
-        if self.config.files:
-            return self.matching(self.config.files)
-        if self.config.sets:
-            return _once(
-                spec for files in self.config.sets.values() for spec in self.matching(files)
-            )
-        root = self.config.file.parent if self.config.file else Path()
-        files = [file for file in self._walk(root) if _has_spec_name(file)]
+        if self.config.sources:
+            return self.matching(self.config.sources)
+        files = [file for file in self._walk(self.config.root) if _has_spec_name(file)]
         specs = self.swept(files)
         if not specs and not self.errors:
             if files:
@@ -82,6 +77,14 @@ class Reader:
         files = (str(path) for path in sorted(folder.iterdir()) if _is_data(path.name))
         found = map(self._load, filter(self._is_source, files))
         return [spec for spec in found if isinstance(spec, Spec) and spec.is_single_tool]
+
+    def would_sweep_up(self, file: Path, patterns: Patterns) -> bool:
+        """Whether `patterns`, or else the project's sources, would lead to `file` if it existed."""
+        if not _is_data(file.name) or self.config.exclude.covers(file):
+            return False
+        if patterns := patterns or self.config.sources:
+            return patterns.covers(file)
+        return _has_spec_name(file.name) and Patterns(["."], self.config.root).covers(file)
 
     def _named(self, path: str) -> list[Spec]:
         if path != "-" and os.path.isdir(path):  # noqa: PTH112 - `Path("")` would be a folder

@@ -51,6 +51,9 @@ def check(table: Json, own_targets: Collection[str]) -> None:
         key = next((step for step in reversed(path) if isinstance(step, str)), "tool.toolschema")
         if error["type"] == "missing":
             raise Mistake(f"this table needs `{key}`", path[:-1]) from None
+        if error["type"] == "list_type" and isinstance(error["input"], dict):
+            cause = f"`{key}` must be a list: start each entry with [[{key}]]"
+            raise Mistake(cause, path) from None
         subject = f"each item of `{key}`" if path and isinstance(path[-1], int) else f"`{key}`"
         raise Mistake(f"{subject} {_EXPECTED.get(error['type'], error['msg'])}", path) from None
 
@@ -128,7 +131,9 @@ def _table(
     def known_keys(table: Json) -> Json:
         for key in table if isinstance(table, dict) else ():
             if key not in keys:
-                hint = did_you_mean(key, keys) or f"; the {noun}s are {named(keys, most=12)}"
+                known = f"this table takes {named(keys, 'or', most=None)}"
+                known = "`toolschema rules` lists them" if noun == "rule" else known
+                hint = did_you_mean(key, keys) or f"; {known}"
                 raise _mistake(f"unknown {noun} `{key}`{hint}", key)
         return table
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import reduce
 
 from toolschema.config.model import Config
+from toolschema.errors import UsageError
 from toolschema.lint.settings import Settings
 from toolschema.spec.model import Spec
 from toolschema.targets.catalogue import DEFAULT_TARGETS
@@ -20,7 +21,9 @@ class Layers:
         self.project = self._settings(())
         # The engine runs a set's rules once for each Settings object, so files share them.
         self._by_overrides: dict[tuple[int, ...], Settings] = {(): self.project}
-        _ = self.project.rules, self.project.profiles
+        _ = self.project.profiles
+        if not self.project.rules:
+            raise UsageError("no rule is left to run: all that are selected are also ignored")
 
     def settings_for(self, spec: Spec) -> Settings:
         overrides = enumerate(self._config.overrides)

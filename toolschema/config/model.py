@@ -45,6 +45,16 @@ class Config:
     builds: list[Build] = field(default_factory=list)
 
     @property
+    def root(self) -> Path:
+        return self.file.parent if self.file else Path()
+
+    @property
+    def sources(self) -> Patterns:
+        """What commands read when they are given no path: `files`, or else all the sets."""
+        in_sets = [glob for files in self.sets.values() for glob in files.globs]
+        return self.files or Patterns(in_sets, self.root)
+
+    @property
     def reshape(self) -> bool:
         return bool(self.lint.get("reshape"))
 

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +31,10 @@ def entry_of(finding: Finding, file: str) -> Entry:
     if finding.related:  # any one of a group may be the one that carries its finding
         names = sorted({finding.tool or "", *(related.tool for related in finding.related)})
         return Entry(file, finding.rule, ", ".join(names), "")
+    is_at_a_name = path[-1:] == ("name",) or path[-2:-1] == ("properties",)
+    if is_at_a_name and all_rules()[finding.rule].is_about_sets:
+        # What is wrong with a whole set, such as its size, stands at whichever name comes first.
+        return Entry(file, finding.rule, "", "")
     if tool and path[: len(tool.path)] == tool.path:
         return Entry(file, finding.rule, tool.name, to_pointer(path[len(tool.path) :]))
     # A shared definition belongs to no tool, and a list's index is no stable part of a place.
@@ -56,26 +60,19 @@ class Baseline:
 
     def accepted(self, findings: Iterable[Finding]) -> list[Finding]:
         """The findings that it holds. Each entry covers one."""
-        entries = list(self._entries)
-        left = [(entry_of(finding, self._name(finding.file)), finding) for finding in findings]
+        # A file that is gone may have been renamed, so its entries serve any file.
+        unused = Counter(
+            entry._replace(file="") if entry.file in self._gone else entry
+            for entry in self._entries
+        )
         found = []
-        likenesses: list[Callable[[Entry], Entry]] = [_exactly, _anywhere_in_the_set]
-        for likeness in likenesses:
-            unused: dict[Entry, list[Entry]] = {}
-            for entry in entries:
-                # A file that is gone may have been renamed.
-                moved = entry._replace(file="") if entry.file in self._gone else entry
-                unused.setdefault(likeness(moved), []).append(entry)
-            unmatched = []
-            for entry, finding in left:
-                if same := unused.get(likeness(entry)) or unused.get(
-                    likeness(entry)._replace(file="")
-                ):
-                    same.pop()
+        for finding in findings:
+            entry = entry_of(finding, self._name(finding.file))
+            for key in (entry, entry._replace(file="")):
+                if unused[key]:
+                    unused[key] -= 1
                     found.append(finding)
-                else:
-                    unmatched.append((entry, finding))
-            entries, left = [entry for same in unused.values() for entry in same], unmatched
+                    break
         return found
 
     def rewritten(self, findings: Iterable[Finding]) -> bytes:
@@ -89,17 +86,6 @@ class Baseline:
         entries = sorted((new | kept).elements())
         lines = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)
         return f'{{\n  "version": {VERSION},\n  "findings": [{lines}\n  ]\n}}\n'.encode()
-
-
-def _exactly(entry: Entry) -> Entry:
-    return entry
-
-
-def _anywhere_in_the_set(entry: Entry) -> Entry:
-    """A finding about a whole set, such as its size, stands at whichever tool tips it over."""
-    rule = all_rules().get(entry.rule)
-    is_loose = rule and rule.is_about_sets and entry.pointer
-    return entry._replace(tool="", pointer="") if is_loose else entry
 
 
 def _read(file: Path) -> list[Entry]:

@@ -1,7 +1,10 @@
 """`x-toolschema-ignore`, on a file, a tool or a schema node."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 
 from toolschema.findings.problem import Problem
 from toolschema.lint.rules import all_rules
@@ -13,15 +16,19 @@ from toolschema.spec.model import Spec, Tool
 from toolschema.values import Json, KeyPath
 from toolschema.wording import closest, did_you_mean, shown
 
+# The key has one of these even when it is misspelt, and most files have neither.
+_SIGNS = ("toolschema", "x-tool")
+
 
 @dataclass
 class _Directive:
-    """One rule name in an ignore list. `is_alone` if the list has no other."""
+    """One rule name in the ignore list at `owner`. `of` is the length of that list."""
 
-    rule: Json
+    rule: str
     path: KeyPath
+    owner: KeyPath
     tool: Tool | None
-    is_alone: bool
+    of: int
     is_used: bool = False
 
 
@@ -31,79 +38,115 @@ class Suppressions:
 
     def silences(self, document: Document, problem: Problem) -> bool:
         """A finding about several tools is also silenced if all the others ask for that."""
-        if self._scopes[document].cover(problem.rule, problem.path, problem.tool):
-            return True
+        own = self._scopes[document].cover(problem.rule, problem.path, problem.tool)
         others = [self._scopes[t.document].cover(problem.rule, t.path, t) for t in problem.related]
-        return bool(others) and all(others)
+        return own or (bool(others) and all(others))
 
-    def audit(self, spec: Spec, settings: Settings) -> Iterator[Problem]:
+    def audit(self, spec: Spec, settings: Settings) -> list[Problem]:
         """The misspelt and the unused. Call it after every problem has been through `silences`."""
         scopes = self._scopes[spec.document]
-        found = [*scopes.misspelt_keys]
-        for directives in scopes.directives.values():
-            found += filter(None, (_verdict(directive, settings) for directive in directives))
-        return (problem for problem in found if problem.rule in settings.rules)
+        return [
+            problem
+            for problem in (*scopes.invalid, *scopes.unused(settings))
+            if problem.rule in settings.rules and not self.silences(spec.document, problem)
+        ]
 
 
 class _Scopes:
     """The ignore lists of one file, by the path that each covers."""
 
     def __init__(self, spec: Spec) -> None:
-        self.directives: dict[KeyPath, list[_Directive]] = {}
-        self.misspelt_keys: list[Problem] = []
-        if spec.document.text and "toolschema" not in spec.document.text:
-            return
-        for holder in spec.holders:
-            self._read(holder.value, holder.path, None)
-        for tool in spec.tools:
-            self._read(tool.entry, tool.path, tool)
-            for schema in tool.schemas:
-                for node in schema.nodes:
-                    self._read(node.source, node.path, tool)
+        self._spec = spec
+        self._directives: dict[KeyPath, list[_Directive]] = {}
+        self.invalid: list[Problem] = []
+        text = spec.document.text
+        if not text or any(sign in text for sign in _SIGNS):
+            for scope, (mapping, tool) in _holders_of_lists(spec).items():
+                for key in mapping if isinstance(mapping, dict) else ():
+                    if any(sign in key for sign in _SIGNS):
+                        self._read(mapping[key], (*scope, key), tool)
 
     def cover(self, rule: str, path: KeyPath, tool: Tool | None) -> bool:
-        if not self.directives:
+        if not self._directives:
             return False
         scopes = [path[:length] for length in range(len(path), -1, -1)]
         # A tool's list also covers the shared definitions that it uses.
-        for scope in [*scopes, tool.path] if tool else scopes:
-            for directive in self.directives.get(scope, ()):
+        for scope in [*scopes, tool.path, tool.path[:-1]] if tool else scopes:
+            for directive in self._directives.get(scope, ()):
                 if directive.rule == rule:
                     directive.is_used = True
                     return True
         return False
 
-    def _read(self, mapping: Json, scope: KeyPath, tool: Tool | None) -> None:
-        for key in mapping if isinstance(mapping, dict) else ():
-            names, path = mapping[key], (*scope, key)
-            if key == IGNORE_KEY and isinstance(names, list):
-                self.directives[scope] = [
-                    _Directive(name, (*path, index), tool, len(names) == 1)
-                    for index, name in enumerate(names)
-                ]
-            elif key == IGNORE_KEY and names is not None:
-                self.directives[scope] = [_Directive(names, path, tool, True)]
-            elif key != IGNORE_KEY and "toolschema" in key and closest(key, [IGNORE_KEY]):
-                message, help = f"`{key}` silences nothing", f"did you mean `{IGNORE_KEY}`?"
-                problem = Problem(path, message, help, tool=tool, rule="invalid-ignore")
-                self.misspelt_keys.append(problem)
+    def unused(self, settings: Settings) -> Iterator[Problem]:
+        directives = [directive for listed in self._directives.values() for directive in listed]
+        # Through a YAML alias, one written name is several directives.
+        written = [self._spec.document.position(d.path) or d.path for d in directives]
+        used = {place for place, d in zip(written, directives, strict=True) if d.is_used}
+        stale = [
+            directive
+            for place, directive in zip(written, directives, strict=True)
+            if place not in used and self._had_its_chance(directive, settings)
+        ]
+        in_list = Counter(directive.owner for directive in stale)
+        for directive in stale:
+            is_whole_list = in_list[directive.owner] == directive.of
+            fix = Fix((Remove(directive.owner if is_whole_list else directive.path),))
+            message = f"`{directive.rule}` finds nothing here to silence"
+            yield Problem(
+                directive.path, message, "remove it", fix, directive.tool, rule="unused-ignore"
+            )
+
+    def _had_its_chance(self, directive: _Directive, settings: Settings) -> bool:
+        """Whether this run saw all that could make the rule fire. If not, its ignore must stay."""
+        rule = settings.rules.get(directive.rule)
+        tools = [directive.tool] if directive.tool else self._spec.tools
+        return not (
+            rule is None
+            or rule.name in ("invalid-ignore", "unused-ignore")
+            or (rule.is_about_vendors and settings.targets_are_explicit)
+            or (rule.is_about_sets and self._spec.is_single_tool)
+            or not all(tool.is_sound for tool in tools)
+        )
+
+    def _read(self, names: Json, owner: KeyPath, tool: Tool | None) -> None:
+        if (key := str(owner[-1])) != IGNORE_KEY:
+            if closest(key, [IGNORE_KEY], 0.8):
+                self._refuse(
+                    owner, f"`{key}` silences nothing", f"did you mean `{IGNORE_KEY}`?", tool
+                )
+            return
+        listed = [(owner, names)] if names is not None else []
+        if isinstance(names, list):
+            listed = [((*owner, index), name) for index, name in enumerate(names)]
+        for path, name in listed:
+            if not isinstance(name, str):
+                message = f"{shown(name)} is not a rule's name, so it silences nothing"
+                self._refuse(path, message, f"write `{IGNORE_KEY}: [RULE]`", tool)
+            elif name not in all_rules():
+                help = did_you_mean(name, all_rules())[2:] or "`toolschema rules` lists the names"
+                self._refuse(path, f"`{name}` is not a rule, so it silences nothing", help, tool)
+            else:
+                directive = _Directive(name, path, owner, tool, of=len(listed))
+                self._directives.setdefault(owner[:-1], []).append(directive)
+
+    def _refuse(self, path: KeyPath, message: str, help: str, tool: Tool | None) -> None:
+        self.invalid.append(Problem(path, message, help, tool=tool, rule="invalid-ignore"))
 
 
-def _verdict(directive: _Directive, settings: Settings) -> Problem | None:
-    name, path, tool = directive.rule, directive.path, directive.tool
-    if not isinstance(name, str):
-        message = f"{shown(name)} is not a rule's name, so it silences nothing"
-        help = f"write `{IGNORE_KEY}: [RULE]`"
-        return Problem(path, message, help, tool=tool, rule="invalid-ignore")
-    if name not in all_rules():
-        message = f"`{name}` is not a rule, so it silences nothing"
-        help = did_you_mean(name, all_rules())[2:] or "`toolschema rules` lists the names"
-        return Problem(path, message, help, tool=tool, rule="invalid-ignore")
-    rule = settings.rules.get(name)
-    # A run with other targets than the project's cannot tell whether a vendor rule would fire.
-    if directive.is_used or not rule or (rule.is_about_vendors and settings.targets_are_explicit):
-        return None
-    whole_list = path[: path.index(IGNORE_KEY, len(path) - 2) + 1]
-    fix = Fix((Remove(whole_list if directive.is_alone else path),))
-    message = f"`{name}` finds nothing here to silence"
-    return Problem(path, message, "remove it", fix, tool, rule="unused-ignore")
+def _holders_of_lists(spec: Spec) -> dict[KeyPath, tuple[Json, Tool | None]]:
+    """Everything that can have an ignore list, once, with the tool that it belongs to."""
+    found: dict[KeyPath, tuple[Json, Tool | None]] = {}
+    for holder in spec.holders:
+        found[holder.path] = holder.value, None
+    for definitions, path in spec.shared:
+        found |= {(*path, name): (schema, None) for name, schema in definitions.items()}
+    for tool in spec.tools:
+        found.setdefault(tool.path, (tool.entry, tool))
+        if tool.path and isinstance(tool.path[-1], str):  # a wrapper such as {"function": ...}
+            wrapper = reduce(getitem, tool.path[:-1], spec.document.value)
+            found.setdefault(tool.path[:-1], (wrapper, tool))
+        for schema in tool.schemas:
+            for node in schema.nodes:
+                found.setdefault(node.path, (node.source, tool))
+    return found

@@ -1,5 +1,7 @@
 """Users' text, made safe to show."""
 
+import re
+
 # Python calls these printable, but they draw nothing: fillers and variation selectors.
 # U+FE0E and U+FE0F, which only choose an emoji's style, are left alone.
 _BLANK = frozenset(
@@ -14,6 +16,12 @@ def printable(text: str) -> str:
     """`text` on one line, with control and invisible characters written as escapes."""
     if text.isprintable() and (text.isascii() or _BLANK.isdisjoint(text)):
         return text
+    text = re.sub("[\udc80-\udcff]+", _file_name, text)
     return "".join(
         [char if char.isprintable() and char not in _BLANK else ascii(char)[1:-1] for char in text]
     )
+
+
+def _file_name(undecoded: re.Match[str]) -> str:
+    """In an ASCII locale, Python keeps the other bytes of a file's name as surrogates."""
+    return undecoded[0].encode(errors="surrogateescape").decode(errors="surrogateescape")

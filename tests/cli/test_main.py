@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.project import BARE, CLEAN
+from toolschema import __version__
+from toolschema.cli import console
+from toolschema.cli.lint_run import Run
+
+TOOLSCHEMA = [sys.executable, "-m", "toolschema"]
+
+
+def test_version(project):
+    assert project.run("--version").stdout == f"toolschema, version {__version__}\n"
+
+
+def test_every_command_has_help_with_an_example(project):
+    listed = project.run("--help").stdout.partition("Commands:\n")[2]
+    commands = [line.split()[0] for line in listed.splitlines()]
+    assert {"lint", "convert", "build", "import"} <= set(commands)
+    for command in commands:
+        assert f"  toolschema {command}" in project.run(command, "-h").stdout.split("\n", 1)[1]
+
+
+@pytest.mark.parametrize(
+    ("word", "hint"), [("lnit", "did you mean `lint`?"), ("zzz", "`toolschema --help` lists them")]
+)
+def test_unknown_command(project, word, hint):
+    result = project.run(word)
+    assert (result.exit_code, result.stderr) == (2, f"error: unknown command `{word}`; {hint}\n")
+
+
+def test_an_error_is_one_line_whatever_it_quotes(project):
+    result = project.run("lint", "a\n\x1b[2Jb.yaml")
+    assert result.stderr.startswith("error: a\\n\\x1b[2Jb.yaml: cannot read it")
+    assert result.stderr.count("\n") == 1
+
+
+def test_ctrl_c_is_silent(project, monkeypatch):
+    def interrupt(self):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Run, "lint", interrupt)
+    project.write("tools.yaml", CLEAN)
+    result = project.run("lint")
+    assert (result.exit_code, result.output) == (130, "")
+
+
+def test_closed_pipe_is_silent(project):
+    project.write("tools.yaml", CLEAN)
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = subprocess.run([*TOOLSCHEMA, "lint"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_full_disk_is_one_line(project):
+    project.write("tools.yaml", CLEAN)
+    with Path("/dev/full").open("wb") as full:
+        result = subprocess.run([*TOOLSCHEMA, "lint"], stdout=full, stderr=subprocess.PIPE)
+    assert result.stderr == b"error: <stdout>: cannot write it: No space left on device\n"
+    assert result.returncode == 2
+
+
+@pytest.mark.parametrize("form", ["text", "github"])
+def test_output_is_utf8_in_an_ascii_locale(project, form):
+    project.write("kút.yaml", BARE.replace("measure_well", "mérés_🌊"))
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*TOOLSCHEMA, "lint", "--format", form, "kút.yaml"]
+    result = subprocess.run(command, capture_output=True, env=os.environ | locale)
+    assert (result.returncode, result.stderr) == (1, b"")
+    assert "`mérés_🌊`" in result.stdout.decode()
+    assert "kút.yaml" in result.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "environment", "expected"),
+    [
+        (True, {}, True),
+        (False, {}, False),
+        (True, {"NO_COLOR": "1"}, False),
+        (True, {"NO_COLOR": ""}, True),
+        (True, {"TERM": "dumb"}, False),
+        (False, {"FORCE_COLOR": "1"}, True),
+        (False, {"FORCE_COLOR": "0"}, False),
+        (True, {"FORCE_COLOR": "1", "NO_COLOR": "1"}, False),
+    ],
+)
+def test_colour(monkeypatch, is_terminal, environment, expected):
+    class Stream:
+        def isatty(self):
+            return is_terminal
+
+    monkeypatch.setattr(os, "environ", environment)
+    assert console.has_colour(Stream()) is expected
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"), [("[project]\n", []), ("[tool.toolschema]\n", ["pydantic_core"])]
+)
+def test_lint_imports_no_slow_package_that_it_can_do_without(project, config, expected):
+    project.write("pyproject.toml", config)
+    project.write("tools.json", [{"name": "measure_well", "description": "Depth in metres."}])
+    command = [sys.executable, "-X", "importtime", *TOOLSCHEMA[1:], "lint"]
+    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    imported = {line.split()[-1] for line in lines}
+    slow = ("jsonschema", "pydantic", "pydantic_core", "regex", "ruamel.yaml")
+    assert [name for name in slow if name in imported] == expected

@@ -1,0 +1,82 @@
+"""The engine, its settings and the fix loop."""
+
+import pytest
+
+from tests.project import BARE, CLEAN, PROSE_ENUM, STALE_IGNORE
+from tests.support import obj, spec_of, tool
+from toolschema.lint.engine import lint_set, lint_sets
+from toolschema.lint.fixes import fix_set
+from toolschema.lint.rules import all_rules
+from toolschema.lint.settings import Settings
+from toolschema.source.edit import Fix, Put
+
+OPENAI = [{"type": "function", "function": tool()}]
+
+
+def test_default_all_and_ignore():
+    defaults = {name for name, rule in all_rules().items() if rule.is_default}
+    assert Settings().rules.keys() == defaults
+    assert Settings(select=("all",)).rules.keys() == all_rules().keys()
+    assert Settings(ignore=("missing-enum",)).rules.keys() == defaults - {"missing-enum"}
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "sent", "converted"),
+    [
+        ([tool()], {}, [], ["openai-strict", "gemini"]),
+        ([tool()], {"as_is": True}, ["openai-strict", "gemini"], []),
+        (OPENAI, {}, ["openai"], []),
+        (OPENAI, {"targets_are_explicit": True}, ["openai-strict"], ["gemini"]),
+        (OPENAI, {"targets_are_explicit": True, "as_is": True}, ["openai-strict", "gemini"], []),
+        ([{"name": "a", "input_schema": obj()}], {}, ["anthropic"], []),
+    ],
+)
+def test_who_gets_a_tool_as_it_is_and_who_through_convert(source, settings, sent, converted):
+    chosen, [only] = Settings(("openai-strict", "gemini"), **settings), spec_of(source).tools
+    assert [profile.name for profile in chosen.sent_to(only)] == sent
+    assert [profile.name for profile in chosen.converted_for(only)] == converted
+
+
+def test_each_file_of_a_set_has_its_own_settings():
+    specs = [spec_of(BARE, name) for name in ("a.yaml", "b.yaml", "c.yaml")]
+    rule = ("missing-description",)
+    settings = [
+        Settings(select=rule),
+        Settings(select=rule, severities={rule[0]: "error"}),
+        Settings(select=("missing-enum",)),
+    ]
+    findings = lint_set(specs, dict(zip(specs, settings, strict=True)).get)
+    assert [(f.file, f.severity) for f in findings] == [("a.yaml", "warning"), ("b.yaml", "error")]
+
+
+def test_findings_follow_the_order_of_the_files_given():
+    a, b, c = (spec_of(BARE, f"{name}.yaml") for name in "abc")
+    settings = Settings(select=("missing-description",))
+    findings = lint_sets([[a, b], [c]], lambda spec: settings, [c, a])
+    assert [finding.file for finding in findings] == ["c.yaml", "a.yaml"]
+
+
+def test_one_cause_is_one_finding_with_all_its_targets():
+    source = [tool("has space")]
+    findings = lint_set([spec_of(source)], Settings(("openai", "openai-responses"), as_is=True))
+    assert [f.targets for f in findings if f.severity == "error"] == [
+        ["openai", "openai-responses"]
+    ]
+
+
+def test_fixing_leaves_untouched_specs_as_they_are():
+    specs = [spec_of(PROSE_ENUM), spec_of(STALE_IGNORE)]
+    settings = Settings(select=("missing-enum", "unused-ignore"))
+    fixed = fix_set(specs, lambda current: lint_set(current, settings))
+    assert (fixed.specs[0], fixed.specs[1].document.text, fixed.applied) == (specs[0], CLEAN, 1)
+    assert [finding.rule for finding in fixed.findings] == ["missing-enum"]
+
+
+def test_a_fix_that_never_settles_is_given_up():
+    def lint(specs):
+        [finding] = lint_set(specs, Settings(select=("missing-description",)))
+        longer = Put(("tools", 0, "name"), specs[0].tools[0].name + "x")
+        finding.origin = finding.origin._replace(fix=Fix((longer,)))
+        return [finding]
+
+    assert fix_set([spec_of(BARE)], lint).applied == 10

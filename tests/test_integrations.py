@@ -1,0 +1,101 @@
+"""The pre-commit hooks and the GitHub action."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.project import BARE, CLEAN
+from tests.support import tool
+from toolschema.source.read import read_document
+
+ROOT = Path(__file__).parent.parent
+HOOKS = {hook["id"]: hook for hook in read_document(ROOT / ".pre-commit-hooks.yaml").value}
+STEPS = read_document(ROOT / "action.yml").value["runs"]["steps"]
+SCRIPTS = Path(sys.executable).parent
+
+
+def shell(*command, **environment):
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    path = {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+    return subprocess.run(
+        command, capture_output=True, text=True, env=inherited | path | environment
+    )
+
+
+def commit(folder):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
+        shell("git", "-C", folder, *identity, *arguments).check_returncode()
+    return shell("git", "-C", folder, "rev-parse", "HEAD").stdout.strip()
+
+
+def test_the_real_pre_commit_runs_both_hooks(project, tmp_path, monkeypatch):
+    def hook(name):
+        shell("git", "add", ".")
+        command = (sys.executable, "-m", "pre_commit", "run", name)
+        return shell(*command, PRE_COMMIT_HOME=str(tmp_path / "cache"))
+
+    project.write("hooks/.pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_bytes())
+    # `system` takes the installed toolschema, where `python` would need a package index.
+    hooks = [{"id": name, "language": "system"} for name in HOOKS]
+    source = {"repo": str(tmp_path / "hooks"), "rev": commit("hooks"), "hooks": hooks}
+    project.write("app/.pre-commit-config.yaml", {"repos": [source]})
+    monkeypatch.chdir("app")
+    project.write("toolschema.toml", "files = ['tools']\nbuild = [{to = 'mcp', output = 'o.json'}]")
+    project.write("tools/first.json", tool())
+    commit(".")
+
+    project.write("tools/ci.yaml", "jobs: {}")
+    assert "Passed" in hook("toolschema-lint").stdout
+    built = hook("toolschema-build")
+    assert (built.returncode, "Wrote o.json" in built.stdout) == (1, True)
+    assert hook("toolschema-build").returncode == 0
+
+    project.write("tools/a copy.json", tool())
+    linted = hook("toolschema-lint")
+    assert (linted.returncode, "[duplicate-name]" in linted.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        *[(name, True) for name in ("tools.yaml", "a/TOOLS.JSON", "a.tools.yml", "a_tool.json")],
+        *[(name, True) for name in ("tools/a.json", "src/tools/x/a.yaml", "tools.jsonl")],
+        *[(name, False) for name in ("package.json", "tools/a.py", "devtools.json")],
+        *[(name, False) for name in ("devtools/a.json", "toolschema.schema.json")],
+    ],
+)
+def test_the_hooks_pattern(name, expected):
+    assert bool(re.search(HOOKS["toolschema-lint"]["files"], name)) is expected
+
+
+def test_the_project_uses_the_hook_that_it_publishes():
+    repos = read_document(ROOT / ".pre-commit-config.yaml").value["repos"]
+    [own] = [hook for repo in repos for hook in repo["hooks"] if hook["id"] == "toolschema-lint"]
+    for key in ("entry", "files", "require_serial"):
+        assert own[key] == HOOKS["toolschema-lint"][key]
+
+
+def test_the_action_puts_no_input_into_a_script():
+    assert [step for step in STEPS if "${{" in step.get("run", "")] == []
+
+
+@pytest.mark.parametrize(
+    ("paths", "args", "annotated"),
+    [
+        ("", "", ["tools.yaml"]),
+        ("my $(tools).yaml\n-a.yaml\n", "", ["my $(tools).yaml"]),
+        ("", "--ignore\nmissing-description", []),
+    ],
+)
+def test_the_actions_lint_step(project, paths, args, annotated):
+    for name, text in {"tools.yaml": BARE, "my $(tools).yaml": BARE, "-a.yaml": CLEAN}.items():
+        project.write(name, text)
+    [script] = [step["run"] for step in STEPS if step.get("name") == "Lint"]
+    result = shell("bash", "-ec", script, TOOLSCHEMA="toolschema", PATHS=paths, ARGS=args)
+    assert re.findall("^::warning .*?file=(.*?),", result.stdout, re.MULTILINE) == annotated
+    assert result.returncode == len(annotated)

@@ -1,0 +1,116 @@
+"""`toolschema build`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from toolschema.cli import console
+from toolschema.cli.converting import convert_specs, json_bytes, refuse_to_overwrite, say_losses
+from toolschema.cli.inputs import config_options, resolve_target
+from toolschema.cli.sweep import Reader
+from toolschema.config.model import Build, Config
+from toolschema.convert.conversion import Conversion
+from toolschema.errors import InputError, UsageError
+from toolschema.output import losses
+from toolschema.output.escape import printable
+from toolschema.source.write import write_files
+from toolschema.spec.model import Spec
+from toolschema.wording import counted
+
+
+class _Output(NamedTuple):
+    build: Build
+    conversion: Conversion
+    data: bytes
+
+
+@click.command("build")
+@click.option("--check", is_flag=True, help="Write nothing; exit 1 if an output is out of date.")
+@click.option("--hook", is_flag=True, help="Exit 1 after writing, so that a commit stops.")
+@config_options
+def command(config: Config, check: bool, hook: bool) -> None:
+    """Write every output that the config names.
+
+    If one is refused, none is written. A file that is up to date is not touched.
+
+    \b
+    Examples:
+      toolschema build
+      toolschema build --check
+    \b
+    In pyproject.toml:
+      [[tool.toolschema.build]]
+      to = "gemini"
+      output = "generated/gemini.json"
+    """
+    if not config.builds:
+        raise UsageError("the config names no output; `toolschema build --help` shows how")
+    converted = [_convert(build, specs, config) for build, specs in _inputs(config)]
+    outputs = [output for output in converted if output]
+    if len(outputs) < len(converted):
+        console.say("Nothing was written.")
+        sys.exit(1)
+    changed = [output for output in outputs if not _holds(output.build.output, output.data)]
+    if not changed:
+        console.say(f"{counted(len(outputs), 'output')} up to date.")
+    elif check:
+        for path in (output.build.output for output in changed):
+            console.say(printable(f"{'stale' if path.exists() else 'missing'}: {path}"))
+        console.say("Run `toolschema build`, and commit what it writes.")
+    else:
+        write_files({output.build.output: output.data for output in changed})
+        for build, conversion, _ in changed:
+            say_losses([f for f in conversion.findings if f.severity != "note"])
+            summary = losses.summary(conversion.outcomes, Path(build.to).stem)
+            console.say(f"Wrote {printable(str(build.output))}. {summary}")
+    sys.exit(int(bool(changed) and (check or hook)))
+
+
+def _inputs(config: Config) -> list[tuple[Build, list[Spec]]]:
+    """Each entry with its specs, once it is sure that no output takes another file's place."""
+    # A sweep passes over outputs. Here one that it meets may be a source, and must be seen.
+    reader = Reader(replace(config, builds=[]))
+    inputs = [
+        (build, reader.matching(build.files) if build.files else reader.given(()))
+        for build in config.builds
+    ]
+    if reader.errors:
+        raise reader.errors[0]
+    others = (config.file, config.baseline, *config.profiles.values())
+    taken = {Path(file).resolve() for file in others if file}
+    for output in (build.output for build in config.builds):
+        if any(reader.would_sweep_up(output, build.files) for build in config.builds):
+            raise UsageError(
+                f"`{output}` is also an input; choose another output, or narrow `files`"
+            )
+        refuse_to_overwrite(output, (spec for _, specs in inputs for spec in specs))
+        if output.resolve() in taken:
+            raise UsageError(f"`{output}` has another use in the config; choose another output")
+        taken.add(output.resolve())
+    return inputs
+
+
+def _convert(build: Build, specs: list[Spec], config: Config) -> _Output | None:
+    conversion = convert_specs(
+        specs,
+        resolve_target(build.to, config),
+        strict=build.strict,
+        reshape=build.reshape,
+        only=build.only,
+        skip_invalid=build.skip_invalid,
+    )
+    if conversion is None:
+        console.say(printable(f"refused: {build.output}"))
+        return None
+    return _Output(build, conversion, json_bytes(conversion.tools))
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    try:
+        # On Windows, git may check the file out with CRLF.
+        return path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == data
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", str(path)) from None
