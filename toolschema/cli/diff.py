@@ -1,0 +1,60 @@
+"""`toolschema diff`."""
+
+import sys
+
+import click
+
+from toolschema.cli import console
+from toolschema.cli.inputs import config_options, load_specs
+from toolschema.config.model import Config
+from toolschema.diff.change import KINDS
+from toolschema.errors import UsageError
+
+
+@click.command("diff")
+@click.argument("paths", nargs=-1, metavar="OLD NEW | --against GIT_REF [PATH]...")
+@click.option("--against", metavar="GIT_REF", help="Compare files with their version in a commit.")
+@click.option("--format", type=click.Choice(["text", "json", "markdown"]), default="text")
+@click.option(
+    "--fail-on",
+    type=click.Choice([*KINDS[:-1], "never"]),
+    default="unknown",
+    show_default=True,
+    help="The mildest change that exits 1; `unknown` is one that cannot be told.",
+)
+@config_options
+def command(
+    config: Config, paths: tuple[str, ...], against: str | None, format: str, fail_on: str
+) -> None:
+    """List the breaking, behavioural and safe changes.
+
+    It compares meaning, so moving a schema into $defs is no change. OLD and NEW are files or
+    folders in any vendor's form, or - for standard input. With --against and no PATH, the
+    project's files are compared.
+
+    \b
+    Examples:
+      toolschema diff released.json tools.yaml
+      toolschema diff --against HEAD
+      toolschema diff --against origin/main --format markdown tools/ > comment.md
+    """
+    from toolschema.diff.tools import compare
+    from toolschema.output import changes as report
+
+    if against is not None:
+        from toolschema.cli.diff_against import versions
+
+        old, new = versions(against, paths, config)
+    elif len(paths) != 2:
+        raise UsageError("give two files, OLD and NEW, or --against GIT_REF")
+    elif paths == ("-", "-"):
+        raise UsageError("only one of OLD and NEW can be standard input")
+    else:
+        old, new = (load_specs([path], config) for path in paths)
+    changes = compare(old, new)
+    if format == "text":
+        console.write(report.as_text(changes, console.paint_for(sys.stdout)))
+    else:
+        console.write((report.as_json if format == "json" else report.as_markdown)(changes))
+    failing = [] if fail_on == "never" else KINDS[: KINDS.index(fail_on) + 1]
+    sys.exit(int(any(change.kind in failing for change in changes)))

@@ -1,0 +1,192 @@
+"""Changes to the types, the listed values and the alternatives that a schema allows."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+from toolschema.diff.bounds import span
+from toolschema.diff.cases import Allowed, Case, Side
+from toolschema.diff.change import ABSENT, Kind
+from toolschema.diff.conditions import are_apart
+from toolschema.diff.pair import Difference, Found, Link, Pair, Place, View
+from toolschema.diff.samples import samples
+from toolschema.schema.keywords import TYPES
+from toolschema.schema.kinds import ALL_KINDS, as_types
+from toolschema.values import Json, identity, kind_of
+from toolschema.wording import named, shown
+
+_MOST_TRIED = 8
+
+
+class Judge(Protocol):
+    def seems_harmless(self, pair: Pair) -> bool: ...
+
+    def spend(self, steps: int) -> None: ...
+
+
+def alternative_differences(
+    old: Allowed, new: Allowed, view: View, judge: Judge
+) -> Iterator[Found]:
+    lost, gained = _unmatched(old, new, view.new), _unmatched(new, old, view.old)
+    if old.cases or new.cases:
+        lost_kinds, gained_kinds = old.kinds - new.kinds, new.kinds - old.kinds
+        yield from _types(old, new, view)
+        lost = [value for value in lost if kind_of(value) not in lost_kinds]
+        gained = [value for value in gained if kind_of(value) not in gained_kinds]
+    yield from _values(old, new, lost, gained, view)
+    for kind in TYPES:
+        before, after = old.of_kind(kind), new.of_kind(kind)
+        if before and after:
+            yield from _cases(before, after, view.ordered(old, new)[1], view, judge)
+        elif (before or after) and kind in old.kinds & new.kinds:
+            yield from _listed_or_not(kind, old, new, view)
+
+
+def _unmatched(ours: Allowed, theirs: Allowed, their_side: Side) -> list[Json]:
+    return [value for value in ours.values.values() if not their_side.accepts(theirs, value)]
+
+
+def _types(old: Allowed, new: Allowed, view: View) -> Iterator[Difference]:
+    lost, gained = old.kinds - new.kinds, new.kinds - old.kinds
+    if lost or gained:
+        is_harmful = view.ordered(lost, gained)[0]
+        message = f"type {'changed' if lost and gained else 'narrowed' if lost else 'widened'}"
+        place = Place(new.node.place("type"))
+        yield Difference(
+            "breaking" if is_harmful else "safe", message, place, *_type_names(old, new)
+        )
+
+
+def _type_names(*sides: Allowed) -> Iterator[Json]:
+    for side in sides:
+        names = ["any"] if side.kinds == ALL_KINDS else as_types(side.kinds)
+        yield names[0] if len(names) == 1 else names
+
+
+def _values(
+    old: Allowed, new: Allowed, lost: list[Json], gained: list[Json], view: View
+) -> Iterator[Difference]:
+    was, now = _listed(old), _listed(new)
+    for values, lead in ((lost, "no longer allows"), (gained, "now also allows")):
+        if values:
+            message = f"{lead} {named(map(shown, values), 'or' if values is lost else 'and')}"
+            yield Difference(view.kind(values is lost), message, _enum_place(new), was, now)
+    if _shared_order(old, new) != _shared_order(new, old):
+        yield Difference("behavioural", "values reordered", _enum_place(new), was, now)
+
+
+def _shared_order(ours: Allowed, theirs: Allowed) -> list[object]:
+    return [
+        key
+        for key, value in ours.values.items()
+        if key in theirs.values and not isinstance(value, bool | None)
+    ]
+
+
+def _listed(allowed: Allowed) -> Json:
+    """The values, other than those that a plain type brings along."""
+    values = list(allowed.values.values())
+    if allowed.cases:
+        values = [value for value in values if not isinstance(value, bool | None)]
+    return values or ABSENT
+
+
+def _enum_place(allowed: Allowed) -> Place:
+    return Place(allowed.node.place("const" if "const" in allowed.node else "enum"))
+
+
+def _listed_or_not(kind: str, old: Allowed, new: Allowed, view: View) -> Iterator[Difference]:
+    """One version lists its values of this kind, and the other describes them."""
+    is_narrower = bool(old.of_kind(kind))
+    described, listing = (old, new) if is_narrower else (new, old)
+    if kind == "integer" and all(_is_listed(case, listing) for case in described.of_kind(kind)):
+        return
+    message = f"is {'now' if is_narrower else 'no longer'} limited to listed values"
+    yield Difference(view.kind(is_narrower), message, _enum_place(new), _listed(old), _listed(new))
+
+
+def _is_listed(case: Case, listing: Allowed) -> bool:
+    least, most = span(case)
+    return most - least < len(listing.values) and all(
+        number in listing.values for number in range(int(least), int(most) + 1)
+    )
+
+
+def _cases(
+    before: list[Case], after: list[Case], whole: Allowed, view: View, judge: Judge
+) -> Iterator[Found]:
+    """Find each case of the source a partner in the target, which is `whole`."""
+    sources, targets = view.ordered(before, after)
+
+    def pair(source: Case, target: Case) -> Pair:
+        return Pair(*view.ordered(source, target), view)
+
+    if len(sources) == len(targets) == 1:
+        yield Link(pair(sources[0], targets[0]))
+        return
+    judge.spend(len(sources) * len(targets) // 50)
+    ranked = _ranking(sources, targets, view)
+    free, unsettled = dict.fromkeys(targets), []
+    for source in sources:
+        likely = ranked(source)[:_MOST_TRIED]
+        if partner := next((t for t in likely if judge.seems_harmless(pair(source, t))), None):
+            free.pop(partner, None)
+            yield Link(pair(source, partner))
+        else:
+            unsettled.append(source)
+    for source in unsettled:
+        likely = ranked(source)
+        partner = next((target for target in likely if target in free), None)
+        rivals = (t for t in likely if t is not partner and not are_apart(source, t.node, view))
+        is_sure = not any(rivals) or not all(
+            view.target.accepts(whole, value) for value in samples(source, view.source)
+        )
+        if partner:
+            del free[partner]
+            yield Link(pair(source, partner), has_rivals=not is_sure)
+        else:
+            yield _alone(source, "breaking" if is_sure else "unknown", view.old_is_source, view)
+    for target in free:
+        yield _alone(target, "safe", not view.old_is_source, view)
+
+
+def _ranking(sources: list[Case], targets: list[Case], view: View) -> Callable[[Case], list[Case]]:
+    """For a source, the targets whose tags do not contradict it, the most similar first."""
+    sides = ((sources, view.source), (targets, view.target))
+    tags = {case: _tags(case, side) for cases, side in sides for case in cases}
+    traits = {case: _traits(case) | set(tags[case].items()) for case in tags}
+    position = {case: index for cases, _ in sides for index, case in enumerate(cases)}
+
+    def ranked(source: Case) -> list[Case]:
+        ours = tags[source].items()
+        return sorted(
+            (t for t in targets if all(tags[t].get(name, tag) == tag for name, tag in ours)),
+            key=lambda t: (len(traits[source] ^ traits[t]), abs(position[source] - position[t])),
+        )
+
+    return ranked
+
+
+def _tags(case: Case, side: Side) -> dict[str, Json]:
+    """The properties that can have only one value, as JSON."""
+    members = case.node.get("properties", {}) if case.kind == "object" else {}
+    allowed = {name: side.allowed(member) for name, member in members.items()}
+    return {
+        name: shown(*only.values.values())
+        for name, only in allowed.items()
+        if len(only.values) == 1 and not only.cases
+    }
+
+
+def _traits(case: Case) -> set[object]:
+    node = case.node
+    plain = {(k, identity(v)) for k, v in node.items() if isinstance(v, str | int | float)}
+    required = {("required", name) for name in node.get("required", ())}
+    return {*node.get("properties", ()), *required, *plain}
+
+
+def _alone(case: Case, kind: Kind, is_old: bool, view: View) -> Difference:
+    tags = _tags(case, view.old if is_old else view.new)
+    label = "".join(f" with `{name}: {tag}`" for name, tag in list(tags.items())[:1])
+    message = f"alternative{label} {'removed' if is_old else 'added'}"
+    values = (case.constraints, ABSENT) if is_old else (ABSENT, case.constraints)
+    return Difference(kind, message, Place(case.written.path, is_old), *values)

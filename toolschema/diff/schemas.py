@@ -1,0 +1,149 @@
+"""All differences between two versions of a schema.
+
+Each pair of schemas is looked at once and yields differences and links to pairs further down.
+That makes a graph, so recursion ends and shared definitions are never expanded.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+from toolschema.diff.alternatives import alternative_differences
+from toolschema.diff.annotations import annotation_differences
+from toolschema.diff.bounds import bound_differences
+from toolschema.diff.cases import Case, Side, TooComplex
+from toolschema.diff.change import KINDS
+from toolschema.diff.conditions import condition_differences
+from toolschema.diff.members import item_differences, member_differences
+from toolschema.diff.pair import Claim, Difference, Found, Link, Pair, Place, View
+from toolschema.schema.model import Schema
+from toolschema.schema.node import Node, is_any
+from toolschema.schema.patterns import SlowPattern
+from toolschema.values import compact, identity
+
+MOST_STEPS = 200_000
+_DEEPEST_TRIAL = 20
+
+
+def schema_differences(old: Schema, new: Schema, is_call: bool) -> list[Difference]:
+    """Each `step` is the whole path. Values of results must fit the old schema, not the new."""
+    if compact([old.root, old.definitions]) == compact([new.root, new.definitions]):
+        return []
+    # Whoever reads a result passes over keys that the old version did not speak of.
+    view = View(Side(old, closes=is_call), Side(new, closes=True), is_call, is_literal=False)
+    try:
+        return _Graph(old, new).differences(Pair(old.root, new.root, view, is_call))
+    except (TooComplex, SlowPattern) as error:
+        return [Difference("unknown", f"changed, but {error}", Place(new.root.path))]
+
+
+class _Graph:
+    def __init__(self, old: Schema, new: Schema) -> None:
+        sides = Side(old, closes=False), Side(new, closes=False)
+        self._literal = {way: View(*sides, way, is_literal=True) for way in (True, False)}
+        self._found: dict[object, tuple[Pair, list[Found]]] = {}  # the pair keeps its ids in use
+        self._proved: set[object] = set()
+        self._guessed: set[object] = set()
+        self._trials = 0
+        self._steps = 0
+
+    def differences(self, root: Pair) -> list[Difference]:
+        """Breadth first, so that what is shared is reported at its shortest path."""
+        found: dict[object, Difference] = {}
+        pending, seen = deque([Link(root)]), set()
+        while pending:
+            pair, path, has_rivals = pending.popleft()
+            if (key := (_key(pair), has_rivals)) in seen:
+                continue
+            seen.add(key)
+            for item in self._look(pair):
+                if isinstance(item, Link):
+                    pending.append(Link(item.pair, path + item.step, has_rivals or item.has_rivals))
+                elif change := self._settled(item, has_rivals):
+                    change = change._replace(step=path + change.step)
+                    # Several cases can share one keyword; the worst verdict on it stands.
+                    cause = change.message.partition(": ")[0]
+                    same = change.step, cause, identity(change.old), identity(change.new)
+                    found[same] = min(found.get(same, change), change, key=_severity)
+        return list(found.values())
+
+    def seems_harmless(self, pair: Pair) -> bool:
+        """A guide for pairing alternatives, not a proof: it trusts pairs still being looked at."""
+        if self._trials >= _DEEPEST_TRIAL:
+            return True
+        self._trials += 1
+        verdict = self._is_harmless(pair, self._guessed)
+        self._trials -= 1
+        return verdict
+
+    def spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MOST_STEPS:
+            raise TooComplex(f"comparing it takes more than {MOST_STEPS:,} steps")
+
+    def _settled(self, difference: Difference, has_rivals: bool) -> Difference | None:
+        proofs = map(self._as_pair, difference.unless)
+        if difference.unless and all(self._is_harmless(pair, self._proved) for pair in proofs):
+            return difference.otherwise and self._settled(difference.otherwise, has_rivals)
+        if has_rivals and difference.kind == "breaking":
+            message = f"{difference.message}, which another alternative may make up for"
+            return difference._replace(kind="unknown", message=message)
+        return difference
+
+    def _is_harmless(self, start: Pair, harmless: set[object]) -> bool:
+        pending, seen = deque([start]), set()
+        while pending:
+            pair = pending.popleft()
+            if (key := _key(pair)) in seen or key in harmless:
+                continue
+            seen.add(key)
+            for item in self._look(pair):
+                if isinstance(item, Link):
+                    pending.append(item.pair)
+                elif item.is_harmful and not item.unless:
+                    return False
+                elif item.is_harmful:
+                    pending += map(self._as_pair, item.unless)
+        harmless |= seen
+        return True
+
+    def _as_pair(self, proof: Pair | Claim) -> Pair:
+        if isinstance(proof, Pair):
+            return proof
+        return Pair(proof.old, proof.new, self._literal[proof.old_is_source])
+
+    def _look(self, pair: Pair) -> list[Found]:
+        self.spend(1)
+        if (key := _key(pair)) not in self._found:
+            self._found[key] = pair, []
+            self._found[key] = pair, list(self._compare(*pair))
+        return self._found[key][1]
+
+    def _compare(
+        self, old: Node | Case, new: Node | Case, view: View, is_call: bool
+    ) -> Iterator[Found]:
+        if isinstance(old, Node) and isinstance(new, Node):
+            yield from annotation_differences(old, new, view)
+            before, after = view.old.allowed(old, is_call), view.new.allowed(new, is_call)
+            found = alternative_differences(before, after, view, self)
+            # Beside a schema that takes any value, the change of type says it all.
+            is_said = before.kinds != after.kinds and (is_any(before.node) or is_any(after.node))
+            yield from islice(found, 1 if is_said else None)
+        elif isinstance(old, Case) and isinstance(new, Case):
+            if old.kind == "object":
+                yield from member_differences(old, new, view)
+            elif old.kind == "array":
+                yield from item_differences(old, new, view)
+            yield from bound_differences(old, new, view)
+            yield from condition_differences(old, new, view)
+
+
+def _key(pair: Pair) -> object:
+    old, new, view, is_call = pair
+    if isinstance(old, Node) and isinstance(new, Node):
+        return view.old.key(old), view.new.key(new), view, is_call
+    return pair
+
+
+def _severity(difference: Difference) -> int:
+    return KINDS.index(difference.kind)

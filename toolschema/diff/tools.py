@@ -1,0 +1,161 @@
+"""Pairing the tools of two versions, and what changed in each."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+
+from toolschema.diff.change import ABSENT, KINDS, Change, Part
+from toolschema.diff.pair import Difference, Place, verb
+from toolschema.diff.schemas import schema_differences
+from toolschema.spec.model import Spec, Tool
+from toolschema.targets.catalogue import load_target
+from toolschema.values import Json, compact, identity
+
+
+def compare(old: Sequence[Spec], new: Sequence[Spec]) -> list[Change]:
+    """Every change, the worst kind first, and within a kind in the order of the tools."""
+    before, after = ([tool for spec in specs for tool in spec.tools] for specs in (old, new))
+    earlier = _paired(before, after)
+    kept = set(earlier.values())
+    added = {tool.description: tool for tool in after if tool not in earlier and tool.description}
+    changes = [
+        _removed(tool, added.get(tool.description or "")) for tool in before if tool not in kept
+    ]
+    changes += _reordered(before, after, earlier)
+    for tool in after:
+        if tool in earlier:
+            changes += _changes(earlier[tool], tool)
+        else:
+            found = Difference("safe", "tool added", Place(tool.place("name")), new=_name(tool))
+            changes.append(_located(found, "tool", tool, tool))
+    return sorted(changes, key=lambda change: KINDS.index(change.kind))
+
+
+def _name(tool: Tool) -> str:
+    return f"{tool.namespace}.{tool.name}" if tool.namespace else tool.name
+
+
+def _paired(before: list[Tool], after: list[Tool]) -> dict[Tool, Tool]:
+    """The old version of each new tool that has one. Files matter only where names repeat."""
+    keys: tuple[Callable[[Tool], object], ...] = (_name_in_file, _name)
+    earlier: dict[Tool, Tool] = {}
+    for key in keys:
+        taken = set(earlier.values())
+        waiting: dict[object, deque[Tool]] = {}
+        for tool in before:
+            if tool not in taken:
+                waiting.setdefault(key(tool), deque()).append(tool)
+        for tool in after:
+            if tool not in earlier and (same := waiting.get(key(tool))):
+                earlier[tool] = same.popleft()
+    return earlier
+
+
+def _name_in_file(tool: Tool) -> object:
+    # `old/a.json`, `new/a.json` and git's `main:a.json` are one file.
+    return _name(tool), tool.document.name.replace("\\", "/").replace(":", "/").rpartition("/")[2]
+
+
+def _removed(tool: Tool, successor: Tool | None) -> Change:
+    hint = f"; renamed to `{_name(successor)}`?" if successor else ""
+    place = Place(tool.place("name"), is_old=True)
+    found = Difference("breaking", f"tool removed{hint}", place, _name(tool))
+    return _located(found, "tool", tool, tool)
+
+
+def _reordered(before: list[Tool], after: list[Tool], earlier: dict[Tool, Tool]) -> list[Change]:
+    """One change for each file, at the first tool that is out of its old order."""
+    rank = {tool: index for index, tool in enumerate(before)}
+    stayed: dict[tuple[Spec, Spec], list[Tool]] = {}
+    for tool in filter(earlier.__contains__, after):
+        stayed.setdefault((earlier[tool].spec, tool.spec), []).append(tool)
+    changes = []
+    for now in stayed.values():
+        was = sorted(now, key=lambda tool: rank[earlier[tool]])
+        if moved := next((b for a, b in zip(was, now, strict=True) if a is not b), None):
+            names = [*map(_name, was)], [*map(_name, now)]
+            message = "tools reordered, which spoils the prompt cache"
+            found = Difference("behavioural", message, Place(moved.place("name")), *names)
+            changes.append(_located(found, "tool", moved, moved))
+    return changes
+
+
+def _changes(old: Tool, new: Tool) -> Iterator[Change]:
+    for found in _field_differences(old, new):
+        yield _located(found, "tool", old, new)
+    if not (old.is_sound and new.is_sound):
+        if _as_written(old) != _as_written(new):
+            yield _located(_malformed(old, new), "tool", old, new)
+        return
+    for found in schema_differences(old.parameters, new.parameters, is_call=True):
+        yield _located(found, "parameters", old, new)
+    for found in _result_differences(old, new):
+        yield _located(found, "returns", old, new)
+
+
+def _as_written(tool: Tool) -> str:
+    schemas = [(schema.root.source, schema.definitions) for schema in tool.schemas]
+    return compact([schemas, [fault.message for fault in tool.faults]])
+
+
+def _malformed(old: Tool, new: Tool) -> Difference:
+    broken = old if new.is_sound else new
+    fault = next(fault for fault in broken.faults if fault.is_fatal)
+    message = f"changed, but the {'old' if broken is old else 'new'} version is malformed"
+    return Difference("unknown", f"{message}: {fault.message}", Place(fault.path, broken is old))
+
+
+def _result_differences(old: Tool, new: Tool) -> list[Difference]:
+    if old.returns and new.returns:
+        return schema_differences(old.returns, new.returns, is_call=False)
+    if old.returns and _could_hold(new, "returns"):
+        place = Place(old.place("returns"), is_old=True)
+        return [Difference("breaking", "schema removed", place, old.returns.root.source)]
+    if new.returns and _could_hold(old, "returns"):
+        place = Place(new.place("returns"))
+        return [Difference("safe", "schema added", place, new=new.returns.root.source)]
+    return []
+
+
+def _field_differences(old: Tool, new: Tool) -> Iterator[Difference]:
+    before, after = _fields(old), _fields(new)
+    for key in {**after, **before}:
+        was, now = before.get(key, ABSENT), after.get(key, ABSENT)
+        if identity(was) == identity(now):
+            continue
+        if was is ABSENT and not _could_hold(old, key[0]):
+            continue
+        if now is ABSENT and not _could_hold(new, key[0]):
+            continue
+        place = Place((*(old if now is ABSENT else new).place(key[0]), *key[1:]), now is ABSENT)
+        subject = "description" if key == ("description",) else f"`{'.'.join(key)}`"
+        yield Difference("behavioural", f"{subject} {verb(was, now)}", place, was, now)
+
+
+def _fields(tool: Tool) -> dict[tuple[str, ...], Json]:
+    """All but the name and the schemas, by their path in a spec."""
+    is_strict = tool.default_strict if tool.strict is None else tool.strict
+    own = {"description": (tool.description or "").strip(), "examples": tool.examples}
+    fields: dict[tuple[str, ...], Json] = {(name,): value for name, value in own.items() if value}
+    fields |= {("strict",): True} if is_strict else {}
+    fields |= {("annotations", name): v for name, v in tool.annotations.items() if v is not None}
+    return fields | {(name,): value for name, value in tool.extras.items()}
+
+
+def _could_hold(tool: Tool, field: str) -> bool:
+    """A field that a vendor's envelope has no room for is not missing from it."""
+    if tool.envelope is None or field == "description":
+        return True
+    profile = load_target(tool.envelope)
+    if field == "strict":
+        return profile.strict_form_name is not None
+    return profile.fields[field] == "accepted"
+
+
+def _located(found: Difference, part: Part, old: Tool, new: Tool) -> Change:
+    document = (old if found.place.is_old else new).document
+    line, column = document.position(found.place.path) or (None, None)
+    path = found.step.removeprefix(".")
+    return Change(
+        *(found.kind, _name(new), part, path, found.message, found.old, found.new),
+        *(document.name, line, column),
+    )
