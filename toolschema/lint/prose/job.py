@@ -19,6 +19,8 @@ class Job:
     """For `list_open_orders` the `verb` is "list", the `topic` "open orders", the `head` "orders".
 
     `summary` is the description's first sentence, and `predicate` what follows that one's verb.
+    `deed` is the verb as a thing, so that `book_table` knows the word "reservation".
+    `known` is all that the name, the summary and the main inputs may mean.
     """
 
     def __init__(self, tool: Tool, thesaurus: Thesaurus) -> None:
@@ -33,12 +35,14 @@ class Job:
         if thesaurus.action(self.verb) & thesaurus.action("show") and not _MANY.isdisjoint(rest):
             self.says_many, rest = True, [word for word in rest if word not in _MANY]
         self.topic = self.content(rest) or rest or self.object
-        self.head = (self.content(_before(_LINKS, rest)) or self.topic or [""])[-1]
+        self.head = self._head(rest)
         self.action = thesaurus.action(self.verb) | thesaurus.action(f"{self.verb}+{self.head}")
+        self.deed = f"to+{self.verb}"
         inputs = [p for p in tool.parameters.parameters if p.is_top_level]
         self.inputs = [name_words(p.name) for p in inputs]
         self.required = [name_words(p.name) for p in inputs if p.is_required]
-        self.known = self.senses(chain(self.name, self.summary, *(self.required or self.inputs)))
+        self.main_inputs = self.required or self.inputs
+        self.known = self.senses(chain(self.name, [self.deed], self.summary, *self.main_inputs))
 
     def _split_name(self) -> tuple[str, list[str]]:
         """The name's verb and its other words. Failing that the summary's verb, or "get"."""
@@ -52,6 +56,10 @@ class Job:
         at = self.name.index(verb)
         return verb, self.name[:at] + self.name[at + 1 :]
 
+    def _head(self, words: list[str]) -> str:
+        """`add_to_cart` acts on what its summary names, and not on the cart."""
+        return (self.content(_before(_LINKS, words)) or self.object or self.topic or [""])[-1]
+
     def content(self, words: Iterable[str]) -> list[str]:
         return [w for w in words if w not in STOP_WORDS and w not in self.thesaurus.padding]
 
@@ -60,7 +68,12 @@ class Job:
 
     @property
     def phrase(self) -> str:
-        return " ".join([self.thesaurus.usual_verb(self.verb), *self.topic]).replace("_", " ")
+        verb = self.verb if self.verb in self.name else self.thesaurus.usual_verb(self.verb)
+        return " ".join([verb, *self.topic]).replace("_", " ")
+
+    @cached_property
+    def involves(self) -> Senses:
+        return self.senses(chain(self.name, *self.main_inputs))
 
     @cached_property
     def takes(self) -> Senses:

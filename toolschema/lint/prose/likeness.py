@@ -4,10 +4,10 @@ import re
 from itertools import chain
 
 from toolschema.lint.prose.job import Job, is_plural
-from toolschema.lint.prose.thesaurus import NO_SENSES, form
+from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, form
 from toolschema.lint.prose.words import STOP_WORDS, name_words
 
-_ENGLISH = frozenset({"and", "for", "from", "of", "that", "the", "with"})
+_ENGLISH = frozenset({"and", "for", "from", "into", "of", "that", "the", "with"})
 _SELECTING = frozenset({"by", "from", "in", "on", "to"})
 
 
@@ -25,19 +25,31 @@ def _same_action(a: Job, b: Job) -> bool:
 
 
 def _same_topic(a: Job, b: Job) -> bool:
-    """No word in either name is news to the other tool, and both act on the same thing."""
+    """Each is about what the other names, and at least one acts on it."""
     # Names with one verb and one style are one author's, who means two things by two nouns.
     is_family = a.verb == b.verb and a.tool.name.islower() == b.tool.name.islower()
     ignored = a.thesaurus.loose if is_family else NO_SENSES
-    acts_on_it = []
-    for job, other in ((a, b), (b, a)):
-        if not all((job.thesaurus.meaning(word) - ignored) & other.known for word in job.topic):
-            return False
-        head = job.thesaurus.meaning(job.head) - ignored
-        acts_on_it.append(bool(head & other.senses([other.head, *other.object])))
-        if not (acts_on_it[-1] or head & other.senses(chain(*(other.required or other.inputs)))):
-            return False
-    return any(acts_on_it)
+    return (
+        _is_about(a, b, ignored)
+        and _is_about(b, a, ignored)
+        and (_acts_on(a, b.head, ignored) or _acts_on(b, a.head, ignored))
+    )
+
+
+def _is_about(job: Job, other: Job, ignored: Senses) -> bool:
+    """No word of the other's topic is news to `job`, and its head is more than an aside."""
+    meaning = job.thesaurus.meaning
+    if not all((meaning(word) - ignored) & job.known for word in other.topic):
+        return False
+    # `get_user_name` is for a part of what `get_user` gets, even if that one takes a `user_name`.
+    is_part = form(job.head) in map(form, other.topic)
+    is_involved = not is_part and bool((meaning(other.head) - ignored) & job.involves)
+    return is_involved or _acts_on(job, other.head, ignored)
+
+
+def _acts_on(job: Job, thing: str, ignored: Senses) -> bool:
+    objects = job.senses([job.head, job.deed, *job.object])
+    return bool((job.thesaurus.meaning(thing) - ignored) & objects)
 
 
 def _names_the_other(job: Job, other: Job) -> bool:
@@ -53,16 +65,26 @@ def _is_for_more(job: Job, other: Job) -> bool:
     if job.action & other.action & thesaurus.action("search"):
         return False
     if job.is_for_many and not other.is_for_many:
+        # To change many things takes a list of them, whatever synonym the name uses.
+        if form(job.head) != form(other.head) and not job.action & thesaurus.action("show"):
+            return any(is_plural(word) for word in chain(*job.inputs))
         return thesaurus.uncounted.isdisjoint([job.head, other.head])
     singular = {form(word) for word in other.topic if word != other.head and not is_plural(word)}
     return any(is_plural(word) and form(word) in singular for word in job.topic)
 
 
+def _is_the_opposite(job: Job, other: Job) -> bool:
+    """`lamp_on` against `lamp_off`, and `pin_post` against `unpin_post`."""
+    theirs = set(other.name) - set(job.name)
+    return any(
+        theirs & {job.thesaurus.opposites.get(word), f"un{word}", f"de{word}", f"dis{word}"}
+        for word in set(job.name) - set(other.name)
+    )
+
+
 def _goes_the_other_way(job: Job, other: Job) -> bool:
     """`csv_to_json` against `json_to_csv`, and `team_projects` against `project_teams`."""
     ours, theirs = list(map(form, job.topic)), list(map(form, other.topic))
-    if ours == theirs:
-        return "to" in job.name and "from" in other.name
     return form(job.head) != form(other.head) and sorted(ours) == sorted(theirs)
 
 
@@ -70,17 +92,15 @@ def _is_a_sibling(job: Job, other: Job) -> bool:
     """In `shell_run` and `shell_eval` the shared word is only a prefix, so the objects decide."""
     if job.name[-1] != job.verb or other.name[-1] != other.verb:
         return False
-    return bool(job.object and other.object and not job.senses(job.object) & other.known)
+    return bool(job.summary and other.summary and not job.senses(job.object) & other.known)
 
 
 def _differs_in_one_word(job: Job, other: Job) -> bool:
-    """ "Search the staff handbook" against "Search the customer handbook"."""
+    """One says "the staff handbook" where the other says "the sales handbook"."""
     if len(job.predicate) != len(other.predicate):
         return False
-    pairs = (
-        map(job.thesaurus.meaning, pair)
-        for pair in zip(job.predicate, other.predicate, strict=True)
-    )
+    meaning = job.thesaurus.meaning
+    pairs = zip(map(meaning, job.predicate), map(meaning, other.predicate), strict=True)
     changed = [ours | theirs for ours, theirs in pairs if not ours & theirs]
     # A stop word says nothing, and the inputs are compared elsewhere.
     return len(changed) == 1 and not changed[0] & (job.takes | other.takes | STOP_WORDS)
@@ -120,15 +140,17 @@ def _needs_more(job: Job, other: Job) -> bool:
 
 
 def _may_explain_in_another_language(job: Job, other: Job) -> bool:
+    """A summary that is not English cannot be read, so topic and inputs must be the very same."""
     familiar = {word for word in job.summary if word in STOP_WORDS or job.thesaurus.has_noun(word)}
-    is_english = job.summary_verb or familiar & _ENGLISH or 2 * len(familiar) >= len(job.summary)
-    is_the_same = job.topic == other.topic and job.inputs == other.inputs
-    return not is_english and not is_the_same
+    if job.summary_verb or familiar & _ENGLISH or len(familiar) >= min(3, len(job.summary) / 2):
+        return False
+    return job.topic != other.topic or job.inputs != other.inputs
 
 
 _DIFFERENCES = (
     _is_for_more,
     _names_the_other,
+    _is_the_opposite,
     _goes_the_other_way,
     _is_a_sibling,
     _differs_in_one_word,

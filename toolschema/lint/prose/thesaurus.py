@@ -18,10 +18,11 @@ class Thesaurus:
 
     def __init__(self, synonyms: Iterable[Iterable[str]] = ()) -> None:
         lists = _read_lists()
-        own = [["_".join(name_words(word)) for word in group] for group in synonyms]
+        own = [["_".join(words) for words in map(name_words, group) if words] for group in synonyms]
         self.padding = set(chain(*lists["padding"]))
         self.uncounted = set(chain(*lists["uncounted"]))
         self.nouns_too = set(chain(*lists["nouns too"]))
+        self.opposites = dict(lists["opposites"])
         self.loose = frozenset(map(" ".join, lists["loose verbs"] + lists["loose nouns"]))
         self.loose -= set(map(" ".join, own))
         self.sides = {
@@ -42,7 +43,8 @@ class Thesaurus:
 
     def _add_if_verbs(self, group: list[str]) -> None:
         """A project's group that holds a verb makes its other words that verb too."""
-        if shared := NO_SENSES.union(*map(self.action, group)):
+        verbs = (word for word in group if word not in self.nouns_too)
+        if shared := NO_SENSES.union(*map(self.action, verbs)):
             self.nouns_too.update(word for word in group if not self.action(word))
             self._verbs.update(dict.fromkeys(map(form, group), shared | {" ".join(group)}))
 
