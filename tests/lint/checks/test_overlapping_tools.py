@@ -118,7 +118,7 @@ csv_to_json(text) Convert CSV to JSON.
 json_to_csv(text) Convert JSON to CSV.
 
 name_to_code(text) Returns the code for a name.
-code_to_name(text) Returns the name behind a code.
+code_to_name(text) Returns the name for a code.
 
 list_projects(team_id) List the projects of a team.
 list_teams(project_id) List the teams of a project.
