@@ -7,7 +7,7 @@ from toolschema.schema.kinds import literals
 from toolschema.schema.merge import flatten
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Keywords, Node, types_of
-from toolschema.schema.phrases import choices, demand, joined
+from toolschema.schema.phrases import choices, demand, joined, sentence
 from toolschema.values import compact
 from toolschema.wording import listed
 
@@ -40,14 +40,12 @@ def sentences(node: Node, keywords: Sequence[str], schema: Schema, lead: str = "
             said.append(_alternatives(node, keyword, schema))
         elif keyword in ("minimum", "maximum") and abs(node[keyword]) >= _SAFE_INTEGER:
             continue
-        elif isinstance(node[keyword], dict | list) or keyword == "pattern":
-            text = demand(keyword, node, schema.definitions)
-            # A full stop straight after a regex would read as a part of it.
-            said.append(text and f"{lead} {text}{' ' * (keyword == 'pattern')}.")
+        elif isinstance(node[keyword], dict | list) or node[keyword] is False:
+            said.append(sentence(keyword, node, schema.definitions, lead))
         else:
             simple.append(demand(keyword, node, schema.definitions))
     together = joined(simple)
-    return [sentence for sentence in (together and f"{lead} {together}.", *said) if sentence]
+    return [text for text in (together and f"{lead} {together}.", *said) if text]
 
 
 def _annotation(keyword: str, node: Node) -> str:
@@ -73,7 +71,7 @@ def _alternatives(node: Node, keyword: str, schema: Schema) -> str:
     branches = [flatten(branch, schema.definitions) for branch in node[keyword]]
     options = [_option(branch, node) for branch in branches]
     if not all(options) or any(branch.keys() & CONSTRAINTS - _OUTLINED for branch in branches):
-        return f"The keys must {demand(keyword, node, schema.definitions)}."
+        return sentence(keyword, node, schema.definitions, "The keys must")
     amount = "exactly" if keyword == "oneOf" else "at least"
     return f"Give {amount} one of these: {'; '.join(options)}."
 

@@ -20,7 +20,9 @@ def lower_map(lowering: Lowering, node: Node) -> Lowered:
     note_reshape(lowering, node, MAP, "it is sent as a list of key/value pairs")
     wire, codec = lower_rest(lowering, node)
     held_back = [*examples_in(node), "required", "minProperties", "maxProperties"]
-    bare = node.without("properties", "additionalProperties", "propertyOrdering")
+    bare = node.without("properties", "propertyOrdering")
+    if "patternProperties" not in node:
+        bare = bare.without("additionalProperties")
     wire = carry(lowering, bare, wire, held_back)
     return Lowered(described(wire, ["One entry for each key."]), codec)
 

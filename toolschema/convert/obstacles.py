@@ -78,9 +78,9 @@ def get_past(lowering: Lowering, node: Node, obstacle: Obstacle) -> Lowered:
     said = [*_quoted(node, schema), *sentences(node, [*node.keys() & {"default"}], schema)]
     if lowering.is_tight:
         note_reshape(lowering, node, obstacle, "it is sent as JSON text")
-        what = f"A JSON {listed(types, 'or')}" if types else "Any JSON value"
-        quotes = "; a string keeps its quotes" if "string" in allowed else ""
-        said.insert(0, f"{what}, written as JSON text{quotes}.")
+        what = f"the {listed(types, 'or')}" if types else "the value"
+        quotes = ", a string with its quotes" if "string" in allowed else ""
+        said.insert(0, f"Write {what} as JSON text{quotes}.")
         return Lowered(described({"type": "string", **wire}, said), Text())
     message = f"{subject(node.path)} {obstacle.cause}; {VENDOR} can be told only its type"
     lowering.note("loosened", obstacle.rule, node.path, message)

@@ -66,4 +66,5 @@ def inline(lowering: Lowering, node: Node) -> Node:
             if keyword in part and (path := part.place(keyword)) != part.path:
                 message = f"{VENDOR} cannot take this `{keyword}`; convert {action}"
                 lowering.note("exact", "unsupported-keyword", path, message)
-    return flatten(node, definitions)
+    flat = flatten(node, definitions)
+    return flat.derive({"type": flat["type"], **flat}) if "type" in flat else flat

@@ -4,7 +4,7 @@ from toolschema.convert.context import Lowering
 from toolschema.findings.problem import VENDOR, subject
 from toolschema.schema.keywords import COMBINATORS
 from toolschema.schema.node import Node, walk
-from toolschema.schema.phrases import demand
+from toolschema.wording import listed
 
 
 def break_loops(lowering: Lowering, node: Node) -> tuple[Node, list[str]]:
@@ -20,7 +20,7 @@ def break_loops(lowering: Lowering, node: Node) -> tuple[Node, list[str]]:
     members = node.get("properties", {})
     if freed := [n for n in node.get("required", ()) if n in members and is_on_loop(members[n])]:
         changed["required"] = [name for name in node["required"] if name not in freed]
-        said.append(f"Must {demand('required', {'required': freed}, {})}.")
+        said.append(f"Always give {listed(freed)}.")
     for keyword in ("items", "additionalProperties"):
         if is_on_loop(node.get(keyword, True)):
             changed[keyword] = node[keyword].derive({})

@@ -22,7 +22,7 @@ _OUTCOMES = {
 
 
 def render(findings: Sequence[Finding], paint: Paint, verbose: bool) -> list[str]:
-    """In short: every error, and the first few warnings and losses. Exact rewrites are not shown."""
+    """In short: every error, and the first few warnings and losses, but no exact rewrite."""
     if verbose:
         return [line for finding in findings for line in _lines(finding, paint)]
     errors = [f for f in findings if f.severity == "error"]

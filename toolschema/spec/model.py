@@ -45,6 +45,10 @@ class Tool:
         return self.spec.document
 
     @property
+    def is_deferred(self) -> bool:
+        return self.extras.get("defer_loading") is True
+
+    @property
     def schemas(self) -> list[Schema]:
         return [self.parameters, self.returns] if self.returns else [self.parameters]
 

@@ -73,7 +73,7 @@ def strict_cost(root: Keywords) -> Counter[str]:
 
 def count_problems(tools: Sequence[Tool], profile: Profile) -> Iterator[Problem]:
     """Too many tools for one request, reported at the first that does not fit."""
-    deferred = [tool for tool in tools if tool.extras.get("defer_loading") is True]
+    deferred = [tool for tool in tools if tool.is_deferred]
     counted = {"tools": tools, "deferred-tools": deferred}
     for excess in excesses({limit: len(members) for limit, members in counted.items()}, profile):
         tool = counted[excess.limit][excess.most]

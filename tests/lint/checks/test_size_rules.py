@@ -21,14 +21,12 @@ def severities(*arguments):
     return [finding.severity for finding in findings_of(*arguments)]
 
 
-@pytest.mark.parametrize(
-    ("count", "expected"), [(20, []), (21, ["note"]), (40, ["note"]), (41, ["warning"])]
-)
-def test_a_set_gets_one_finding_graded_by_its_size(count, expected):
+@pytest.mark.parametrize(("count", "expected"), [(20, []), (21, ["warning"]), (41, ["warning"])])
+def test_a_large_set_gets_one_warning(count, expected):
     assert severities("too-many-tools", tools(count)) == expected
 
 
-def test_a_max_below_the_advised_size_holds():
+def test_the_most_tools_can_be_set():
     [finding] = findings_of("too-many-tools", tools(6), {"max": 5})
     assert (finding.severity, finding.tool) == ("warning", "probe_0")
     assert "has 6 tools" in finding.message
@@ -40,8 +38,8 @@ def test_deferred_tools_do_not_count(rule):
     assert not findings_of(rule, tools(3, defer_loading=True), {"max": 2})
 
 
-@pytest.mark.parametrize(("count", "expected"), [(12, []), (13, ["note"]), (21, ["warning"])])
-def test_parameters_are_graded_by_their_number(count, expected):
+@pytest.mark.parametrize(("count", "expected"), [(20, []), (21, ["warning"])])
+def test_many_parameters_get_a_warning(count, expected):
     assert severities("too-many-parameters", tool(parameters=obj(**strings(count)))) == expected
 
 

@@ -20,7 +20,7 @@ _TOO_CLOSE_TO_CALL = 0.15  # of the budget
 
 
 def check_set(tools: list[Tool], options: Options) -> Iterator[Problem]:
-    loaded = [tool for tool in tools if tool.extras.get("defer_loading") is not True]
+    loaded = [tool for tool in tools if not tool.is_deferred]
     budget = options["max"]
     if loaded and (tokens := _tokens(loaded, budget)) > budget:
         yield Problem(

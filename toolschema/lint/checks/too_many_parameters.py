@@ -7,11 +7,11 @@ from toolschema.lint.rules import Options
 from toolschema.spec.model import Tool
 
 SEVERITY = "warning"
-OPTIONS = {"advised": 12, "max": 20}
+OPTIONS = {"max": 20}
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Problem]:
-    limit = min(options["advised"], options["max"])
+    limit = options["max"]
     if len(tool.parameters.parameters) <= limit:
         return
     count = len({p.name for p in tool.parameters.parameters if p.is_top_level})
@@ -21,5 +21,4 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Problem]:
             f"`{tool.name}` has {count:,} parameters, and past about {limit} a model misses or "
             "invents values more often",
             "split the tool by job, or drop the parameters that your code can fill in",
-            severity=None if count > options["max"] else "note",
         )

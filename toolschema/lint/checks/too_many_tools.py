@@ -7,12 +7,12 @@ from toolschema.lint.rules import Options
 from toolschema.spec.model import Tool
 
 SEVERITY = "warning"
-OPTIONS = {"advised": 20, "max": 40}
+OPTIONS = {"max": 20}
 
 
 def check_set(tools: list[Tool], options: Options) -> Iterator[Problem]:
-    loaded = [tool for tool in tools if tool.extras.get("defer_loading") is not True]
-    limit = min(options["advised"], options["max"])
+    loaded = [tool for tool in tools if not tool.is_deferred]
+    limit = options["max"]
     if len(loaded) > limit:
         yield Problem(
             loaded[0].place("name"),
@@ -21,5 +21,4 @@ def check_set(tools: list[Tool], options: Options) -> Iterator[Problem]:
             "merge related tools, send each request only those it needs, or mark the rarely used "
             "ones `defer_loading: true`",
             tool=loaded[0],
-            severity=None if len(loaded) > options["max"] else "note",
         )
