@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from toolschema.findings.problem import VENDOR, Problem
-from toolschema.schema.keywords import COMBINATORS, HOLDS_SCHEMAS
+from toolschema.schema.keywords import COMBINATORS, HOLDS_SCHEMAS, REFERENCES
 from toolschema.schema.node import Node, children, types_of, walk
 from toolschema.source.edit import Fix
 from toolschema.spec.model import Tool
@@ -52,10 +52,15 @@ def written(node: Node) -> dict[str, Json]:
     return node.source if isinstance(node.source, dict) else {}
 
 
+def written_keys(node: Node) -> list[str]:
+    """The keywords that are written and set. SDKs write null for those that are not."""
+    return [key for key, value in written(node).items() if value is not None or key in node]
+
+
 def written_name(node: Node, keyword: str) -> str:
     """How `keyword` is spelt in `node`, such as `any_of` for `anyOf`."""
-    if keyword == "$ref" and keyword not in written(node):
-        return next((name for name in ("ref", "$dynamicRef") if name in written(node)), keyword)
+    if keyword == "$ref":
+        return next(name for name in (*REFERENCES, "ref") if isinstance(node.source.get(name), str))
     return str(node.origins[keyword][-1]) if node.origins and keyword in node.origins else keyword
 
 

@@ -12,6 +12,7 @@ from toolschema.lint.sent import (
     sent_nodes,
     verdict,
     written,
+    written_keys,
     written_name,
 )
 from toolschema.lint.spelling import meant_keyword
@@ -50,7 +51,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     faulty = {fault.path for fault in tool.faults if fault.is_fatal}
     for node in nodes:
         at_root = node is nodes[0]
-        for keyword in written(node):
+        for keyword in written_keys(node):
             status, path = profile.keywords[keyword], (*node.path, keyword)
             if status not in SEVERITY_AS_IS or path in faulty:
                 continue
@@ -67,8 +68,6 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
 
 def _is_told_elsewhere(keyword: str, node: Node, tool: Tool, profile: Profile) -> bool:
     """Whether a finding about something else has the same cause."""
-    if node.source[keyword] is None and keyword not in ("const", "default"):
-        return True
     if keyword in DEFINITIONS:
         return not profile.takes("$ref") and bool(tool.parameters.definitions)
     if keyword == "additionalItems":
@@ -86,9 +85,7 @@ def _union(node: Node, at_root: bool, profile: Profile) -> Iterator[Problem]:
     if "anyOf" in node and not (at_root and profile.root_keywords["anyOf"] == "refused"):
         name = written_name(node, "anyOf")
         siblings = [
-            keyword
-            for keyword, value in written(node).items()
-            if keyword != name and value is not None and profile.keywords[keyword] != "refused"
+            key for key in written_keys(node) if key != name and profile.keywords[key] != "refused"
         ]
         typing = [keyword for keyword in siblings if keyword in _TYPES_A_UNION]
         for construct, beside in (("annotated-union", siblings), ("typed-union", typing)):

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import minds, one_of, sent_nodes, verdict, written, written_name
+from toolschema.lint.sent import (
+    minds,
+    one_of,
+    sent_nodes,
+    verdict,
+    written,
+    written_keys,
+    written_name,
+)
 from toolschema.schema.keywords import DEFINITIONS
 from toolschema.schema.loops import required_loops
 from toolschema.schema.model import Schema
@@ -38,7 +46,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
 
 def _destination(node: Node, schema: Schema, profile: Profile) -> Iterator[Problem]:
     name = written_name(node, "$ref")
-    ref, path, root = node.source.get(name, "#"), (*node.path, name), schema.root.path
+    ref, path, root = node.source[name], (*node.path, name), schema.root.path
     if schema.definitions[node["$ref"]].path[: len(root)] != root:
         cause = f"`{ref}` is in the file's shared definitions, which are not sent with the tool"
         help = (
@@ -53,11 +61,7 @@ def _destination(node: Node, schema: Schema, profile: Profile) -> Iterator[Probl
 
 def _siblings(node: Node, profile: Profile) -> Iterator[Problem]:
     name = written_name(node, "$ref")
-    siblings = [
-        keyword
-        for keyword, value in node.source.items()
-        if keyword not in (name, "defs", *DEFINITIONS) and (value is not None or keyword in node)
-    ]
+    siblings = [key for key in written_keys(node) if key not in (name, "defs", *DEFINITIONS)]
     telling = [keyword for keyword in siblings if keyword not in ("description", "default")]
     for construct, beside in (("ref-siblings", siblings), ("constrained-ref", telling)):
         if beside:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import gravest, minds, misplaced, sent_nodes, verdict, written
+from toolschema.lint.sent import gravest, minds, misplaced, sent_nodes, verdict, written_keys
 from toolschema.lint.spelling import meant_keyword
 from toolschema.schema.keywords import COMBINATORS, REFERENCES
-from toolschema.schema.node import Node
+from toolschema.schema.node import Node, children, is_any
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
 from toolschema.wording import shown
@@ -18,6 +18,13 @@ _HELP = "give it a `type`, or an `anyOf` of the types that it takes"
 
 def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     nodes, statuses = sent_nodes(tool, profile), profile.constructs
+    # These qualify the schema that holds them, so a type of their own may not be needed.
+    qualifying = {
+        child.path
+        for node in nodes
+        for child in children(node, ("allOf", "not", "additionalProperties"))
+        if not (is_any(child) and isinstance(child.path[-1], int))
+    }
     for node in nodes:
         if node.get("items") is False:
             cause = f"{subject(node.path)} has `false` as the schema of its items"
@@ -29,7 +36,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
             cause = f"{subject(node.path)} has `{shown(node.source)}` as its schema"
             yield from verdict(status, node.path, cause, _HELP if node.source else "remove it")
         elif node is not nodes[0] and minds(profile, "untyped-value") and _is_untyped(node):
-            if misplaced(node) and minds(profile, "misplaced-keyword"):
+            if node.path in qualifying or (misplaced(node) and minds(profile, "misplaced-keyword")):
                 continue
             cause = f"{subject(node.path)} has no type"
             if isinstance(node.path[-1], int):
@@ -38,7 +45,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
 
 
 def _is_untyped(node: Node) -> bool:
-    keys = [key for key, value in written(node).items() if value is not None]
+    keys = written_keys(node)
     return _GIVES_A_TYPE.isdisjoint([*node, *keys]) and not any(
         meant_keyword(key, node) == "type" for key in keys
     )

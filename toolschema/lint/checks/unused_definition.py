@@ -42,6 +42,6 @@ def _unused(declared: list[KeyPath], schemas: Iterable[Schema], lead: str) -> It
         names = named(str(path[-1]) for path in unused)
         yield Problem(
             unused[0],
-            f"{lead} {names}, so what is defined there has no effect",
-            "add the `$ref` that is missing, or remove the definition",
+            f"{lead} {names}: either a `$ref` is missing, or this is dead weight",
+            "refer to each definition, or remove it",
         )
