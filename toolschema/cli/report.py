@@ -1,0 +1,73 @@
+"""`toolschema report`."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import click
+
+from toolschema.cli import console
+from toolschema.cli.converting import refuse_to_overwrite
+from toolschema.cli.inputs import config_options, load_specs
+from toolschema.cli.lint import _NAMES
+from toolschema.config.layers import Layers
+from toolschema.config.model import Config
+from toolschema.output import report_html, report_json, report_markdown, report_text
+from toolschema.output.escape import printable
+from toolschema.report.survey import survey
+from toolschema.source.write import write_files
+
+_RENDERERS = {
+    "text": report_text.render,
+    "json": report_json.render,
+    "markdown": report_markdown.render,
+    "html": report_html.render,
+}
+_BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
+_NO_TERMINAL = (report_text.WIDTH, 0)
+
+
+@click.command("report")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--target", "targets", metavar="NAME", help="Report on these targets.", **_NAMES)
+@click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
+@click.option(
+    "--format", type=click.Choice(list(_RENDERERS)), help="Default: as -o's name, or text."
+)
+@click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to stdout.")
+@config_options
+def command(
+    config: Config,
+    paths: tuple[str, ...],
+    targets: tuple[str, ...],
+    reshape: bool | None,
+    format: str | None,
+    output: Path | None,
+) -> None:
+    """Show what each vendor gets, and what it costs in tokens.
+
+    For each tool and target: whether it is exact, reshaped, loosened, fell back or is refused, and
+    an offline estimate of its tokens. A refused tool is part of the report, not a failure.
+
+    \b
+    Examples:
+      toolschema report tools.yaml
+      toolschema report --target anthropic-strict,gemini --reshape
+      toolschema report -o report.html
+      toolschema report --format markdown >> "$GITHUB_STEP_SUMMARY"
+    """
+    flags = {"targets": targets or None, "reshape": reshape}
+    layers = Layers(config, {key: value for key, value in flags.items() if value is not None})
+    specs = load_specs(paths, config)
+    if output:
+        refuse_to_overwrite(output, specs)
+    report = survey(specs, layers.project, layers.settings_for)
+    if output and str(output) != "-":
+        render = _RENDERERS[format or _BY_SUFFIX.get(output.suffix.lower(), "text")]
+        write_files({output: render(report).encode()})
+        console.say(printable(f"wrote {output}"))
+    elif format in (None, "text"):
+        width = shutil.get_terminal_size(_NO_TERMINAL).columns
+        console.write(report_text.render(report, console.paint_for(sys.stdout), width))
+    else:
+        console.write(_RENDERERS[format](report))

@@ -1,0 +1,105 @@
+"""What the report says in every format for people. Users' text in it is not yet escaped."""
+
+from collections import Counter
+
+from toolschema.findings.finding import Finding
+from toolschema.findings.problem import SEVERITIES, Effect
+from toolschema.report.budget import Allowance, Budget
+from toolschema.report.model import Cell, Report, Row
+from toolschema.spec.model import Tool
+from toolschema.targets.limits import STRICT_BUDGETS
+from toolschema.wording import counted, listed, named
+
+OUTCOMES: dict[Effect, str] = {
+    "exact": "exact",
+    "reshaped": "reshaped",
+    "loosened": "loosened",
+    "fallback": "fell back",
+    "refused": "refused",
+}
+MEANINGS: dict[Effect, str] = {
+    "exact": "the schema means the same",
+    "reshaped": "calls have another shape, which decode undoes",
+    "loosened": "a constraint is only in the description",
+    "fallback": "sent in the target's looser form",
+    "refused": "the target cannot take it",
+}
+ESTIMATES = (
+    "Tokens are offline estimates for o200k_base, of each tool as compact JSON. "
+    "A vendor's own count will differ."
+)
+
+
+def name(tool: Tool) -> str:
+    return tool.name or "(no name)"
+
+
+def scope(report: Report) -> str:
+    files = listed(report.files) if len(report.files) < 3 else counted(len(report.files), "file")
+    tools, targets = counted(len(report.rows), "tool"), counted(len(report.columns), "target")
+    return f"{tools} in {files}, for {targets}{', with --reshape' * report.reshape}"
+
+
+def outcomes_in(report: Report) -> list[Effect]:
+    """Those that occur, the mildest first."""
+    return [outcome for outcome in OUTCOMES if any(c.outcomes[outcome] for c in report.columns)]
+
+
+def tokens(cell: Cell) -> str:
+    return "" if cell.tokens is None else f"{cell.tokens:,}"
+
+
+def token_range(row: Row) -> str:
+    return "-".join(f"{number:,}" for number in sorted({min(row.tokens), max(row.tokens)}))
+
+
+def totals(report: Report) -> dict[str, list[str]]:
+    """The tokens of each target, by the label of their line."""
+    lines = {"tokens per request": [c.tokens - c.deferred_tokens for c in report.columns]}
+    if any(deferred := [column.deferred_tokens for column in report.columns]):
+        lines["tokens deferred"] = deferred
+    return {label: [f"{number:,}" for number in line] for label, line in lines.items()}
+
+
+def heaviest(report: Report, rows: list[Row]) -> str:
+    said = "Tokens" if len(report.columns) == 1 else "Fewest and most tokens on any target"
+    if 1 < len(rows) < len(report.rows):
+        return f"{said}. These {len(rows)} take {report.share(rows):.0%} of the total."
+    return f"{said}."
+
+
+def budget_title(budget: Budget) -> str:
+    return f"{budget.form.vendor} budget"
+
+
+def budget_status(budget: Budget) -> str:
+    lead = "What one request uses" if budget.applies else f"What {budget.form.name} would use"
+    if not budget.crowded_out:
+        return f"{lead}. No tool is over the budget."
+    falls = "would fall" if not budget.applies else "fall" if budget.crowded_out[1:] else "falls"
+    names = named((tool.name for tool in budget.crowded_out), most=3)
+    return f"{lead}. {counted(len(budget.crowded_out), 'tool')} {falls} back to fit: {names}."
+
+
+def allowance_name(allowance: Allowance) -> str:
+    return STRICT_BUDGETS[allowance.name].removesuffix(" in strict tools")
+
+
+def allowance_use(allowance: Allowance) -> str:
+    return f"{allowance.used:,} of {allowance.most:,}"
+
+
+def allowance_need(allowance: Allowance) -> str:
+    return f"{allowance.needed:,} needed" if allowance.needed > allowance.most else ""
+
+
+def findings_to_list(report: Report) -> list[Finding]:
+    """The gravest first. A note on what convert does belongs to its cell, and is left out."""
+    found = [f for f in report.findings if f.severity != "note" or not f.effect]
+    return sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def findings_count(findings: list[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    found = listed(counted(counts[kind], kind) for kind in SEVERITIES if counts[kind])
+    return f"Lint finds {found or 'no problems'}."

@@ -1,0 +1,66 @@
+"""How much a tool set takes of the budgets that all strict tools of a request share."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from toolschema.convert.plan import Planned, plan_tools
+from toolschema.convert.root import lower_schema
+from toolschema.spec.model import Tool
+from toolschema.targets.catalogue import form_for, load_target
+from toolschema.targets.limits import STRICT_BUDGETS, strict_cost
+from toolschema.targets.profile import Profile
+
+_SHOWN_BY_DEFAULT = "anthropic-strict"
+
+
+class Allowance(NamedTuple):
+    name: str
+    used: int
+    needed: int  # to keep the tools that are crowded out strict too
+    most: int
+
+
+class Budget(NamedTuple):
+    form: Profile
+    applies: bool  # False if no chosen target has budgets: this is what strict would use
+    allowances: list[Allowance]
+    crowded_out: list[Tool]
+
+
+def strict_budget(
+    tools: Sequence[Tool], plans: Mapping[Profile, list[Planned]], reshape: bool
+) -> Budget:
+    """That of the first target with budgets, or else what Anthropic's strict form would use."""
+    for target, planned in plans.items():
+        for form in dict.fromkeys(form_for(target, tool) for tool in tools):
+            if _limits(form):
+                return _budget(form, planned, reshape, applies=True)
+    form = load_target(_SHOWN_BY_DEFAULT)
+    return _budget(form, plan_tools(tools, form, reshape=reshape), reshape, applies=False)
+
+
+def _budget(form: Profile, plans: list[Planned], reshape: bool, applies: bool) -> Budget:
+    used: Counter[str] = Counter()
+    unmet: Counter[str] = Counter()
+    crowded_out = []
+    for plan in plans:
+        if plan.schema and plan.form is form:
+            used += strict_cost(plan.schema.root)
+        elif plan.schema and _is_crowded_out(plan):
+            unmet += strict_cost(lower_schema(plan.tool.parameters, form, reshape).root)
+            crowded_out.append(plan.tool)
+    allowances = [
+        Allowance(name, used[name], used[name] + unmet[name], most)
+        for name, most in _limits(form).items()
+    ]
+    return Budget(form, applies, allowances, crowded_out)
+
+
+def _is_crowded_out(plan: Planned) -> bool:
+    return any(p.rule == "request-limit" and p.effect == "fallback" for p in plan.problems)
+
+
+def _limits(form: Profile) -> dict[str, int]:
+    facts = {name: form.about("limits", name) for name in STRICT_BUDGETS}
+    return {name: found[0].detail["most"] for name, found in facts.items() if found}
