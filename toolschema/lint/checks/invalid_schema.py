@@ -30,7 +30,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     faulty = {fault.path for fault in tool.faults if fault.is_fatal}
     for schema in tool.schemas if profile.fields["returns"] == "accepted" else [tool.parameters]:
         yield from _upper_case_types(schema, profile)
-        for node in schema.nodes if minds(profile, "old-spelling") else ():
+        for node in schema.nodes:
             for keyword, value in written(node).items():
                 fits = keyword not in SHAPES or keyword == "type" or SHAPES[keyword].fits(value)
                 if (not fits or keyword == "$id") and (*node.path, keyword) not in faulty:

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import gravest, minds, misplaced, sent_nodes, verdict, written_keys
+from toolschema.lint.sent import (
+    gravest,
+    minds,
+    misplaced,
+    sent_nodes,
+    verdict,
+    written,
+    written_keys,
+)
 from toolschema.lint.spelling import meant_keyword
 from toolschema.schema.keywords import COMBINATORS, REFERENCES
 from toolschema.schema.node import Node, children, is_any
@@ -26,7 +34,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
         if not (is_any(child) and isinstance(child.path[-1], int))
     }
     for node in nodes:
-        if node.get("items") is False:
+        if written(node).get("items") is False:
             cause = f"{subject(node.path)} has `false` as the schema of its items"
             yield from verdict(statuses["boolean-schema"], node.place("items"), cause, _HELP)
         if isinstance(node.source, bool):

@@ -1,0 +1,78 @@
+import pytest
+
+from tests.support import spec_of, tool
+from toolschema.errors import InputError, UsageError
+from toolschema.targets.catalogue import form_for, load_target, plain_form, target_names
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("gemeni", "did you mean `gemini`?"),
+        ("Claude", "did you mean `anthropic`?"),
+        ("zzz", "the targets are anthropic, "),
+    ],
+)
+def test_an_unknown_target_gets_a_hint(typed, hint):
+    with pytest.raises(UsageError) as raised:
+        load_target(typed)
+    assert hint in str(raised.value)
+
+
+@pytest.mark.parametrize("name", target_names())
+def test_strict_and_plain_forms_lead_to_each_other(name):
+    profile = load_target(name)
+    assert profile.strict == name.endswith("-strict")
+    assert plain_form(profile).name == name.removesuffix("-strict")
+    assert plain_form(profile).strict_form_name in (None, f"{plain_form(profile).name}-strict")
+    assert not profile.fallback or profile.fallback.envelope == profile.envelope
+
+
+@pytest.mark.parametrize(
+    ("target", "of_tool", "of_caller", "of_file", "form"),
+    [
+        ("openai", None, False, None, "openai"),
+        ("openai", None, False, True, "openai-strict"),
+        ("openai", None, True, False, "openai-strict"),
+        ("openai", False, True, True, "openai"),
+        ("openai-strict", None, False, False, "openai-strict"),
+        ("openai-strict", False, False, True, "openai"),
+        ("gemini", True, True, True, "gemini"),
+    ],
+)
+def test_the_first_to_speak_decides_strictness(target, of_tool, of_caller, of_file, form):
+    [read] = spec_of({"strict": of_file, "tools": [tool(strict=of_tool)]}).tools
+    assert form_for(load_target(target), read, of_caller).name == form
+
+
+def test_a_fact_replaces_the_inherited_one_on_its_subject_only():
+    strict = load_target("bedrock-strict")
+    assert (strict.keywords["maxLength"], strict.keywords["maximum"]) == ("accepted", "refused")
+    assert [fact.detail["most"] for fact in strict.about("limits", "name-length")] == [64]
+    assert (strict.envelope, strict.reads) == ("bedrock", "bedrock")
+
+
+def test_a_fact_about_every_other_name_replaces_its_whole_topic():
+    assert load_target("anthropic").fields["cache_control"] == "accepted"
+    assert load_target("bedrock").fields["cache_control"] == "refused"
+
+
+def test_a_projects_own_profile_builds_on_a_built_in_one(tmp_path):
+    path = tmp_path / "acme.TOML"
+    path.write_text(
+        'vendor = "Acme"\nextends = ["openai"]\n'
+        '[sources]\ndocs = { url = "https://example.com", date = 2026-01-01 }\n[facts]\n'
+        'keywords = [{ status = "refused", of = ["pattern"], source = "docs", confidence = "sdk" }]'
+    )
+    profile = load_target(str(path))
+    assert (profile.name, profile.envelope) == ("acme", "openai-chat")
+    assert (profile.takes("pattern"), profile.takes("format")) == (False, True)
+    assert "array-without-items" in profile.lacks
+
+
+@pytest.mark.parametrize("key", ['extends = ["opnai"]', 'envelope = "mcp"\nstrict_form = "opnai"'])
+def test_an_unknown_target_in_a_profile_names_the_file(tmp_path, key):
+    path = tmp_path / "acme.toml"
+    path.write_text(f'vendor = "Acme"\n{key}')
+    with pytest.raises(InputError, match=r"acme\.toml.*did you mean `openai`"):
+        load_target(str(path))
