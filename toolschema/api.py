@@ -66,12 +66,17 @@ class ToolSet:
 
 
 def load(source: object) -> ToolSet:
-    """Read tools from a path, or from parsed data in any form that a file may have.
+    """Read tools from a path, parsed data, or pydantic models and typed functions (one or a list).
 
+    A string is always a path, and never runs code.
     Raises `InputError` if it cannot be read or holds no tools. A bad schema is a finding.
     """
     if isinstance(source, str | os.PathLike):
         return ToolSet(load_spec(source))
+    if any(map(callable, source if isinstance(source, list | tuple) else [source])):
+        from toolschema.importers.python_tools import tools_of
+
+        source = {"tools": tools_of(source)}
     return ToolSet(read_spec(document_from_data(source)))
 
 

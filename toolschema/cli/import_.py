@@ -1,0 +1,186 @@
+"""`toolschema import`."""
+
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from toolschema.cli import console
+from toolschema.errors import InputError, UsageError
+from toolschema.importers.imported import Imported
+from toolschema.importers.openapi import import_openapi, is_openapi
+from toolschema.importers.python_source import names_python_object, python_document
+from toolschema.importers.tool_list import import_tools
+from toolschema.importers.yaml_text import yaml_text
+from toolschema.output.escape import printable
+from toolschema.source.document import Document
+from toolschema.source.read import read_document
+from toolschema.source.write import write_files
+from toolschema.wording import counted
+
+_CLEAR_LINE = "\r\x1b[K"
+_HOW_TO_RUN = 'to start an MCP server, write --stdio "COMMAND ARGUMENTS"'
+_LONGEST_TIMEOUT = 86_400
+
+
+@click.command("import")
+@click.argument("source", nargs=-1, required=True, metavar="SOURCE")
+@click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to stdout.")
+@click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")
+@click.option("--stdio", is_flag=True, help="SOURCE is a command that starts an MCP server.")
+@click.option(
+    "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="For a URL. Repeatable."
+)
+@click.option(
+    "--timeout",
+    default=60.0,
+    metavar="SECONDS",
+    help="How long a server or a Python import may take; 60 unless given.",
+)
+@click.option(
+    "--tag", "tags", multiple=True, metavar="TAG", help="OpenAPI: only this tag. Repeatable."
+)
+@click.option(
+    "--operation", "ids", multiple=True, metavar="ID", help="OpenAPI: only this id. Repeatable."
+)
+def command(
+    source: tuple[str, ...],
+    output: Path | None,
+    force: bool,
+    stdio: bool,
+    headers: tuple[str, ...],
+    timeout: float,
+    tags: tuple[str, ...],
+    ids: tuple[str, ...],
+) -> None:
+    """Write a spec from tools that you already have.
+
+    SOURCE is a vendor's file, an OpenAPI document, `module:object` or `file.py:object` for
+    pydantic models and typed functions, or the URL of an MCP server. Only the Python forms and
+    --stdio run code.
+
+    \b
+    Examples:
+      toolschema import request.json -o tools.yaml
+      toolschema import openapi.yaml --tag orders --operation getUser
+      toolschema import app/tools.py:TOOLS
+      toolschema import --stdio "python server.py" -o tools.yaml
+      toolschema import http://localhost:8000/mcp --header "Authorization: Bearer $TOKEN"
+    """
+    if not 0 < timeout <= _LONGEST_TIMEOUT:
+        raise UsageError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
+    if len(source) > 1 and not stdio:
+        raise UsageError(f"import takes one SOURCE; {_HOW_TO_RUN}")
+    is_url = not stdio and source[0].lower().startswith(("http://", "https://"))
+    if headers and not is_url:
+        raise UsageError("--header goes with the URL of an MCP server")
+    output = None if str(output) == "-" else output
+    _check_output(output, force, source[0])
+    with _status_line() as show:
+        if stdio or is_url:
+            document = _from_server(source, stdio, headers, timeout, show)
+        else:
+            show(f"reading {source[0]}")
+            document = _from_disk(source[0], timeout)
+        show("building the tools")
+        spec, notes = _imported(document, tags, ids)
+        tools = counted(len(spec["tools"]), "tool")
+        show(f"writing {tools}")
+        text = yaml_text(spec, document.name)
+    if output:
+        _check_output(output, force, source[0])  # a slow import gave it time to appear
+        write_files({output: text.encode()})
+    else:
+        console.write(text)
+    for note in notes:
+        console.say(f"{console.paint_for(sys.stderr)('note:', 'note')} {printable(note)}")
+    console.say(printable(f"Imported {tools}{f' into {output}' if output else ''}."))
+
+
+def _check_output(output: Path | None, force: bool, source: str) -> None:
+    if output is None:
+        return
+    if output.suffix.lower() in (".json", ".jsonl", ".ndjson", ".py"):
+        raise UsageError(f"the spec is YAML, so `{output}` should end in .yaml")
+    if os.path.isfile(output):  # noqa: PTH113  (Path.is_file raises for a name that is too long)
+        if os.path.exists(source) and output.samefile(source):  # noqa: PTH110
+            raise UsageError(f"`{output}` is also the source; choose another output")
+        if not force:
+            raise InputError("it exists already; --force overwrites it", str(output))
+
+
+def _from_disk(source: str, timeout: float) -> Document:
+    if names_python_object(source):
+        return python_document(source, timeout)
+    if source.endswith(".py") and " " not in source:
+        cause = f"name the model, function or list in it, as in `{source}:TOOLS`; {_HOW_TO_RUN}"
+        raise InputError(cause, source)
+    if " " in source and not os.path.lexists(source):
+        raise InputError(f"there is no such file; {_HOW_TO_RUN}", source)
+    return read_document(source)
+
+
+def _from_server(
+    source: tuple[str, ...],
+    stdio: bool,
+    headers: tuple[str, ...],
+    timeout: float,
+    show: Callable[[str], None],
+) -> Document:
+    if not find_spec("mcp") or not find_spec("mcp_types"):  # the second came with version 2
+        raise UsageError('reading a server needs the MCP SDK: pip install "mcp>=2.4"')
+    show("waiting for the server")
+    from toolschema.importers import mcp_server
+
+    if stdio:
+        return mcp_server.from_command(_words(source), timeout, show)
+    return mcp_server.from_url(source[0], dict(map(_header, headers)), timeout, show)
+
+
+def _words(source: tuple[str, ...]) -> list[str]:
+    """A command, given in one piece or in several. No shell runs it."""
+    if len(source) > 1 or shutil.which(source[0]):
+        return list(source)
+    try:
+        words = shlex.split(source[0].replace("\\", "\\\\") if os.name == "nt" else source[0])
+    except ValueError as error:
+        raise UsageError(f"cannot read the command: {str(error).lower()}") from None
+    if not words:
+        raise UsageError("the command is empty")
+    return words
+
+
+def _header(given: str) -> tuple[str, str]:
+    name, colon, value = (part.strip() for part in given.partition(":"))
+    if not (name and colon and " " not in name and given.isascii() and given.strip().isprintable()):
+        raise UsageError('write a header in ASCII on one line, as in --header "Name: value"')
+    return name, value
+
+
+def _imported(document: Document, tags: tuple[str, ...], ids: tuple[str, ...]) -> Imported:
+    if is_openapi(document):
+        return import_openapi(document, tags, ids)
+    if tags or ids:
+        raise UsageError(f"--tag and --operation are for OpenAPI, which `{document.name}` is not")
+    return import_tools(document)
+
+
+@contextmanager
+def _status_line() -> Iterator[Callable[[str], None]]:
+    """Say what is going on, on a terminal only, and leave no trace of it."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield lambda status: None
+        return
+    room = shutil.get_terminal_size().columns - len("... ")
+    try:
+        yield lambda status: console.write(
+            f"{_CLEAR_LINE}{printable(status)[:room]}...", sys.stderr
+        )
+    finally:
+        console.write(_CLEAR_LINE, sys.stderr)

@@ -1,0 +1,75 @@
+"""Schemas as a spec writes them."""
+
+import json
+from typing import cast
+
+from toolschema.schema.keywords import IGNORE_KEY
+from toolschema.schema.model import Schema
+from toolschema.schema.node import Keywords, Node, walk
+from toolschema.schema.normalise import normalise
+from toolschema.schema.references import Located
+from toolschema.values import Json, KeyPath, compact, to_pointer
+
+_FIRST = ("$ref", "type", "format", "title", "description", "enum", "const", "default")
+_LAST = ("items", "properties", "required", "additionalProperties", "$defs")
+_RANK = {key: rank for rank, key in enumerate((*_FIRST, None, *_LAST))}
+
+
+def plain_schema(schema: Schema, shared: Located | None, name: str) -> Json:
+    """`schema` as 2020-12 spells it, or as it is written if that would hide or change a thing.
+
+    `shared` is the `$defs` of the spec that it goes into, and `name` its tool's.
+    """
+    if not schema.faults:
+        plain = _Writer(schema).write(schema.root)
+        if meaning(normalise(plain, (), shared, name)) == meaning(schema):
+            return plain
+    return _copy(schema.root.source)
+
+
+def meaning(schema: Schema) -> object:
+    """All that conversion sees of a schema, with the order of keys, and what is wrong with it."""
+    definitions = {ref: compact(node) for ref, node in schema.definitions.items()}
+    return compact(schema.root), definitions, sorted(fault.rule for fault in schema.faults)
+
+
+def put_in_reading_order(keywords: Keywords) -> None:
+    """For generated schemas, whose order nobody chose: what a value is, then what it holds."""
+    for key in sorted(keywords, key=lambda key: _RANK.get(key, _RANK[None])):
+        keywords[key] = keywords.pop(key)
+
+
+class _Writer:
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        by_path = {node.path: node for node in schema.nodes}
+        self._declared: dict[KeyPath, dict[str, Node]] = {}
+        for path in schema.declared:
+            self._declared.setdefault(path[:-2], {})[str(path[-1])] = by_path[path]
+
+    def write(self, top: Node) -> Json:
+        plain = _copy(top)
+        for node, keywords in list(zip(walk([top]), walk([plain]), strict=True)):
+            if "$ref" in node:
+                others = {key: keywords.pop(key) for key in node if key != "$ref"}
+                keywords.update({"$ref": self._ref(node["$ref"]), **others})
+            if isinstance(node.source, dict):
+                keywords |= {
+                    k: node.source[k] for k in ("$comment", IGNORE_KEY) if k in node.source
+                }
+            if declared := self._declared.pop(node.path, None):
+                keywords["$defs"] = {name: self.write(each) for name, each in declared.items()}
+        return plain
+
+    def _ref(self, ref: str) -> str:
+        root, path = self._schema.root.path, self._schema.definitions[ref].path
+        if path[: len(root)] != root:
+            return ref  # it is one of the file's own
+        steps = path[len(root) :]
+        if steps[:1] in (("definitions",), ("defs",)):
+            steps = ("$defs", *steps[1:])
+        return "#" + to_pointer(steps).replace("%", "%25")
+
+
+def _copy(value: Json) -> Keywords:
+    return cast(Keywords, json.loads(compact(value)))

@@ -1,0 +1,98 @@
+"""A spec from tools in any form that the reader takes."""
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
+
+from toolschema.errors import InputError
+from toolschema.importers.imported import Imported
+from toolschema.importers.plain_schema import meaning, plain_schema
+from toolschema.importers.sharing import share_definitions
+from toolschema.schema.keywords import IGNORE_KEY
+from toolschema.schema.references import Located
+from toolschema.source.document import Document
+from toolschema.source.read import document_from_data
+from toolschema.spec.fields import FIELD_OF
+from toolschema.spec.model import Spec, Tool
+from toolschema.spec.reader import VERSION, read_spec
+from toolschema.values import Json
+from toolschema.wording import counted
+
+_FIRST = ("name", "title", "description", "strict", "annotations", "parameters", "returns")
+
+
+def import_tools(document: Document) -> Imported:
+    spec = read_spec(document)
+    head, definitions = _head(spec), _file_definitions(spec)
+    shared = Located(definitions, ("$defs",))
+    tools = [_entry(tool, shared, head.get("strict")) for tool in spec.tools]
+
+    def assembled(definitions: dict[str, Json], tools: list[Json]) -> dict[str, Json]:
+        return {**head, **({"$defs": definitions} if definitions else {}), "tools": tools}
+
+    written = assembled(definitions, tools)
+    copy = _read(written, document.name)
+    if repeated := share_definitions(copy):
+        sharing = assembled(definitions | repeated, copy.document.value["tools"])
+        # A `$ref` that points at nothing must not start to point at another tool's definition.
+        if _meanings(_read(sharing, document.name)) == _meanings(copy):
+            written = sharing
+    return Imported(written, list(_notes(spec)))
+
+
+def _head(spec: Spec) -> dict[str, Json]:
+    head: dict[str, Json] = {"version": VERSION}
+    if all(tool.default_strict for tool in spec.tools):
+        head["strict"] = True
+    if len(spec.holders) == 1 and IGNORE_KEY in spec.holders[0].value:
+        head[IGNORE_KEY] = spec.holders[0].value[IGNORE_KEY]
+    return head
+
+
+def _file_definitions(spec: Spec) -> dict[str, Json]:
+    found: dict[str, Json] = {}
+    for definitions, path in spec.shared:
+        for name, definition in definitions.items():
+            if found.setdefault(name, definition) != definition:
+                cause = f"an earlier document has another `{name}`; import them one at a time"
+                place = spec.document.position((*path, name)) or ()
+                raise InputError(cause, spec.document.name, *place)
+    return found
+
+
+def _entry(tool: Tool, shared: Located, file_strict: bool | None) -> Json:
+    """A field that is malformed stays as it is, for lint to report."""
+    if not tool.entry:
+        return reduce(getitem, tool.path, tool.document.value)
+    entry: dict[str, Json] = {}
+    for key, value in tool.entry.items():
+        name = FIELD_OF.get(key)
+        if value is not None and (name or key in tool.extras or key == IGNORE_KEY):
+            entry[key if name is None or name in entry else name] = value
+    for name, schema in (("parameters", tool.parameters), ("returns", tool.returns)):
+        if schema and name in tool.places:
+            entry[name] = plain_schema(schema, shared, tool.name)
+    if tool.default_strict and not file_strict:
+        entry.setdefault("strict", True)
+    return {key: entry[key] for key in _FIRST if key in entry} | entry
+
+
+def _read(written: Json, name: str) -> Spec:
+    return read_spec(document_from_data(written, name))
+
+
+def _meanings(spec: Spec) -> list[object]:
+    return [meaning(schema) for tool in spec.tools for schema in tool.schemas]
+
+
+def _notes(spec: Spec) -> Iterator[str]:
+    for built_in in spec.built_ins:
+        yield f"passed over `{built_in.name}`: it is a built-in tool, with no schema"
+    for namespace in dict.fromkeys(tool.namespace for tool in spec.tools if tool.namespace):
+        yield f"the tools of the namespace `{namespace}` are listed without it"
+    for tool in spec.tools:
+        for fault in tool.faults:
+            if fault.rule == "malformed-tool" and fault.path[: len(tool.path)] != tool.path:
+                yield f"the wrapper of `{tool.name}` is left out: {fault.message}"
+    if broken := sum(not tool.is_sound for tool in spec.tools):
+        yield f"{counted(broken, 'tool')} came with errors; `toolschema lint` shows them"
