@@ -100,16 +100,28 @@ NARROWER = [
     (mapping(False, patternProperties={"x": TEXT}), mapping(False, patternProperties={"x": {}})),
     ({"oneOf": [shape("a"), shape("b")]}, {"oneOf": [shape("c"), shape("a"), shape("b")]}),
     (shape("a"), {"anyOf": [shape("b"), shape("a")]}),
-    ({"anyOf": [obj(["a"], a=WHOLE), obj(["b"], b=TEXT)]}, {"anyOf": [obj(["a"], a={}), obj(["b"], b=TEXT)]}),
+    (
+        {"anyOf": [obj(["a"], a=WHOLE), obj(["b"], b=TEXT)]},
+        {"anyOf": [obj(["a"], a={}), obj(["b"], b=TEXT)]},
+    ),
     (MODES | when("x", required=["a"]), MODES),
     (MODES | when("x", required=["a", "b"]), MODES | when("x", required=["a"])),
-    (MODES | {"allOf": [when("y", required=["b"]), when("x", required=["a"])]}, MODES | when("x", required=["a"])),
+    (
+        MODES | {"allOf": [when("y", required=["b"]), when("x", required=["a"])]},
+        MODES | when("x", required=["a"]),
+    ),
     (MODES | {"dependentRequired": {"a": ["b"]}}, MODES),
-    (MODES | {"dependentRequired": {"a": ["b", "mode"]}}, MODES | {"dependentRequired": {"a": ["b"]}}),
-    (MODES | {"dependentSchemas": {"a": {"required": ["b"]}}}, MODES | {"dependentSchemas": {"a": {}}}),
+    (
+        MODES | {"dependentRequired": {"a": ["b", "mode"]}},
+        MODES | {"dependentRequired": {"a": ["b"]}},
+    ),
+    (
+        MODES | {"dependentSchemas": {"a": {"required": ["b"]}}},
+        MODES | {"dependentSchemas": {"a": {}}},
+    ),
     (MODES | {"not": {"required": ["a", "b"]}}, MODES),
     (TEXT | {"not": {"enum": ["a", "A"]}}, TEXT | {"not": {"const": "a"}}),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize("field", ["parameters", "returns"])
@@ -132,7 +144,11 @@ def test_calls_may_widen_and_results_may_narrow(narrow, wide):
         (obj(), obj(["a"], a=TEXT), ["breaking a: added, required"]),
         (obj(["a"], a=TEXT), obj(), ["breaking a: removed"]),
         (obj(a=TEXT) | OPEN, obj() | OPEN, ["breaking a: removed"]),
-        (obj() | OPEN, obj(a=TEXT) | OPEN, ["breaking a: added, optional, but any call could already use this key"]),
+        (
+            obj() | OPEN,
+            obj(a=TEXT) | OPEN,
+            ["breaking a: added, optional, but any call could already use this key"],
+        ),
         (obj(a=TEXT), obj(a=TEXT) | CLOSED, ["safe : `additionalProperties` added"]),
         (obj(a=TEXT, b=TEXT), obj(b=TEXT, a=TEXT), ["behavioural : properties reordered"]),
         (obj(a={"enum": [1, 2]}), obj(a={"enum": [2, 1]}), ["behavioural a: values reordered"]),
@@ -140,20 +156,59 @@ def test_calls_may_widen_and_results_may_narrow(narrow, wide):
         (obj(a={"default": 1}), obj(a={"default": True}), ["behavioural a: default changed"]),
         (obj(a=obj(b=TEXT)), obj(a={}), ["safe a: type widened"]),
         (obj(a=obj(b=TEXT)), obj(a=mapping(TEXT)), ["safe a: now allows undeclared keys"]),
-        (obj(**{"a b": array(mapping(TEXT))}), obj(**{"a b": array(mapping(WHOLE))}), ['breaking ["a b"][].*: type changed']),
-        (obj(a={"enum": ["x", "y"]}), obj(a={"enum": ["x", "z"]}), ['breaking a: no longer allows `"y"`', 'safe a: now also allows `"z"`']),
-        ({"oneOf": [shape("a"), shape("b")]}, {"oneOf": [shape("a"), shape("c")]}, ['breaking : alternative with `kind: "b"` removed', 'safe : alternative with `kind: "c"` added']),
-        ({"oneOf": [shape("a", n=TEXT), shape("b")]}, {"oneOf": [shape("b"), shape("a")]}, ["breaking n: removed"]),
+        (
+            obj(**{"a b": array(mapping(TEXT))}),
+            obj(**{"a b": array(mapping(WHOLE))}),
+            ['breaking ["a b"][].*: type changed'],
+        ),
+        (
+            obj(a={"enum": ["x", "y"]}),
+            obj(a={"enum": ["x", "z"]}),
+            ['breaking a: no longer allows `"y"`', 'safe a: now also allows `"z"`'],
+        ),
+        (
+            {"oneOf": [shape("a"), shape("b")]},
+            {"oneOf": [shape("a"), shape("c")]},
+            [
+                'breaking : alternative with `kind: "b"` removed',
+                'safe : alternative with `kind: "c"` added',
+            ],
+        ),
+        (
+            {"oneOf": [shape("a", n=TEXT), shape("b")]},
+            {"oneOf": [shape("b"), shape("a")]},
+            ["breaking n: removed"],
+        ),
         (MODES | EITHER, obj(**MODES["properties"], c=TEXT) | EITHER, ["safe c: added, optional"]),
-        (MODES | {"anyOf": EITHER["oneOf"]}, MODES | EITHER, ['breaking : overlapping `oneOf` added: `{"a": "a", "b": "a"}` no longer fits']),
-        ({"oneOf": [obj(["a"], a=TEXT), obj(["b"], b=TEXT)]}, {"oneOf": [obj(["a"], a=TEXT, c=TEXT), obj(["b"], b=TEXT)]}, ["safe c: added, optional", "safe : overlapping `oneOf` changed"]),
-        (obj(a=TEXT), obj(a=TEXT, b=TEXT) | {"dependentRequired": {"b": ["a"]}}, ["safe b: added, optional", "safe : `dependentRequired` added"]),
+        (
+            MODES | {"anyOf": EITHER["oneOf"]},
+            MODES | EITHER,
+            ['breaking : overlapping `oneOf` added: `{"a": "a", "b": "a"}` no longer fits'],
+        ),
+        (
+            {"oneOf": [obj(["a"], a=TEXT), obj(["b"], b=TEXT)]},
+            {"oneOf": [obj(["a"], a=TEXT, c=TEXT), obj(["b"], b=TEXT)]},
+            ["safe c: added, optional", "safe : overlapping `oneOf` changed"],
+        ),
+        (
+            obj(a=TEXT),
+            obj(a=TEXT, b=TEXT) | {"dependentRequired": {"b": ["a"]}},
+            ["safe b: added, optional", "safe : `dependentRequired` added"],
+        ),
         (MODES, MODES | when("z", required=["a"]), ["safe : `if` added"]),
         (MODES, MODES | {"propertyNames": {"maxLength": 4}}, ["safe : `propertyNames` added"]),
-        (MODES | when("x", description="A."), MODES | when("x", description="B."), ["behavioural : description in `if` changed"]),
-        (obj(a=TEXT) | when("x", properties={"c": TEXT}), obj(a=TEXT, mode={}), ["breaking c: removed", "safe : `if` removed"]),
+        (
+            MODES | when("x", description="A."),
+            MODES | when("x", description="B."),
+            ["behavioural : description in `if` changed"],
+        ),
+        (
+            obj(a=TEXT) | when("x", properties={"c": TEXT}),
+            obj(a=TEXT, mode={}),
+            ["breaking c: removed", "safe : `if` removed"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_is_said_of_calls(old, new, expected):
     assert said(old, new) == expected
 
@@ -164,10 +219,14 @@ def test_what_is_said_of_calls(old, new, expected):
         (obj(a=TEXT), obj(["b"], a=TEXT, b=TEXT), ["safe b: added, required"]),
         (obj(a=TEXT, b=TEXT), obj(a=TEXT), ["breaking b: removed"]),
         (obj(["a"], a=TEXT), obj(a=TEXT), ["breaking a: is no longer required"]),
-        (obj(a=TEXT) | CLOSED, obj(a=TEXT, b=TEXT) | CLOSED, ["breaking b: added, optional, but the old schema ruled it out"]),
+        (
+            obj(a=TEXT) | CLOSED,
+            obj(a=TEXT, b=TEXT) | CLOSED,
+            ["breaking b: added, optional, but the old schema ruled it out"],
+        ),
         (obj(a=TEXT), {"type": "object"}, ["breaking a: type widened"]),
     ],
-)  # fmt: skip
+)
 def test_what_is_said_of_results(old, new, expected):
     assert said(old, new, "returns") == expected
 
@@ -179,9 +238,12 @@ def test_what_is_said_of_results(old, new, expected):
         (TEXT | {"minLength": 500}, TEXT | {"minLength": 500, "pattern": "a"}),
         (WHOLE | {"minimum": 0}, {"anyOf": [WHOLE | {"minimum": 5}, WHOLE | {"maximum": 4}]}),
         (mapping(False, patternProperties={"^a": {}}), mapping(False, patternProperties={"a": {}})),
-        (MODES | when("x") | {"unevaluatedProperties": False}, MODES | when("y") | {"unevaluatedProperties": False}),
+        (
+            MODES | when("x") | {"unevaluatedProperties": False},
+            MODES | when("y") | {"unevaluatedProperties": False},
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_cannot_be_told_is_not_called_safe(old, new):
     assert verdict(old, new) == "unknown"
 
@@ -191,6 +253,24 @@ def test_a_narrower_pattern_is_shown_by_the_schemas_own_example():
     assert said(obj(a=old), obj(a=old | {"pattern": "^v[0-9]$"})) == [
         'breaking a: `pattern` changed: `"v10"` no longer fits'
     ]
+
+
+def test_a_catch_all_makes_up_for_a_narrower_alternative():
+    old, new = ({"anyOf": [obj(required, a=TEXT), mapping(True)]} for required in ([], ["a"]))
+    assert said(old, new) == ["behavioural a: is now required; another alternative makes up for it"]
+    assert said(old, mapping(True)) == ["safe : alternative removed"]
+
+
+def test_a_removed_alternative_does_not_take_the_partner_of_an_edited_one():
+    old = {"anyOf": [obj(["a"], a=TEXT), obj(["b"], b=TEXT)]}
+    assert said(old, obj(["b"], b=WHOLE)) == [
+        "breaking : alternative removed",
+        "breaking b: type changed",
+    ]
+
+
+def test_a_property_that_is_still_mentioned_is_removed_all_the_same():
+    assert said(obj(["b"], a=TEXT, b=TEXT), obj(["b"], a=TEXT)) == ["breaking b: removed"]
 
 
 def test_moving_into_definitions_is_no_change():
@@ -223,7 +303,7 @@ def chain(length, link, last):
 @pytest.mark.parametrize(
     ("length", "link"),
     [
-        (60, lambda below: obj(a=below, b=below)),
+        (60, lambda below: obj(a=below, b=below | {"description": "B."})),
         (300, lambda below: {"anyOf": [shape("x", a=below), shape("y")]}),
     ],
 )

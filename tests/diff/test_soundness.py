@@ -6,6 +6,8 @@ declares properties and is silent on others.
 
 import copy
 import json
+import random
+from collections import Counter
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -226,3 +228,12 @@ def trial(rng):
 def test_what_is_not_called_breaking_breaks_nothing(rng):
     verdict, broken, edit = trial(rng)
     assert verdict in ("breaking", "unknown") or broken is None, edit
+
+
+def test_the_trials_find_breakage_and_seldom_end_in_doubt():
+    """Guards the test above, which a diff that calls everything breaking would pass."""
+    outcomes = [trial(random.Random(seed))[:2] for seed in range(200)]
+    verdicts = Counter(verdict for verdict, _ in outcomes)
+    assert sum(broken is not None for _, broken in outcomes) > 30
+    assert verdicts["safe"] > 80
+    assert verdicts["unknown"] < 25

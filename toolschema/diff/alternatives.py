@@ -1,6 +1,6 @@
 """Changes to the types, the listed values and the alternatives that a schema allows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Protocol
 
 from toolschema.diff.bounds import span
@@ -15,6 +15,7 @@ from toolschema.values import Json, identity, kind_of
 from toolschema.wording import named, shown
 
 _MOST_TRIED = 8
+_RANKED_IN_A_STEP = 5
 
 
 class Judge(Protocol):
@@ -116,54 +117,62 @@ def _cases(
 ) -> Iterator[Found]:
     """Find each case of the source a partner in the target, which is `whole`."""
     sources, targets = view.ordered(before, after)
-
-    def pair(source: Case, target: Case) -> Pair:
-        return Pair(*view.ordered(source, target), view)
-
     if len(sources) == len(targets) == 1:
-        yield Link(pair(sources[0], targets[0]))
+        yield Link(Pair(before[0], after[0], view))
         return
-    judge.spend(len(sources) * len(targets) // 50)
-    ranked = _ranking(sources, targets, view)
-    free, unsettled = dict.fromkeys(targets), []
-    for source in sources:
-        likely = ranked(source)[:_MOST_TRIED]
-        if partner := next((t for t in likely if judge.seems_harmless(pair(source, t))), None):
-            free.pop(partner, None)
-            yield Link(pair(source, partner))
-        else:
-            unsettled.append(source)
-    for source in unsettled:
-        likely = ranked(source)
-        partner = next((target for target in likely if target in free), None)
-        rivals = (t for t in likely if t is not partner and not are_apart(source, t.node, view))
-        is_sure = not any(rivals) or not all(
-            view.target.accepts(whole, value) for value in samples(source, view.source)
-        )
-        if partner:
+    judge.spend(len(sources) * len(targets) // _RANKED_IN_A_STEP)
+    ranked = _ranked(sources, targets, view)
+    free, partners = dict.fromkeys(targets), {}
+    for source, likely in ranked.items():
+        if partner := next((target for target in likely if target in free), None):
+            partners[source] = partner
             del free[partner]
-            yield Link(pair(source, partner), has_rivals=not is_sure)
-        else:
-            yield _alone(source, "breaking" if is_sure else "unknown", view.old_is_source, view)
+    for source in sources:
+        yield from _alternative(source, partners.get(source), ranked[source], whole, view, judge)
     for target in free:
         yield _alone(target, "safe", not view.old_is_source, view)
 
 
-def _ranking(sources: list[Case], targets: list[Case], view: View) -> Callable[[Case], list[Case]]:
-    """For a source, the targets whose tags do not contradict it, the most similar first."""
+def _alternative(
+    source: Case, partner: Case | None, likely: list[Case], whole: Allowed, view: View, judge: Judge
+) -> Iterator[Found]:
+    """What the partner refuses, or all of `source` if it has none, may fit another target."""
+
+    def pair(target: Case) -> Pair:
+        return Pair(*view.ordered(source, target), view)
+
+    if partner and judge.seems_harmless(pair(partner)):
+        yield Link(pair(partner))
+        return
+    rivals = [t for t in likely if t is not partner and not are_apart(source, t.node, view)]
+    judge.spend(len(likely))
+    at_worst: Kind = "breaking"
+    if cover := next((t for t in rivals[:_MOST_TRIED] if judge.seems_harmless(pair(t))), None):
+        at_worst, place = "behavioural", Place(source.written.path, view.old_is_source)
+        yield Difference("unknown", "alternative changed", place, unless=(pair(cover),))
+    elif rivals and all(view.target.accepts(whole, v) for v in samples(source, view.source)):
+        at_worst = "unknown"
+    if partner:
+        yield Link(pair(partner), at_worst=at_worst)
+    else:
+        yield _alone(source, "safe" if cover else at_worst, view.old_is_source, view)
+
+
+def _ranked(sources: list[Case], targets: list[Case], view: View) -> dict[Case, list[Case]]:
+    """For each source, the targets whose tags do not contradict it. The best matches come first."""
     sides = ((sources, view.source), (targets, view.target))
     tags = {case: _tags(case, side) for cases, side in sides for case in cases}
     traits = {case: _traits(case) | set(tags[case].items()) for case in tags}
-    position = {case: index for cases, _ in sides for index, case in enumerate(cases)}
-
-    def ranked(source: Case) -> list[Case]:
-        ours = tags[source].items()
-        return sorted(
-            (t for t in targets if all(tags[t].get(name, tag) == tag for name, tag in ours)),
-            key=lambda t: (len(traits[source] ^ traits[t]), abs(position[source] - position[t])),
-        )
-
-    return ranked
+    matches = sorted(
+        (len(traits[source] ^ traits[target]), source.node != target.node, abs(i - j), i, j)
+        for i, source in enumerate(sources)
+        for j, target in enumerate(targets)
+        if all(tags[target].get(name, tag) == tag for name, tag in tags[source].items())
+    )
+    ranked: dict[Case, list[Case]] = {}
+    for *_, i, j in matches:
+        ranked.setdefault(sources[i], []).append(targets[j])
+    return ranked | {source: [] for source in sources if source not in ranked}
 
 
 def _tags(case: Case, side: Side) -> dict[str, Json]:

@@ -17,7 +17,8 @@ _KEYWORDS = (
 def annotation_differences(old: Node, new: Node, view: View) -> Iterator[Difference]:
     """It makes no difference whether one stands beside a `$ref` or a union, or inside it."""
     sides = parts(old, view.old.definitions), parts(new, view.new.definitions)
-    for keyword in _KEYWORDS:
+    present = {keyword for side in sides for node in side for keyword in node}
+    for keyword in filter(present.__contains__, _KEYWORDS):
         before, after = (_holders(keyword, side) for side in sides)
         if keyword == "description" and _joined(before) == _joined(after):
             continue

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
 from toolschema.errors import Error
@@ -43,8 +44,9 @@ class Allowed:
     node: Node
     values: dict[object, Json] = field(default_factory=dict)  # by identity
     cases: list[Case] = field(default_factory=list)
+    samples: dict[int, list[Json]] = field(default_factory=dict)  # by depth, once asked for
 
-    @property
+    @cached_property
     def kinds(self) -> frozenset[str]:
         return frozenset([*map(kind_of, self.values.values()), *(c.kind for c in self.cases)])
 
@@ -154,7 +156,7 @@ class Side:
 
 def conjuncts(case: Node) -> list[Node]:
     """The case itself, and what could not be merged into it."""
-    return [case.without("allOf"), *case.get("allOf", ())]
+    return [case.without("allOf"), *case["allOf"]] if "allOf" in case else [case]
 
 
 def _with(node: Node, more: list[Node]) -> Node:

@@ -27,7 +27,8 @@ _MEMBERS = ("properties", "patternProperties", "additionalProperties")
 
 
 def condition_differences(old: Case, new: Case, view: View) -> Iterator[Difference]:
-    for keyword in _KEYWORDS:
+    present = {keyword for case in (old, new) for p in conjuncts(case.written) for keyword in p}
+    for keyword in filter(present.__contains__, _KEYWORDS):
         if keyword not in TYPE_SPECIFIC or keyword in BY_TYPE[old.kind]:
             before, after = _conditions(old, keyword), _conditions(new, keyword)
             for was, now in _matched(keyword, before, after):

@@ -26,13 +26,16 @@ def item_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
 
 def member_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
     before, after = _declared(old.node), _declared(new.node)
+    written_before, written_after = _declared(old.written), _declared(new.written)
     was_required, is_required = (dict.fromkeys(c.node.get("required", ())) for c in (old, new))
     named = [*new.node.get("properties", ()), *old.node.get("properties", ())]
     for name in dict.fromkeys([*named, *is_required, *was_required]):
         pair = Pair(member_of(old.node, name), member_of(new.node, name), view)
         step = _step(name)
         was, now = name in was_required, name in is_required
-        if view.is_literal or (name in before) == (name in after) or _is_map(new.node):
+        is_dropped = name in written_before and name not in written_after
+        is_kept = (name in before) == (name in after) and not is_dropped
+        if is_kept or view.is_literal or _is_map(new.node):
             yield Link(pair, step)
         elif name in before:
             place = Place(before[name].path, is_old=True)
@@ -46,7 +49,7 @@ def member_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
             message = "is now required" if now else "is no longer required"
             place = Place(after[name].path if name in after else new.node.place("required"))
             yield Difference(view.kind(now), message, place, _need(was), _need(now), step)
-    yield from _order(before, after, new.node)
+    yield from _order(written_before, written_after, new.node)
     yield from _patterned(old.node, new.node, view)
     yield from _other_keys(old, new, view)
 

@@ -81,11 +81,11 @@ class Difference(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A pair further down. If `has_rivals`, another alternative may take what it refuses."""
+    """A pair further down. Another alternative may take what it refuses, which `at_worst` says."""
 
     pair: Pair
     step: str = ""
-    has_rivals: bool = False
+    at_worst: Kind = "breaking"
 
 
 Found: TypeAlias = Difference | Link

@@ -61,8 +61,10 @@ def _objects(node: Node, side: Side, depth: int) -> Iterator[Json]:
 
 def _of(node: Node, side: Side, depth: int) -> list[Json]:
     allowed = side.allowed(node)
-    found = list(islice(allowed.values.values(), _MOST))
-    for case in allowed.cases[:_MOST_OF_A_MEMBER]:
-        if depth < _DEEPEST or case.kind not in ("array", "object"):
-            found += islice(samples(case, side, depth + 1), _MOST_OF_A_MEMBER)
-    return found
+    if depth not in allowed.samples:
+        found = list(islice(allowed.values.values(), _MOST))
+        for case in allowed.cases[:_MOST_OF_A_MEMBER]:
+            if depth < _DEEPEST or case.kind not in ("array", "object"):
+                found += islice(samples(case, side, depth + 1), _MOST_OF_A_MEMBER)
+        allowed.samples[depth] = found
+    return allowed.samples[depth]

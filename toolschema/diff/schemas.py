@@ -5,14 +5,14 @@ That makes a graph, so recursion ends and shared definitions are never expanded.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from toolschema.diff.alternatives import alternative_differences
 from toolschema.diff.annotations import annotation_differences
 from toolschema.diff.bounds import bound_differences
 from toolschema.diff.cases import Case, Side, TooComplex
-from toolschema.diff.change import KINDS
+from toolschema.diff.change import KINDS, Kind
 from toolschema.diff.conditions import condition_differences
 from toolschema.diff.members import item_differences, member_differences
 from toolschema.diff.pair import Claim, Difference, Found, Link, Pair, Place, View
@@ -23,6 +23,8 @@ from toolschema.values import compact, identity
 
 MOST_STEPS = 200_000
 _DEEPEST_TRIAL = 20
+_MAKES_UP = {"unknown": "may make up", "behavioural": "makes up"}
+_At = tuple[str, Difference]
 
 
 def schema_differences(old: Schema, new: Schema, is_call: bool) -> list[Difference]:
@@ -49,23 +51,22 @@ class _Graph:
 
     def differences(self, root: Pair) -> list[Difference]:
         """Breadth first, so that what is shared is reported at its shortest path."""
-        found: dict[object, Difference] = {}
+        found = []
         pending, seen = deque([Link(root)]), set()
         while pending:
-            pair, path, has_rivals = pending.popleft()
-            if (key := (_key(pair), has_rivals)) in seen:
+            pair, path, at_worst = pending.popleft()
+            if (key := (_key(pair), at_worst)) in seen:
                 continue
             seen.add(key)
             for item in self._look(pair):
                 if isinstance(item, Link):
-                    pending.append(Link(item.pair, path + item.step, has_rivals or item.has_rivals))
-                elif change := self._settled(item, has_rivals):
-                    change = change._replace(step=path + change.step)
-                    # Several cases can share one keyword; the worst verdict on it stands.
-                    cause = change.message.partition(": ")[0]
-                    same = change.step, cause, identity(change.old), identity(change.new)
-                    found[same] = min(found.get(same, change), change, key=_severity)
-        return list(found.values())
+                    milder = max(at_worst, item.at_worst, key=KINDS.index)
+                    pending.append(Link(item.pair, path + item.step, milder))
+                elif difference := self._settled(item, at_worst):
+                    found.append((path, difference))
+        # Several cases can share one keyword, and several paths one definition.
+        found = _once(_once(found, lambda path, _: path), lambda _, d: d.place)
+        return [difference._replace(step=path + difference.step) for path, difference in found]
 
     def seems_harmless(self, pair: Pair) -> bool:
         """A guide for pairing alternatives, not a proof: it trusts pairs still being looked at."""
@@ -81,13 +82,13 @@ class _Graph:
         if self._steps > MOST_STEPS:
             raise TooComplex(f"comparing it takes more than {MOST_STEPS:,} steps")
 
-    def _settled(self, difference: Difference, has_rivals: bool) -> Difference | None:
+    def _settled(self, difference: Difference, at_worst: Kind) -> Difference | None:
         proofs = map(self._as_pair, difference.unless)
         if difference.unless and all(self._is_harmless(pair, self._proved) for pair in proofs):
-            return difference.otherwise and self._settled(difference.otherwise, has_rivals)
-        if has_rivals and difference.kind == "breaking":
-            message = f"{difference.message}, which another alternative may make up for"
-            return difference._replace(kind="unknown", message=message)
+            return difference.otherwise and self._settled(difference.otherwise, at_worst)
+        if KINDS.index(difference.kind) < KINDS.index(at_worst):
+            message = f"{difference.message}; another alternative {_MAKES_UP[at_worst]} for it"
+            return difference._replace(kind=at_worst, message=message)
         return difference
 
     def _is_harmless(self, start: Pair, harmless: set[object]) -> bool:
@@ -99,7 +100,7 @@ class _Graph:
             seen.add(key)
             for item in self._look(pair):
                 if isinstance(item, Link):
-                    pending.append(item.pair)
+                    pending += [] if item.at_worst == "behavioural" else [item.pair]
                 elif item.is_harmful and not item.unless:
                     return False
                 elif item.is_harmful:
@@ -145,5 +146,12 @@ def _key(pair: Pair) -> object:
     return pair
 
 
-def _severity(difference: Difference) -> int:
-    return KINDS.index(difference.kind)
+def _once(found: list[_At], where: Callable[[str, Difference], object]) -> list[_At]:
+    """Of those that say the same in one spot, the first of the worst."""
+    kept: dict[object, _At] = {}
+    for path, new in found:
+        cause = new.message.partition(": ")[0].partition("; ")[0]
+        key = where(path, new), new.step, cause, identity(new.old), identity(new.new)
+        if key not in kept or KINDS.index(new.kind) < KINDS.index(kept[key][1].kind):
+            kept[key] = path, new
+    return list(kept.values())

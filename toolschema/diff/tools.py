@@ -117,28 +117,30 @@ def _result_differences(old: Tool, new: Tool) -> list[Difference]:
 
 
 def _field_differences(old: Tool, new: Tool) -> Iterator[Difference]:
-    before, after = _fields(old), _fields(new)
-    for key in {**after, **before}:
-        was, now = before.get(key, ABSENT), after.get(key, ABSENT)
+    before, after = _fields(old, new), _fields(new, old)
+    for name in {**after, **before}:
+        was, now = before.get(name, ABSENT), after.get(name, ABSENT)
         if identity(was) == identity(now):
             continue
-        if was is ABSENT and not _could_hold(old, key[0]):
+        if (was is ABSENT and not _could_hold(old, name)) or (
+            now is ABSENT and not _could_hold(new, name)
+        ):
             continue
-        if now is ABSENT and not _could_hold(new, key[0]):
-            continue
-        place = Place((*(old if now is ABSENT else new).place(key[0]), *key[1:]), now is ABSENT)
-        subject = "description" if key == ("description",) else f"`{'.'.join(key)}`"
+        place = Place((old if now is ABSENT else new).place(name), now is ABSENT)
+        subject = name if name in ("description", "annotations") else f"`{name}`"
         yield Difference("behavioural", f"{subject} {verb(was, now)}", place, was, now)
 
 
-def _fields(tool: Tool) -> dict[tuple[str, ...], Json]:
-    """All but the name and the schemas, by their path in a spec."""
-    is_strict = tool.default_strict if tool.strict is None else tool.strict
-    own = {"description": (tool.description or "").strip(), "examples": tool.examples}
-    fields: dict[tuple[str, ...], Json] = {(name,): value for name, value in own.items() if value}
-    fields |= {("strict",): True} if is_strict else {}
-    fields |= {("annotations", name): v for name, v in tool.annotations.items() if v is not None}
-    return fields | {(name,): value for name, value in tool.extras.items()}
+def _fields(tool: Tool, other: Tool) -> dict[str, Json]:
+    """All but the name and the schemas, and of the annotations those that `other` lacks."""
+    hints = {k: v for k, v in tool.annotations.items() if v not in (None, other.annotations.get(k))}
+    own = {
+        "description": (tool.description or "").strip(),
+        "examples": tool.examples,
+        "annotations": hints,
+        "strict": tool.default_strict if tool.strict is None else tool.strict,
+    }
+    return {name: value for name, value in own.items() if value} | tool.extras
 
 
 def _could_hold(tool: Tool, field: str) -> bool:

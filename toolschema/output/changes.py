@@ -51,7 +51,7 @@ def as_markdown(changes: Sequence[Change]) -> str:
             else:
                 left_out += 1
         body = [markdown.table(("Tool", "Change", "Old", "New", "Place"), rows)] if rows else []
-        body += [f"{left_out:,} more are left out; the text and JSON formats list all."] * bool(
+        body += [f"{left_out:,} more left out; the text and JSON formats list all."] * bool(
             left_out
         )
         if kind == "safe":
