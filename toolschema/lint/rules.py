@@ -2,9 +2,10 @@
 
 The module's name is the rule's, with underscores, and its docstring is the rule's summary. It has:
 
-    SEVERITY   of its findings, unless a problem gives its own
-    DEFAULT    False, if the rule is opt-in
-    OPTIONS    its options' defaults, if it has any
+    SEVERITY      of its findings, unless a problem gives its own
+    DEFAULT       False, if the rule is opt-in
+    OPTIONS       its options' defaults, if it has any
+    FROM_CONVERT  True, if it has no check and only convert reports it
 
 and one or more of these, each yielding `Problem`s:
 
@@ -40,10 +41,7 @@ class Rule(NamedTuple):
     is_default: bool
     options: Options
     checks: Mapping[str, Check]  # by function name
-
-    @property
-    def is_about_vendors(self) -> bool:
-        return "check_sent" in self.checks or "check_request" in self.checks
+    is_about_vendors: bool
 
     @property
     def is_about_sets(self) -> bool:
@@ -77,4 +75,5 @@ def _rule(module: ModuleType) -> Rule:
         getattr(module, "DEFAULT", True),
         getattr(module, "OPTIONS", {}),
         {name: check for name, check in vars(module).items() if name.startswith("check_")},
+        any(hasattr(module, name) for name in ("check_sent", "check_request", "FROM_CONVERT")),
     )

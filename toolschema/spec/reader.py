@@ -190,12 +190,17 @@ def _holds_tools(value: Json) -> bool:
     """`tools` is a common key: an agent's config lists names, a CI file lists programs."""
     if isinstance(value, list):
         entries = [entry for entry in value if isinstance(entry, dict)]
-        return any(_is_tool(e) or _built_in_names(e) or "description" in e for e in entries) or (
+        return any(_is_tool(e) or _built_in_names(e) or _is_described(e) for e in entries) or (
             bool(entries) and all(all(map(_could_be_field, entry)) for entry in entries)
         )
     return isinstance(value, dict) and (
         _is_tool(value) or any(isinstance(v, dict) and _has_schema(v) for v in value.values())
     )
+
+
+def _is_described(entry: dict[str, Json]) -> bool:
+    """Also with a slip of the pen, which lint should get to report."""
+    return any(key.lower().startswith(("desc", "param", "annot", "input")) for key in entry)
 
 
 def _built_in_names(entry: dict[str, Json]) -> list[str]:
