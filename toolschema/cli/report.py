@@ -12,6 +12,7 @@ from toolschema.cli.inputs import config_options, load_specs
 from toolschema.cli.lint import _NAMES
 from toolschema.config.layers import Layers
 from toolschema.config.model import Config
+from toolschema.errors import UsageError
 from toolschema.output import report_html, report_json, report_markdown, report_text
 from toolschema.output.escape import printable
 from toolschema.report.survey import survey
@@ -32,7 +33,7 @@ _NO_TERMINAL = (report_text.WIDTH, 0)
 @click.option("--target", "targets", metavar="NAME", help="Report on these targets.", **_NAMES)
 @click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
 @click.option(
-    "--format", type=click.Choice(list(_RENDERERS)), help="Default: as -o's name, or text."
+    "--format", type=click.Choice(list(_RENDERERS)), help="By default as FILE's suffix, else text."
 )
 @click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to stdout.")
 @config_options
@@ -61,6 +62,7 @@ def command(
     specs = load_specs(paths, config)
     if output:
         refuse_to_overwrite(output, specs)
+        _refuse_settings(output, config, layers.project.targets)
     report = survey(specs, layers.project, layers.settings_for)
     if output and str(output) != "-":
         render = _RENDERERS[format or _BY_SUFFIX.get(output.suffix.lower(), "text")]
@@ -71,3 +73,10 @@ def command(
         console.write(report_text.render(report, console.paint_for(sys.stdout), width))
     else:
         console.write(_RENDERERS[format](report))
+
+
+def _refuse_settings(output: Path, config: Config, targets: tuple[str, ...]) -> None:
+    profiles = [Path(name) for name in (*targets, *config.profiles.values())]
+    files = [config.file, config.baseline, *(path for path in profiles if path.suffix)]
+    if output.resolve() in {file.resolve() for file in files if file}:
+        raise UsageError(f"`{output}` holds the project's settings; choose another output")

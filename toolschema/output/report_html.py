@@ -6,8 +6,17 @@ from importlib.resources import files
 from toolschema import __version__
 from toolschema.findings.finding import Finding
 from toolschema.findings.problem import Effect
+from toolschema.lint.rules import find_rule
 from toolschema.output import report_words as words
-from toolschema.output.report_markup import Content, Markup, joined, listing, message, tag
+from toolschema.output.report_markup import (
+    Content,
+    Markup,
+    identifier,
+    joined,
+    listing,
+    message,
+    tag,
+)
 from toolschema.output.text import place
 from toolschema.report.budget import Allowance, Budget
 from toolschema.report.model import Cell, Report, Row
@@ -116,10 +125,17 @@ def _matrix(report: Report, anchors: _Anchors) -> Markup:
     return _section(
         "matrix",
         "Tools by targets",
-        "What becomes of each tool, and its tokens. A cell opens what that target gets.",
+        ["Outcome and tokens. A cell opens what that target gets.", _filter(report)],
         tag("div.scroll", table, tabindex="0", role="region", aria_label="Tools by targets"),
         tag("dl.legend", legend),
     )
+
+
+def _filter(report: Report) -> Content:
+    """The style sheet does the hiding."""
+    if len({row.outcome == "exact" for row in report.rows}) < 2:
+        return ""
+    return tag("label", Markup('<input type="checkbox">'), " Hide exact tools")
 
 
 def _matrix_row(row: Row, anchor: str) -> Markup:
@@ -130,8 +146,9 @@ def _matrix_row(row: Row, anchor: str) -> Markup:
         )
         for number, cell in enumerate(row.cells, 1)
     ]
-    name = tag("th", tag("code", words.name(row.tool)), scope="row")
-    return tag("tr", name, tag("td.number", f"{row.source_tokens:,}"), cells)
+    name = tag("th", identifier(words.name(row.tool)), scope="row")
+    source = tag("td.number", f"{row.source_tokens:,}")
+    return tag("tr.all-exact" if row.outcome == "exact" else "tr", name, source, cells)
 
 
 def _heaviest(report: Report, anchors: _Anchors) -> Content:
@@ -143,8 +160,8 @@ def _heaviest(report: Report, anchors: _Anchors) -> Content:
         tag(
             "li",
             _link(row.tool, anchors),
-            _bar(min(row.tokens) / whole, max(row.tokens) / whole),
             tag("span.number", words.token_range(row).replace("-", "\N{EN DASH}")),
+            _bar(min(row.tokens) / whole, max(row.tokens) / whole),
         )
         for row in rows
     ]
@@ -162,8 +179,8 @@ def _meter(allowance: Allowance) -> Markup:
     return tag(
         "li.fallback" if need else "li",
         tag("span", words.allowance_name(allowance).capitalize()),
+        tag("span.number", words.allowance_use(allowance), need and (", ", tag("em", need))),
         _bar(share, share),
-        tag("span.number", words.allowance_use(allowance), need and tag("em", f" {need}")),
     )
 
 
@@ -172,7 +189,7 @@ def _bar(solid: float, hatched: float) -> Markup:
 
 
 def _link(tool: Tool, anchors: _Anchors) -> Markup:
-    return tag("a", tag("code", words.name(tool)), href=f"#{anchors[tool]}")
+    return tag("a", identifier(words.name(tool)), href=f"#{anchors[tool]}")
 
 
 def _findings(report: Report, anchors: _Anchors) -> Markup:
@@ -186,10 +203,11 @@ def _findings(report: Report, anchors: _Anchors) -> Markup:
             tag(
                 "summary",
                 tag("code", rule),
+                tag("span.about", message(find_rule(rule).summary)),
                 tag(f"span.status.{severity}", counted(len(alike), severity)),
             ),
             tag("ul.found", [_finding(finding, anchors) for finding in alike]),
-            open=len(findings) <= _MOST_UNFOLDED,
+            open=len(alike if severity == "error" else findings) <= _MOST_UNFOLDED,
         )
         for (severity, rule), alike in kinds.items()
     ]
@@ -219,7 +237,7 @@ def _tools(report: Report, anchors: _Anchors) -> Markup:
 
 def _tool(row: Row, anchor: str) -> Markup:
     """The gravest outcome is the one shown first."""
-    gravest = max(row.cells, key=lambda cell: list(words.OUTCOMES).index(cell.outcome))
+    gravest = next(cell for cell in row.cells if cell.outcome == row.outcome)
     outputs = [
         tag(
             "details",
@@ -239,7 +257,7 @@ def _tool(row: Row, anchor: str) -> Markup:
         "details",
         tag(
             "summary",
-            tag("code", words.name(row.tool)),
+            identifier(words.name(row.tool)),
             tag("span.about", " ".join((row.tool.description or "").split())[:200]),
             _outcome(gravest.outcome),
         ),

@@ -47,6 +47,11 @@ def message(words: str) -> Markup:
     return joined(tag("code", piece) if index % 2 else piece for index, piece in enumerate(pieces))
 
 
+def identifier(name: str) -> Markup:
+    """A name as code. A long one wraps between its words."""
+    return tag("code", Markup(joined(name).replace("_", "_<wbr>")))
+
+
 def listing(value: Json) -> Markup:
     """Indented JSON, in which a long line wraps under its own start."""
     return tag("pre", Markup("\n".join(map(_line, _lines(value, "", "", "")))))

@@ -69,9 +69,8 @@ def _strip(report: Report, index: int, paint: Paint) -> _Strip:
     name = printable(column.target.name)
     foot = [line[index] for line in words.totals(report).values()]
     foot += [f"{column.outcomes[outcome]:,}" for outcome in words.outcomes_in(report)]
-    digits = max(len(words.tokens(cell)) for cell in column.cells)
-    letters = max(len(words.OUTCOMES[outcome]) for outcome in column.outcomes)
-    width = max(cells_of(name), letters + 1 + digits, *map(len, foot))
+    texts = (f"{words.OUTCOMES[cell.outcome]} {words.tokens(cell)}" for cell in column.cells)
+    width = max(cells_of(name), *map(len, texts), *map(len, foot))
     body = []
     for cell in column.cells:
         outcome = words.OUTCOMES[cell.outcome]

@@ -24,10 +24,7 @@ MEANINGS: dict[Effect, str] = {
     "fallback": "sent in the target's looser form",
     "refused": "the target cannot take it",
 }
-ESTIMATES = (
-    "Tokens are offline estimates for o200k_base, of each tool as compact JSON. "
-    "A vendor's own count will differ."
-)
+ESTIMATES = "Tokens are offline estimates (o200k_base); a vendor's own count will differ."
 
 
 def name(tool: Tool) -> str:
@@ -62,10 +59,9 @@ def totals(report: Report) -> dict[str, list[str]]:
 
 
 def heaviest(report: Report, rows: list[Row]) -> str:
-    said = "Tokens" if len(report.columns) == 1 else "Fewest and most tokens on any target"
-    if 1 < len(rows) < len(report.rows):
-        return f"{said}. These {len(rows)} take {report.share(rows):.0%} of the total."
-    return f"{said}."
+    said = "Tokens" if len(report.columns) == 1 else "Tokens across targets"
+    share = report.share(rows)
+    return f"{said}. These {len(rows)} take {share:.0%} of the total." if share < 1 else f"{said}."
 
 
 def budget_title(budget: Budget) -> str:

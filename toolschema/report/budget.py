@@ -34,7 +34,7 @@ def strict_budget(
     """That of the first target with budgets, or else what Anthropic's strict form would use."""
     for target, planned in plans.items():
         for form in dict.fromkeys(form_for(target, tool) for tool in tools):
-            if _limits(form):
+            if form.about("limits", "strict-tools"):
                 return _budget(form, planned, reshape, applies=True)
     form = load_target(_SHOWN_BY_DEFAULT)
     return _budget(form, plan_tools(tools, form, reshape=reshape), reshape, applies=False)

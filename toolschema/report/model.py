@@ -13,6 +13,8 @@ from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
 from toolschema.values import Json
 
+MILDEST_FIRST: tuple[Effect, ...] = ("exact", "reshaped", "loosened", "fallback", "refused")
+
 
 @dataclass
 class Cell:
@@ -38,6 +40,11 @@ class Row:
     tool: Tool
     source_tokens: int
     cells: list[Cell]
+
+    @cached_property
+    def outcome(self) -> Effect:
+        """The gravest on any target."""
+        return max((cell.outcome for cell in self.cells), key=MILDEST_FIRST.index)
 
     @cached_property
     def tokens(self) -> list[int]:

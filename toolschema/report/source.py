@@ -1,7 +1,8 @@
 """A tool as its author wrote it, and what that weighs."""
 
 from toolschema.schema.model import Schema
-from toolschema.spec.model import Tool
+from toolschema.schema.references import Located
+from toolschema.spec.model import Tool, shared_definitions
 from toolschema.tokens import estimate_tokens
 from toolschema.values import Json, compact
 
@@ -22,12 +23,23 @@ def source_tokens(tool: Tool) -> int:
 
 
 def _with_shared(written: dict[str, Json], tool: Tool, schemas: list[Schema]) -> Json:
-    for shared in tool.spec.shared:
-        depth = len(shared.path)
-        paths = [node.path for schema in schemas for node in schema.nodes]
-        names = [path[depth] for path in paths if path[:depth] == shared.path and path[depth:]]
-        if names:
-            keyword = str(shared.path[-1])
-            own = written[keyword] if isinstance(written.get(keyword), dict) else {}
-            return {**written, keyword: own | {name: shared.value[name] for name in names}}
-    return written
+    shared = _shared_around(tool)
+    if shared is None:
+        return written
+    depth, keyword = len(shared.path), str(shared.path[-1])
+    paths = (node.path for schema in schemas for node in schema.nodes)
+    names = [path[depth] for path in paths if path[:depth] == shared.path and path[depth:]]
+    reached = {name: shared.value[name] for name in names}
+    own = written[keyword] if isinstance(written.get(keyword), dict) else {}
+    return {**written, keyword: own | reached} if reached else written
+
+
+def _shared_around(tool: Tool) -> Located | None:
+    """The definitions of the tool's own YAML document or JSON line, among a file's many."""
+    value = tool.document.value
+    for depth, step in enumerate(tool.path):
+        holder = Located(value, tool.path[:depth])
+        if isinstance(value, dict) and (shared := shared_definitions(holder)):
+            return shared
+        value = value[step]
+    return None

@@ -1,9 +1,11 @@
 """Converting a tool set for several targets, to see what each one gets."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from toolschema.convert.plan import Planned, plan_tools
 from toolschema.convert.sending import prepare
+from toolschema.errors import UsageError
 from toolschema.lint.engine import lint_set
 from toolschema.lint.settings import Settings
 from toolschema.report.budget import strict_budget
@@ -22,6 +24,9 @@ def survey(
     settings_for: Callable[[Spec], Settings] | None = None,
 ) -> Report:
     """As for convert, all `specs` are one request. `settings_for` lints each file its own way."""
+    for name, count in Counter(target.name for target in settings.profiles).items():
+        if count > 1:
+            raise UsageError(f"two targets are named `{name}`; rename a profile's file")
     tools = [tool for spec in specs for tool in spec.tools]
     reshape = settings.reshape
     plans = {target: plan_tools(tools, target, reshape=reshape) for target in settings.profiles}
