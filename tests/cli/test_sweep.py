@@ -109,6 +109,14 @@ def test_the_hook_says_when_it_checked_nothing(project):
     assert (result.exit_code, result.output) == (0, "No tools to check in 1 file.\n")
 
 
+def test_under_the_hook_a_file_that_the_config_names_must_hold_tools(project):
+    project.write("tools.yaml", CLEAN.replace("tools:", "tols:"))
+    result = project.run("lint", "--hook", "tools.yaml")
+    assert (result.exit_code, "did you mean `tools`?" in result.stderr) == (0, True)
+    project.write("toolschema.toml", "files = ['tools.yaml']")
+    assert project.run("lint", "--hook", "tools.yaml").exit_code == 2
+
+
 def test_load_specs_raises_the_first_error(project):
     project.write("tools.yaml", CLEAN)
     assert [spec.tools[0].name for spec in load_specs([], Config())] == ["measure_well"]

@@ -23,6 +23,7 @@ BUILD = '[[build]]\nto = "mcp"\noutput = "a.json"\n'
         ("targets = ['x/mcp.toml']", "1:13: `mcp` is a built-in target; rename this profile"),
         ("ignore = ['missing-enum', 'missing-enu']", "1:28: unknown rule `missing-enu`; did you"),
         ("files = ['a', 3]", "1:1: each item of `files` must be a string"),
+        ('baseline = "a\\tb"', "1:1: `a\tb` holds a control character; write paths with `/`"),
         ("files = []", "1:1: `files` must not be empty"),
         ("reshape = 'yes'", "1:1: `reshape` must be true or false"),
         ("fail-on = 'warn'", "1:1: `warn` is not one of `error`, `warning`, `note` and `never`"),
@@ -35,6 +36,11 @@ BUILD = '[[build]]\nto = "mcp"\noutput = "a.json"\n'
         ("[rules]\nmissing-enum = 'error'", "2:1: `missing-enum` must be a table"),
         ("[rules.missing-enum]\nseverity = 'off'", "2:1: `off` is not one of `error`"),
         ("rules.missing-description.every-parameter = 1", "1:27: `every-parameter` must be true"),
+        ("rules.too-many-tools.max = -1", "1:22: `max` must not be negative"),
+        (
+            "rules.overlapping-tools.synonyms = ['a']",
+            "1:38: each item of `synonyms` must be a list",
+        ),
         ("[build]\nto = 'mcp'", "1:2: `build` must be a list: start each entry with [[build]]"),
         (BUILD + '[[build]]\nto = "mcp"', "5:1: this table needs `output`"),
         (BUILD + BUILD + "strikt = true", "7:1: unknown key `strikt`; did you mean `strict`?"),
@@ -56,6 +62,13 @@ def test_the_place_is_in_our_table_and_not_in_another_tools(project):
         "[tool.ruff]\nextend = 'a'\n[tool.toolschema]\nfiles = ['extend']\n  extend = 'b'\n",
     )
     with pytest.raises(InputError, match=r"^pyproject\.toml:5:3: unknown key `extend`"):
+        find_config()
+
+
+def test_a_path_that_the_locale_cannot_spell(project, monkeypatch):
+    project.write("toolschema.toml", "files = ['kút.yaml']")
+    monkeypatch.setattr("os.fsencode", lambda path: str(path).encode("ascii"))
+    with pytest.raises(InputError, match=r"1:11: this locale cannot name `kút\.yaml`"):
         find_config()
 
 

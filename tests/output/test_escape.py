@@ -16,6 +16,7 @@ def test_ordinary_text_stays(text):
         ("é\u202e\u200b\u2028\ufeff", r"é\u202e\u200b\u2028\ufeff"),
         ("\U000e0041", r"\U000e0041"),
         ("a\u3164\U000e0100", r"a\u3164\U000e0100"),
+        ("k\udcc3\udcbat\udcff", r"kút\udcff"),
         ("\ud800", r"\ud800"),
     ],
 )

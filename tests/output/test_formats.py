@@ -1,4 +1,4 @@
-"""The text, JSON, GitHub and SARIF reports, and patches."""
+"""The text, JSON, GitHub and SARIF reports."""
 
 import json
 import re
@@ -11,8 +11,8 @@ from toolschema.errors import InputError
 from toolschema.findings.finding import locate
 from toolschema.findings.problem import Problem
 from toolschema.lint.rules import all_rules
-from toolschema.output import github, json_report, patch, sarif, text
-from toolschema.output.colour import coloured, plain
+from toolschema.output import github, json_report, sarif, text
+from toolschema.output.colour import coloured
 from toolschema.output.outcome import Outcome
 from toolschema.source.edit import Fix
 
@@ -79,9 +79,12 @@ def test_notes_are_folded_by_kind_unless_verbose():
     found = outcome(problem(FIRST), *notes, problem(severity="note", effect="loosened"))
     folded = text.render(found)
     assert re.findall(r": (\w+)\[", folded) == ["note", "note", "warning"]
-    assert folded.count("= also: 2 more notes of this kind (--verbose lists all)") == 1
+    assert folded.startswith(
+        "my tools,1.yaml:4:5: note[missing-enum] note 0 (and 2 more)\n"
+        "my tools,1.yaml:4:5: note[missing-enum] it is wrong\n\n"
+    )
     assert re.findall(r": (\w+)\[", text.render(found, verbose=True)) == ["warning", *["note"] * 4]
-    assert folded.endswith("Checked 2 tools in 1 file: 1 warning, 4 notes.\n")
+    assert folded.endswith("Checked 2 tools in 1 file: 1 warning, 4 notes (--verbose lists all).\n")
 
 
 def test_colour_changes_nothing_else():
@@ -160,9 +163,3 @@ def test_users_text_stays_text(project, form):
     assert "::error::b" in printed
     assert all(line.isprintable() for line in printed.split("\n"))
     assert not re.search(r"^\s*::error::", printed, re.MULTILINE)
-
-
-def test_a_patch_for_a_terminal_has_no_control_codes():
-    old, new = (spec_of(json.dumps(tool(n), ensure_ascii=False)).document for n in ("\u202e", "b"))
-    assert "\u202e" in patch.render(old, new)
-    assert '\n-{"name": "\\u202e"' in patch.render(old, new, plain)

@@ -40,6 +40,7 @@ def command(config: Config, check: bool, hook: bool) -> None:
     Examples:
       toolschema build
       toolschema build --check
+
     \b
     In pyproject.toml:
       [[tool.toolschema.build]]

@@ -59,6 +59,7 @@ def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
 
 
+_FORMATS = ("text", "json", "sarif", "github")
 _NAMES: dict[str, Any] = {"multiple": True, "callback": _split}
 
 
@@ -69,7 +70,7 @@ _NAMES: dict[str, Any] = {"multiple": True, "callback": _split}
 @click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
 @click.option("--select", metavar="RULE", help="Run only these; also `default`, `all`.", **_NAMES)
 @click.option("--ignore", metavar="RULE", help="Leave these rules out.", **_NAMES)
-@click.option("--format", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@click.option("--format", type=click.Choice(_FORMATS), default="text", help="The default is text.")
 @click.option("-v", "--verbose", is_flag=True, help="List every note, not the first of each kind.")
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule.")
 @click.option("--fail-on", type=click.Choice(FAIL_ON), help="The mildest finding that exits 1.")

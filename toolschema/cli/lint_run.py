@@ -28,7 +28,7 @@ class Run:
 
     def __init__(self, config: Config, flags: Layer, paths: Sequence[str], is_hook: bool) -> None:
         self._layers, reader = Layers(config, flags), Reader(config)
-        self._specs = reader.swept(paths) if is_hook and paths else reader.given(paths)
+        self._specs = reader.changed(paths) if is_hook and paths else reader.given(paths)
         self._sets = sets_of(self._specs, reader, with_siblings=is_hook)
         for error in reader.errors:
             console.complain(error)

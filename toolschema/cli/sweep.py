@@ -39,12 +39,22 @@ class Reader:
         if self.config.sources:
             return self.matching(self.config.sources)
         files = [file for file in self._walk(self.config.root) if _has_spec_name(file)]
-        specs = self.swept(files)
+        specs = self._swept(files)
         if not specs and not self.errors:
             if files:
                 return self._named(files[0])
             raise UsageError("found no tools.yaml here; name a file, or run `toolschema init`")
         return specs
+
+    def changed(self, files: Sequence[str]) -> list[Spec]:
+        """The specs among a commit's files. Only one that the config names must hold tools."""
+        sources = self.config.sources
+        named = {from_here(sources.root / glob) for glob in sources.globs}
+        return _once(
+            spec
+            for file in files
+            for spec in (self._named(file) if Path(file) in named else self._swept([file]))
+        )
 
     def matching(self, patterns: Patterns) -> list[Spec]:
         """The specs that a config's patterns lead to. Each pattern must lead to one."""
@@ -59,7 +69,7 @@ class Reader:
             specs += self._some(filter(Patterns([glob], patterns.root).covers, files), str(path))
         return _once(specs)
 
-    def swept(self, files: Iterable[str]) -> list[Spec]:
+    def _swept(self, files: Iterable[str]) -> list[Spec]:
         """The specs among files that may hold anything."""
         specs = []
         for file in filter(self._is_source, files):
@@ -96,7 +106,7 @@ class Reader:
         return []
 
     def _some(self, files: Iterable[str], name: str) -> list[Spec]:
-        specs = self.swept(files)
+        specs = self._swept(files)
         if not specs and not self.errors:
             self._fail(NoTools("no tools found: no JSON or YAML file there holds any", name))
         return specs

@@ -4,6 +4,7 @@ This is written for pydantic's core validator, which loads in a fifth of the tim
 `BaseModel` takes. A commit hook pays that on every run.
 """
 
+import os
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
@@ -70,7 +71,8 @@ def _config(own_targets: Collection[str]) -> CoreSchema:
             load_target(name)
 
     target, rule = _checked(check_target), _checked(lambda name: rules_named([name]))
-    files = _list(_TEXT, least=1)
+    path = _checked(_check_path)
+    files = _list(path, least=1)
     lint = {
         "targets": _list(target),
         "as-is": _SWITCH,
@@ -81,7 +83,7 @@ def _config(own_targets: Collection[str]) -> CoreSchema:
     }
     build = {
         "to": target,
-        "output": _TEXT,
+        "output": path,
         "files": files,
         "strict": _SWITCH,
         "reshape": _SWITCH,
@@ -90,14 +92,23 @@ def _config(own_targets: Collection[str]) -> CoreSchema:
     }
     project = {
         "files": files,
-        "exclude": _list(_TEXT),
+        "exclude": _list(path),
         "sets": schema.dict_schema(_TEXT, files, strict=True),
         "fail-on": _one_of(FAIL_ON),
-        "baseline": _TEXT,
+        "baseline": path,
         "overrides": _list(_table({"files": files, **lint}, required=("files",))),
         "build": _list(_table(build, required=("to", "output"))),
     }
     return _table(project | lint)
+
+
+def _check_path(path: str) -> None:
+    if any(char < " " for char in path):  # as `\t` in "specs\tools.yaml" gives
+        raise UsageError(f"`{path}` holds a control character; write paths with `/`")
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        raise UsageError(f"this locale cannot name `{path}`; set PYTHONUTF8=1") from None
 
 
 def _rule(rule: Rule) -> CoreSchema:
@@ -116,8 +127,6 @@ def _like(default: Json) -> CoreSchema:
             return schema.float_schema(ge=0, strict=True)
         case list() | tuple():
             return _list(_like(next(iter(default), "")))
-        case dict():
-            return schema.dict_schema(_TEXT, _like(next(iter(default.values()), "")), strict=True)
     return _TEXT
 
 

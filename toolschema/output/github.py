@@ -17,10 +17,10 @@ def render(outcome: Outcome, root: Path, verbose: bool = False) -> str:
         _command("error", "toolschema", error, root, [error.cause]) for error in outcome.unread
     ]
     for finding, more in outcome.shown(verbose):
-        remarks = [f"{label}: {remark}" for label, remark in text.remarks(finding, more)]
+        remarks = [f"{label}: {remark}" for label, remark in text.remarks(finding)]
         title = f"toolschema ({finding.rule})"
-        level = _LEVELS[finding.severity]
-        lines.append(_command(level, title, finding, root, [finding.message, *remarks]))
+        level, message = _LEVELS[finding.severity], finding.message + text.and_more(more)
+        lines.append(_command(level, title, finding, root, [message, *remarks]))
     return "".join(lines) + text.summary(outcome)
 
 

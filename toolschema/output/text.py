@@ -16,14 +16,30 @@ _MOST_RELATED = 5
 
 
 def render(outcome: Outcome, paint: Paint = plain, verbose: bool = False) -> str:
-    blocks = [block(finding, paint, more) for finding, more in outcome.shown(verbose)]
-    return "\n".join([*blocks, summary(outcome, paint)])
+    """Notes need no action, so they get one line for each kind, unless `verbose`."""
+    notes, blocks = "", []
+    for finding, more in outcome.shown(verbose):
+        if verbose or finding.severity != "note":
+            blocks.append(block(finding, paint))
+        else:
+            notes += (
+                f"{_headline(finding, paint)}{paint(and_more(more), 'faint') if more else ''}\n"
+            )
+    is_folded = notes.count("\n") + len(blocks) < len(outcome.findings)
+    return "\n".join(filter(None, [notes, *blocks, summary(outcome, paint, is_folded)]))
 
 
-def block(finding: Finding, paint: Paint = plain, more: int = 0) -> str:
-    """One finding, which stands for `more` others."""
+def and_more(count: int) -> str:
+    return f" (and {count:,} more)" if count else ""
+
+
+def _headline(finding: Finding, paint: Paint) -> str:
     label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
-    lines = [f"{paint(place(finding) + ':', 'strong')} {label} {printable(finding.message)}"]
+    return f"{paint(place(finding) + ':', 'strong')} {label} {printable(finding.message)}"
+
+
+def block(finding: Finding, paint: Paint = plain) -> str:
+    lines = [_headline(finding, paint)]
     number = str(finding.line or "")
     margin = " " * len(number)
     if excerpt := finding.origin.document.excerpt(finding.origin.path):
@@ -31,7 +47,7 @@ def block(finding: Finding, paint: Paint = plain, more: int = 0) -> str:
         bar = paint(f"{margin} |", "faint")
         carets = " " * indent + paint("^" * width, finding.severity)
         lines += [bar, f"{paint(f'{number} |', 'faint')} {source}", f"{bar} {carets}"]
-    for label, text in remarks(finding, more):
+    for label, text in remarks(finding):
         lines.append(f"{paint(f'{margin} = {label}:', 'faint')} {printable(text)}")
     return "\n".join(lines) + "\n"
 
@@ -40,9 +56,11 @@ def place(found: Finding | Related) -> str:
     return printable(f"{found.file}:{found.line}:{found.column}" if found.line else found.file)
 
 
-def summary(outcome: Outcome, paint: Paint = plain) -> str:
+def summary(outcome: Outcome, paint: Paint = plain, is_folded: bool = False) -> str:
     found = outcome.counts
     counts = [paint(counted(found[kind], kind), kind) for kind in SEVERITIES if found[kind]]
+    if is_folded:
+        counts[-1] += " (--verbose lists all)"
     if not (found["error"] or found["warning"] or outcome.unread):
         counts.insert(0, paint("no problems", "good"))
     if outcome.unread:
@@ -59,7 +77,7 @@ def summary(outcome: Outcome, paint: Paint = plain) -> str:
     return "\n".join(lines) + "\n"
 
 
-def remarks(finding: Finding, more: int) -> Iterator[tuple[str, str]]:
+def remarks(finding: Finding) -> Iterator[tuple[str, str]]:
     """What follows a finding's message, each with its label."""
     # Deep in a long file, the source line does not say whose parameter this is.
     if finding.tool and f"`{finding.tool}`" not in finding.message:
@@ -73,8 +91,6 @@ def remarks(finding: Finding, more: int) -> Iterator[tuple[str, str]]:
         yield "help", f"{finding.help} ({flags} does)" if finding.help else f"{flags} mends it"
     elif finding.help:
         yield "help", finding.help
-    if more:
-        yield "also", f"{counted(more, 'more note')} of this kind (--verbose lists all)"
 
 
 def _flags(safe: bool) -> str:
