@@ -58,6 +58,14 @@ def test_closed_pipe_is_silent(project):
     assert (result.returncode, result.stderr) == (141, b"")
 
 
+def test_closed_streams_leave_the_exit_code(project):
+    project.write("tools.yaml", CLEAN)
+    script = '"$@" lint >&- 2>&-; echo $?; "$@" lint - <&-'
+    result = subprocess.run(["sh", "-c", script, "sh", *TOOLSCHEMA], capture_output=True, text=True)
+    assert (result.stdout, result.returncode) == ("0\n", 2)
+    assert result.stderr == "error: <stdin>: no tools found: the file is empty\n"
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_full_disk_is_one_line(project):
     project.write("tools.yaml", CLEAN)

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -66,4 +67,7 @@ def toolschema() -> None:
 def main() -> None:
     # A run builds many small objects and keeps them all, so frequent collection is wasted.
     gc.set_threshold(500_000)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the caller closed it, as `>&-` does
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     toolschema(prog_name="toolschema")
