@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from toolschema.cli.sweep import _NOT_THE_PROJECTS, Reader, _has_spec_name, _is_data
+from toolschema.cli.sweep import NOT_THE_PROJECTS, Reader, has_spec_name, is_data
 from toolschema.config.model import Config
 from toolschema.config.patterns import Patterns
 from toolschema.diff.git import Commit
@@ -54,7 +54,7 @@ class _Scope:
         self._outputs = {build.output.resolve() for build in config.builds}
 
     def sweeps(self, file: Path) -> bool:
-        if not _is_data(file.name) or (self._needs_spec_name and not _has_spec_name(file.name)):
+        if not is_data(file.name) or (self._needs_spec_name and not has_spec_name(file.name)):
             return False
         if self._exclude.covers(file) or file in self._outputs:
             return False
@@ -62,7 +62,7 @@ class _Scope:
             return any(patterns.covers(file) for patterns in self._patterns)
         ways = (file.parent.relative_to(s).parts for s in self._starts if s in file.parents)
         return any(
-            not any(name.startswith(".") or name in _NOT_THE_PROJECTS for name in way)
+            not any(name.startswith(".") or name in NOT_THE_PROJECTS for name in way)
             for way in ways
         )
 
@@ -77,6 +77,6 @@ def _read(commit: Commit, files: list[Path], named: set[Path]) -> dict[Path, Spe
         except NoTools:
             continue
         except InputError:
-            if file in named or _has_spec_name(file.name):
+            if file in named or has_spec_name(file.name):
                 raise
     return specs

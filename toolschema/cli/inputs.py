@@ -16,6 +16,15 @@ from toolschema.targets.catalogue import load_target
 from toolschema.targets.profile import Profile
 
 
+def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
+
+
+_FORMATS = ("text", "json", "sarif", "github")
+# For an option that can be repeated, or take a list with commas.
+NAME_LIST: dict[str, Any] = {"multiple": True, "callback": _split}
+
+
 def config_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add `--config` and `--isolated`. The command gets one argument, `config: Config`."""
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from toolschema.cli import console
-from toolschema.cli.inputs import config_options
+from toolschema.cli.inputs import NAME_LIST, config_options
 from toolschema.cli.lint_run import Run
 from toolschema.config.layers import Layer
 from toolschema.config.model import FAIL_ON, Config
@@ -55,21 +55,15 @@ class _Flags:
         return {key: value for key, value in (lists | switches).items() if value not in (None, ())}
 
 
-def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
-
-
-_FORMATS = ("text", "json", "sarif", "github")
-_NAMES: dict[str, Any] = {"multiple": True, "callback": _split}
-
-
 @click.command("lint")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--target", "targets", metavar="NAME", help="Check for these targets.", **_NAMES)
+@click.option("--target", "targets", metavar="NAME", help="Check for these targets.", **NAME_LIST)
 @click.option("--as-is", is_flag=True, help="Judge files as sent to the targets unconverted.")
 @click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
-@click.option("--select", metavar="RULE", help="Run only these; also `default`, `all`.", **_NAMES)
-@click.option("--ignore", metavar="RULE", help="Leave these rules out.", **_NAMES)
+@click.option(
+    "--select", metavar="RULE", help="Run only these; also `default`, `all`.", **NAME_LIST
+)
+@click.option("--ignore", metavar="RULE", help="Leave these rules out.", **NAME_LIST)
 @click.option("--format", type=click.Choice(_FORMATS), default="text", help="The default is text.")
 @click.option("-v", "--verbose", is_flag=True, help="List every note, not the first of each kind.")
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule.")

@@ -8,8 +8,7 @@ import click
 
 from toolschema.cli import console
 from toolschema.cli.converting import refuse_to_overwrite
-from toolschema.cli.inputs import config_options, load_specs
-from toolschema.cli.lint import _NAMES
+from toolschema.cli.inputs import NAME_LIST, config_options, load_specs
 from toolschema.config.layers import Layers
 from toolschema.config.model import Config
 from toolschema.errors import UsageError
@@ -30,7 +29,7 @@ _NO_TERMINAL = (report_text.WIDTH, 0)
 
 @click.command("report")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--target", "targets", metavar="NAME", help="Report on these targets.", **_NAMES)
+@click.option("--target", "targets", metavar="NAME", help="Report on these targets.", **NAME_LIST)
 @click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
 @click.option(
     "--format", type=click.Choice(list(_RENDERERS)), help="By default as FILE's suffix, else text."

@@ -19,7 +19,7 @@ from toolschema.spec.reader import NoTools, load_spec
 _EXTENSIONS = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 _SPEC_NAME = r"(?i)(.*\.)?tools\.(ya?ml|json)"
 _KEY_OF_TOOLS = rb"""\b(tools|functions?|description|input_?[sS]chema)["']?\s*:"""
-_NOT_THE_PROJECTS = ("node_modules", "site-packages", "__pycache__")
+NOT_THE_PROJECTS = ("node_modules", "site-packages", "__pycache__")
 _HEAD = 65_536
 
 
@@ -38,7 +38,7 @@ class Reader:
             return _once(spec for path in paths for spec in self._named(path))
         if self.config.sources:
             return self.matching(self.config.sources)
-        files = [file for file in self._walk(self.config.root) if _has_spec_name(file)]
+        files = [file for file in self._walk(self.config.root) if has_spec_name(file)]
         specs = self._swept(files)
         if not specs and not self.errors:
             if files:
@@ -78,23 +78,23 @@ class Reader:
                 specs.append(found)
             elif not isinstance(found, NoTools) and _may_hold_tools(file):
                 self._fail(found)
-            elif not isinstance(found, NoTools) or _has_spec_name(file):
+            elif not isinstance(found, NoTools) or has_spec_name(file):
                 console.say(printable(f"skipped {found}"))
         return _once(specs)
 
     def single_tools_in(self, folder: Path) -> list[Spec]:
         """The single-tool files that can be read, directly in `folder`."""
-        files = (str(path) for path in sorted(folder.iterdir()) if _is_data(path.name))
+        files = (str(path) for path in sorted(folder.iterdir()) if is_data(path.name))
         found = map(self._load, filter(self._is_source, files))
         return [spec for spec in found if isinstance(spec, Spec) and spec.is_single_tool]
 
     def would_sweep_up(self, file: Path, patterns: Patterns) -> bool:
         """Whether `patterns`, or else the project's sources, would lead to `file` if it existed."""
-        if not _is_data(file.name) or self.config.exclude.covers(file):
+        if not is_data(file.name) or self.config.exclude.covers(file):
             return False
         if patterns := patterns or self.config.sources:
             return patterns.covers(file)
-        return _has_spec_name(file.name) and Patterns(["."], self.config.root).covers(file)
+        return has_spec_name(file.name) and Patterns(["."], self.config.root).covers(file)
 
     def _named(self, path: str) -> list[Spec]:
         if path != "-" and os.path.isdir(path):  # noqa: PTH112 - `Path("")` would be a folder
@@ -118,10 +118,10 @@ class Reader:
                 name
                 for name in folders
                 if not name.startswith(".")
-                and name not in _NOT_THE_PROJECTS
+                and name not in NOT_THE_PROJECTS
                 and not self.config.exclude.covers(Path(folder, name))
             )
-            yield from (str(Path(folder, name)) for name in sorted(names) if _is_data(name))
+            yield from (str(Path(folder, name)) for name in sorted(names) if is_data(name))
 
     def _unlisted(self, error: OSError) -> None:
         self._fail(InputError(f"cannot read it: {error.strerror}", error.filename))
@@ -155,11 +155,11 @@ def _is_glob(text: str) -> bool:
     return any(char in text for char in "*?[")
 
 
-def _is_data(name: str) -> bool:
+def is_data(name: str) -> bool:
     return name.lower().endswith(_EXTENSIONS) and not name.startswith(".")
 
 
-def _has_spec_name(file: str) -> bool:
+def has_spec_name(file: str) -> bool:
     return re.fullmatch(_SPEC_NAME, Path(file).name) is not None
 
 
@@ -170,4 +170,4 @@ def _may_hold_tools(file: str) -> bool:
             head = stream.read(_HEAD).replace(b"\0", b"")  # UTF-16 pads ASCII with zeros
     except OSError:
         return True
-    return _has_spec_name(file) or re.search(_KEY_OF_TOOLS, head) is not None
+    return has_spec_name(file) or re.search(_KEY_OF_TOOLS, head) is not None

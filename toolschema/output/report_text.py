@@ -7,8 +7,8 @@ from typing import NamedTuple
 from toolschema.findings.problem import Effect
 from toolschema.output import report_words as words
 from toolschema.output.colour import Paint, Role, plain
+from toolschema.output.columns import cells_of
 from toolschema.output.escape import printable
-from toolschema.output.text import _cells as cells_of
 from toolschema.report.model import Report
 
 WIDTH = 100  # where there is no terminal to ask

@@ -1,12 +1,12 @@
 """Findings for people: the place, the source line, the damage and the remedy."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
 from toolschema.findings.finding import Finding, Related
 from toolschema.findings.problem import SEVERITIES
 from toolschema.output.colour import Paint, plain
+from toolschema.output.columns import cells_of
 from toolschema.output.escape import printable
 from toolschema.output.outcome import Outcome
 from toolschema.source.document import Excerpt
@@ -102,11 +102,4 @@ def _drawn(excerpt: Excerpt) -> tuple[str, int, int]:
     text, start = excerpt.line_text, excerpt.column - 1
     parts = text[:start], text[start : start + excerpt.width], text[start + excerpt.width :]
     before, token, after = (printable(part.replace("\t", "    ")) for part in parts)
-    return before + token + after, _cells(before), max(1, _cells(token))
-
-
-def _cells(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    drawn = (char for char in text if unicodedata.category(char) not in ("Mn", "Me"))
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in drawn)
+    return before + token + after, cells_of(before), max(1, cells_of(token))
