@@ -20,7 +20,6 @@ def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
 
 
-_FORMATS = ("text", "json", "sarif", "github")
 # For an option that can be repeated, or take a list with commas.
 NAME_LIST: dict[str, Any] = {"multiple": True, "callback": _split}
 

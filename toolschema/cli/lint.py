@@ -18,6 +18,8 @@ from toolschema.findings.problem import SEVERITIES
 from toolschema.output import github, json_report, statistics, text
 from toolschema.output.outcome import Outcome
 
+_FORMATS = ("text", "json", "sarif", "github")
+
 
 @dataclass
 class _Flags:
