@@ -77,13 +77,14 @@ def from_url(url: str, headers: Mapping[str, str], timeout: float, progress: Pro
 
 
 def _run(transport: Any, timeout: float, progress: Progress) -> list[Json]:
-    """SIGTERM unwinds as Ctrl-C does, so that the SDK ends the child then too."""
+    """A signal to stop cancels the task, so that the SDK ends the child then too."""
     with asyncio.Runner() as runner:
         loop = runner.get_loop()
         task = loop.create_task(_list_tools(transport, timeout, progress))
         before = {
             number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(task.cancel))
-            for number in (signal.SIGINT, signal.SIGTERM)
+            for number in signal.Signals
+            if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
         }
         try:
             return loop.run_until_complete(task)
@@ -112,7 +113,8 @@ async def _list_tools(transport: Any, timeout: float, progress: Progress) -> lis
         tools.extend(result["tools"])
         return {**result, "tools": []}
 
-    with anyio.fail_after(timeout):
+    is_complete = False  # once it is, a slow goodbye is no failure
+    with anyio.move_on_after(timeout):
         async with Client(transport, middleware=[set_aside], cache=None) as client:
             cursor, seen = None, set()
             while cursor := (await client.list_tools(cursor=cursor)).next_cursor:
@@ -120,6 +122,9 @@ async def _list_tools(transport: Any, timeout: float, progress: Progress) -> lis
                     raise _BadListing(f"its pages never end: the cursor {shown(cursor)} came twice")
                 seen.add(cursor)
                 progress(f"{counted(len(tools), 'tool')} so far")
+            is_complete = True
+    if not is_complete:
+        raise TimeoutError
     return tools
 
 

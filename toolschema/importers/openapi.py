@@ -1,12 +1,17 @@
 """A spec from an OpenAPI 3.0 or 3.1 document, with one tool for each operation."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from toolschema.errors import InputError
 from toolschema.importers.imported import Imported
-from toolschema.importers.openapi_arguments import Arguments, arguments_of, portable_name
+from toolschema.importers.openapi_arguments import (
+    Arguments,
+    arguments_of,
+    is_credential,
+    portable_name,
+)
 from toolschema.importers.openapi_operations import (
     Input,
     Operation,
@@ -30,7 +35,6 @@ _ANNOTATIONS = {
     "put": ("idempotentHint",),
     "delete": ("destructiveHint", "idempotentHint"),
 }
-_CREDENTIALS = frozenset({"apikey", "accesstoken", "authtoken", "oauthtoken", "clientsecret"})
 
 
 def is_openapi(document: Document) -> bool:
@@ -68,16 +72,21 @@ def import_openapi(
         cause = f"no operation can be a tool; {notes[0]}" if notes else "it has no operations"
         raise InputError(cause, document.name)
     tools = [_tool(op, name, arguments[op]) for op, name in _names(list(arguments)).items()]
-    for tool in tools:
-        for name, origin in tool["x-openapi"].get("renamed", {}).items():
-            notes.append(f"`{tool['name']}` calls the {origin['in']}'s `{origin['name']}` `{name}`")
     others = [e.name for op in arguments for e in inputs[op] if not _is_argument(e, credentials)]
-    if others:
-        names = named(dict.fromkeys(others), most=10)
-        notes.append(f"headers, cookies and credentials are left to your code: {names}")
+    others += [name for each in arguments.values() for name in each.credentials]
+    notes += [*_notes(tools, others), *dict.fromkeys(schemas.notes())]
     definitions = schemas.reached_from([tool["parameters"] for tool in tools])
     spec = {"version": VERSION, **({"$defs": definitions} if definitions else {}), "tools": tools}
-    return Imported(spec, [*notes, *dict.fromkeys(schemas.notes())])
+    return Imported(spec, notes)
+
+
+def _notes(tools: list[Json], left_out: list[str]) -> Iterator[str]:
+    for tool in tools:
+        for name, origin in tool["x-openapi"].get("renamed", {}).items():
+            yield f"in `{tool['name']}`, the {origin['in']}'s `{origin['name']}` is named `{name}`"
+    if left_out:
+        names = named(dict.fromkeys(left_out), most=10)
+        yield f"headers, cookies and credentials are left to your code: {names}"
 
 
 def _check_version(document: Document) -> None:
@@ -103,8 +112,7 @@ def _credentials(api: dict[str, Json]) -> set[str]:
 def _is_argument(given: Input, credentials: set[str]) -> bool:
     if given.place != "query":
         return given.place in ("path", "body")
-    letters = re.sub("[-_]", "", given.name.lower())
-    return given.name not in credentials and letters not in _CREDENTIALS
+    return given.name not in credentials and not is_credential(given.name)
 
 
 def _names(operations: list[Operation]) -> dict[Operation, str]:
@@ -113,9 +121,9 @@ def _names(operations: list[Operation]) -> dict[Operation, str]:
     names: dict[Operation, str] = {}
     given: set[str] = set()
     for operation in operations:
-        wanted = operation.id or "_".join(
-            re.findall(r"\w+", f"{operation.method} {operation.path}")
-        )
+        wanted = operation.id
+        if not re.search("[A-Za-z]", wanted):
+            wanted = "_".join(re.findall(r"\w+", f"{operation.method} {operation.path}"))
         name = portable_name(wanted, "tool", ())
         if name != operation.id or name in given:
             name = portable_name(name, "tool", taken)

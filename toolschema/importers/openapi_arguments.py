@@ -16,22 +16,26 @@ from toolschema.values import Json
 from toolschema.wording import unused_name
 
 _SPREADABLE = frozenset({"type", "properties", "required", "additionalProperties"})
+_CREDENTIALS = frozenset({"apikey", "accesstoken", "authtoken", "oauthtoken", "clientsecret"})
 
 
 class Arguments(NamedTuple):
     schema: Keywords
     renamed: dict[str, Json]  # where each new name goes in a request, and as what
+    credentials: list[str]  # the fields of the body that are left out
 
 
 def arguments_of(inputs: list[tuple[Input, Node]], schemas: Schemas) -> Arguments:
     """The fields of a body stand beside the parameters, unless it is more than its fields."""
     found: list[Input] = []
     rest: Keywords = {}
+    credentials = []
     for given, node in inputs:
         schemas.check(node)
         flat = schemas.flat(node)
         if given.place == "body" and _can_spread(flat, given.required):
-            found += _fields(flat)
+            found += (each for each in _fields(flat) if not is_credential(each.name))
+            credentials = [*filter(is_credential, flat["properties"])]
             rest = {key: flat[key] for key in ("additionalProperties",) if key in flat}
             continue
         schema = {**node, "description": given.description} if given.description else dict(node)
@@ -43,7 +47,11 @@ def arguments_of(inputs: list[tuple[Input, Node]], schemas: Schemas) -> Argument
     if needed := [name for name, each in by_name.items() if each.required]:
         root["required"] = needed
     renamed = {n: {"in": e.place, "name": e.name} for n, e in by_name.items() if n != e.name}
-    return Arguments(root | rest, renamed)
+    return Arguments(root | rest, renamed, credentials)
+
+
+def is_credential(name: str) -> bool:
+    return name.lower().replace("_", "").replace("-", "") in _CREDENTIALS
 
 
 def portable_name(name: str, kind: Kind, taken: Container[str]) -> str:

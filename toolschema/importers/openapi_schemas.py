@@ -32,6 +32,7 @@ class Schemas:
         schema = normalise({**api, _HOLDER: [*written, {}]})
         self.nodes: list[Node] = schema.root[_HOLDER][:-1]
         self._definitions = schema.definitions
+        self._unchecked = dict(schema.definitions)  # emptied one by one, so none is walked twice
         self._faults = [fault for fault in schema.faults if fault.is_fatal]
         self._dangling = {
             fault.path[:-1]: fault.message.replace(
@@ -51,11 +52,15 @@ class Schemas:
 
     def check(self, node: Node) -> None:
         """Raises `Unusable` if a model could not give a value for `node`."""
-        for part in walk([node], self._definitions):
+        refs = []
+        for part in walk([node], self._unchecked):
             if part.path in self._dangling:
                 raise Unusable(self._dangling[part.path])
             if part.get("$ref") == ROOT_REF:
                 raise Unusable(f"`{ROOT_REF}` is the whole document, not a schema")
+            if "$ref" in part:
+                refs.append(part["$ref"])
+        self._unchecked |= dict.fromkeys(refs, node.derive({}))
         flat = self.flat(node)
         for member in (flat, *map(self.flat, flat.get("properties", {}).values())):
             if self._is_file(member):

@@ -1,18 +1,19 @@
 """Schemas as a spec writes them."""
 
 import json
-from typing import cast
 
 from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Keywords, Node, walk
 from toolschema.schema.normalise import normalise
 from toolschema.schema.references import Located
+from toolschema.schema.respell import respell
 from toolschema.values import Json, KeyPath, compact, to_pointer
 
 _FIRST = ("$ref", "type", "format", "title", "description", "enum", "const", "default")
 _LAST = ("items", "properties", "required", "additionalProperties", "$defs")
-_RANK = {key: rank for rank, key in enumerate((*_FIRST, None, *_LAST))}
+_LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
+_RANK = {key: rank for rank, key in enumerate((*_FIRST, *_LOWER_BOUNDS, None, *_LAST))}
 
 
 def plain_schema(schema: Schema, shared: Located | None, name: str) -> Json:
@@ -24,12 +25,19 @@ def plain_schema(schema: Schema, shared: Located | None, name: str) -> Json:
         plain = _Writer(schema).write(schema.root)
         if meaning(normalise(plain, (), shared, name)) == meaning(schema):
             return plain
-    return _copy(schema.root.source)
+    return schema.root.source
+
+
+def is_spelled_plainly(schema: Schema) -> bool:
+    """Whether it is free of nulls, boolean schemas and older spellings, which clients trip on."""
+    sources = (node.source for node in schema.nodes)
+    return all(isinstance(source, dict) and respell(source)[0] == source for source in sources)
 
 
 def meaning(schema: Schema) -> object:
     """All that conversion sees of a schema, with the order of keys, and what is wrong with it."""
-    definitions = {ref: compact(node) for ref, node in schema.definitions.items()}
+    reached = (node["$ref"] for node in walk([schema.root], schema.definitions) if "$ref" in node)
+    definitions = {ref: compact(schema.definitions[ref]) for ref in set(reached)}
     return compact(schema.root), definitions, sorted(fault.rule for fault in schema.faults)
 
 
@@ -48,7 +56,7 @@ class _Writer:
             self._declared.setdefault(path[:-2], {})[str(path[-1])] = by_path[path]
 
     def write(self, top: Node) -> Json:
-        plain = _copy(top)
+        plain = json.loads(compact(top))
         for node, keywords in list(zip(walk([top]), walk([plain]), strict=True)):
             if "$ref" in node:
                 others = {key: keywords.pop(key) for key in node if key != "$ref"}
@@ -69,7 +77,3 @@ class _Writer:
         if steps[:1] in (("definitions",), ("defs",)):
             steps = ("$defs", *steps[1:])
         return "#" + to_pointer(steps).replace("%", "%25")
-
-
-def _copy(value: Json) -> Keywords:
-    return cast(Keywords, json.loads(compact(value)))

@@ -6,20 +6,19 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-import docstring_parser
 from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
 from toolschema.errors import InputError
+from toolschema.importers.docstrings import read_docstring
 from toolschema.importers.plain_schema import put_in_reading_order
 from toolschema.schema.normalise import normalise
 from toolschema.values import Json
 
 
 class _Generator(GenerateJsonSchema):
-    """A default that JSON cannot hold is left out. Its parameter is still optional."""
-
+    # A default that JSON cannot hold is left out. Its parameter is still optional.
     ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
 
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> dict[str, Any]:
@@ -27,6 +26,14 @@ class _Generator(GenerateJsonSchema):
         if isinstance(default, float) and not math.isfinite(default):
             return self.generate_inner(schema["schema"])
         return super().default_schema(schema)
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> dict[str, Any]:
+        """A docstring knows a field by its name, and the schema by its alias."""
+        generated, model = super().model_schema(schema), schema["cls"]
+        _, described = read_docstring(model.__doc__)
+        aliases = {name: field.alias for name, field in model.model_fields.items() if field.alias}
+        _describe(generated, {aliases.get(name, name): text for name, text in described.items()})
+        return generated
 
 
 def tools_of(source: object, label: str = "<data>") -> list[Json]:
@@ -44,7 +51,7 @@ def _tool(source: Any, label: str) -> Json:
     except Exception as error:  # evaluating annotations runs the user's code
         raise InputError(f"`{source.__name__}` {_why_no_schema(error)}", label) from error
     # `getdoc` would give a model without a docstring that of BaseModel.
-    description, described = _docstring(source.__doc__ if is_model else inspect.getdoc(source))
+    description, described = read_docstring(source.__doc__ if is_model else inspect.getdoc(source))
     if "$ref" in schema:  # a recursive model
         schema |= schema["$defs"][schema.pop("$ref").rpartition("/")[2]]
     written = schema.pop("description", None)
@@ -53,7 +60,7 @@ def _tool(source: Any, label: str) -> Json:
     _describe(schema, described)
     for definition in schema.get("$defs", {}).values():
         if "properties" in definition and "description" in definition:
-            summary, described = _docstring(definition.pop("description"))
+            summary, described = read_docstring(definition.pop("description"))
             definition |= {"description": summary} if summary else {}
             _describe(definition, described)
     for node in normalise(schema).nodes:
@@ -88,18 +95,6 @@ def _why_no_schema(error: Exception) -> str:
     # Pydantic goes on with advice for those who validate, and a link.
     first_sentence = re.split(r"\n|\. ", str(error).strip(), maxsplit=1)[0]
     return f"has a type with no JSON Schema: {first_sentence}"
-
-
-def _docstring(text: str | None) -> tuple[str, dict[str, str]]:
-    """The prose of a docstring, and what its sections say of each parameter or attribute."""
-    parsed = docstring_parser.parse(text or "")
-    described = {p.arg_name: _unwrapped(p.description) for p in parsed.params if p.description}
-    return _unwrapped(parsed.description or ""), described
-
-
-def _unwrapped(text: str) -> str:
-    """Without the line breaks that only kept the source narrow. Lists and code keep theirs."""
-    return re.sub(r"(?<=\S)\n(?![\s>|`]|[-*+] |\d+[.)] )", " ", text.strip())
 
 
 def _describe(schema: Json, described: dict[str, str]) -> None:

@@ -6,7 +6,7 @@ from operator import getitem
 
 from toolschema.errors import InputError
 from toolschema.importers.imported import Imported
-from toolschema.importers.plain_schema import meaning, plain_schema
+from toolschema.importers.plain_schema import is_spelled_plainly, meaning, plain_schema
 from toolschema.importers.sharing import share_definitions
 from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.schema.references import Located
@@ -61,17 +61,20 @@ def _file_definitions(spec: Spec) -> dict[str, Json]:
 
 
 def _entry(tool: Tool, shared: Located, file_strict: bool | None) -> Json:
-    """A field that is malformed stays as it is, for lint to report."""
+    """What is malformed stays as it is, for lint to report. So does what MCP clients refuse."""
     if not tool.entry:
         return reduce(getitem, tool.path, tool.document.value)
+    is_mcp = tool.envelope is None and "inputSchema" in tool.entry
     entry: dict[str, Json] = {}
     for key, value in tool.entry.items():
         name = FIELD_OF.get(key)
-        if value is not None and (name or key in tool.extras or key == IGNORE_KEY):
+        is_field = name or key in tool.extras or key == IGNORE_KEY
+        if is_mcp if value is None else is_field:
             entry[key if name is None or name in entry else name] = value
     for name, schema in (("parameters", tool.parameters), ("returns", tool.returns)):
         if schema and name in tool.places:
-            entry[name] = plain_schema(schema, shared, tool.name)
+            stays = is_mcp and not is_spelled_plainly(schema)
+            entry[name] = schema.root.source if stays else plain_schema(schema, shared, tool.name)
     if tool.default_strict and not file_strict:
         entry.setdefault("strict", True)
     return {key: entry[key] for key in _FIRST if key in entry} | entry

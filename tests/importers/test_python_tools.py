@@ -1,0 +1,175 @@
+import functools
+import math
+import socket
+from collections.abc import Callable
+from typing import Annotated
+
+import pytest
+from pydantic import BaseModel, ConfigDict, Field
+
+import toolschema
+from tests.support import obj, tool
+from toolschema.importers.python_tools import tools_of
+
+UNSET = object()
+
+
+class Place(BaseModel):
+    """Somewhere on the map.
+
+    Attributes:
+        city: Its name in English.
+    """
+
+    city: str
+
+
+class Route(BaseModel):
+    start: Place
+    onward: "Route | None" = None
+
+
+def google(city: str):
+    """Weather in
+    one city.
+
+    - now
+    - not later
+
+    Args:
+        city: Its name
+            in English.
+
+    Returns:
+        Degrees.
+    """
+
+
+def numpy(city: str):
+    """Weather in one city.
+
+    - now
+    - not later
+
+    Parameters
+    ----------
+    city : str
+        Its name in English.
+    """
+
+
+def sphinx(city: str):
+    """Weather in one city.
+
+    - now
+    - not later
+
+    :param city: Its name in English.
+    """
+
+
+class Desk:
+    def book(self, seats: int):
+        """Reserve seats."""
+
+
+def sent(source):
+    return toolschema.load(source).convert("anthropic").tools
+
+
+@pytest.mark.parametrize("function", [google, numpy, sphinx, functools.cache(sphinx)])
+def test_docstring_styles(function):
+    city = {"type": "string", "description": "Its name in English."}
+    assert sent(function) == [
+        {
+            "name": function.__name__,
+            "description": "Weather in one city.\n\n- now\n- not later",
+            "input_schema": obj(["city"], city=city) | {"additionalProperties": False},
+        }
+    ]
+
+
+def test_signatures():
+    async def search(
+        schema: Annotated[int, Field(ge=1, description="From the field.")],
+        *,
+        most: float = math.inf,
+        cursor: str = UNSET,
+        exact: bool = False,
+        **labels: str,
+    ):
+        """Args:
+        schema: From the docstring.
+        """
+
+    assert sent(search)[0]["input_schema"] == obj(
+        ["schema"],
+        schema={"type": "integer", "description": "From the field.", "minimum": 1},
+        most={"type": "number"},
+        cursor={"type": "string"},
+        exact={"type": "boolean", "default": False},
+    ) | {"additionalProperties": {"type": "string"}}
+
+
+def test_nested_and_recursive_models():
+    (route,) = sent(Route)
+    assert "description" not in route
+    assert list(route["input_schema"]["properties"]) == ["start", "onward"]
+    city = {"type": "string", "description": "Its name in English."}
+    assert route["input_schema"]["$defs"]["Place"] == obj(["city"], city=city) | {
+        "description": "Somewhere on the map."
+    }
+
+
+def test_an_alias_keeps_its_description_and_the_config_wins():
+    class Send(BaseModel):
+        """For programmers.
+
+        Attributes:
+            from_: Who sends it.
+        """
+
+        model_config = ConfigDict(json_schema_extra={"description": "For models."})
+        from_: str = Field(alias="from")
+
+    (send,) = sent(Send)
+    assert send["description"] == "For models."
+    assert send["input_schema"]["properties"]["from"]["description"] == "Who sends it."
+
+
+def test_a_list_may_mix_kinds():
+    assert toolschema.load((Place, Desk().book, tool())).names == ["Place", "book", "probe"]
+
+
+def test_a_string_is_a_path_and_never_runs(project):
+    project.write("app.py", "open('ran', 'w')")
+    with pytest.raises(toolschema.InputError, match="cannot read it"):
+        toolschema.load("app.py:TOOLS")
+    with pytest.raises(FileNotFoundError):
+        project.read("ran")
+
+
+def positional(a: int, /): ...
+def starred(*words: str): ...
+def connected(link: socket.socket): ...
+def calling(back: Callable[[], int]): ...
+def undefined(a: "Missing"): ...  # noqa: F821
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (positional, "`positional` takes `a` only by position"),
+        (starred, "`starred` takes `words` only by position"),
+        (Desk.book, "`book` takes `self`"),
+        (Desk, "the class `Desk` is neither"),
+        ([google, "text"], "a value of type str is neither"),
+        (connected, "`connected` has a type with no JSON Schema: .*socket"),
+        (calling, "`calling` has a type with no JSON Schema"),
+        (undefined, "`undefined` has a type with no JSON Schema: .*Missing"),
+    ],
+)
+def test_what_cannot_be_a_tool(source, cause):
+    with pytest.raises(toolschema.InputError, match=cause) as raised:
+        tools_of(source)
+    assert "\n" not in str(raised.value)
