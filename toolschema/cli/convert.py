@@ -27,7 +27,7 @@ _NULLS = (
 @click.option("--reshape/--no-reshape", default=None, help="Change shapes, rather than fall back.")
 @click.option("--only", multiple=True, metavar="NAME", help="Convert only this tool. Repeatable.")
 @click.option("--skip-invalid", is_flag=True, help="Leave out a tool that would be refused.")
-@click.option("--fail-on-loss", is_flag=True, help="Fail if any tool is less than exact.")
+@click.option("--fail-on-loss", is_flag=True, help="Fail if a tool is loosened, or worse.")
 @click.option("--request", is_flag=True, help="Print a request's tool fields, not just the list.")
 @click.option("--tool-choice", metavar="auto|required|none|NAME", help="Goes with --request.")
 @click.option("--no-parallel", is_flag=True, help="One call at a time. Goes with --request.")
@@ -67,7 +67,9 @@ def command(
     if conversion is None:
         can_skip = not options["skip_invalid"] and sum(len(spec.tools) for spec in specs) > 1
         _fail("; --skip-invalid leaves such tools out" * can_skip)
-    data = conversion.request(tool_choice, not no_parallel) if request else conversion.tools
+    data = (
+        conversion.request(tool_choice, parallel=not no_parallel) if request else conversion.tools
+    )
     lost = [finding for finding in conversion.findings if finding.effect in losses.LOSSES]
     if fail_on_loss and lost:
         say_losses(lost, verbose=True)

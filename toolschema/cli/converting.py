@@ -31,8 +31,12 @@ def convert_specs(
             tools, target, strict=strict, reshape=reshape, only=only, skip_invalid=skip_invalid
         )
     except ConversionError as error:
-        say_losses([finding for finding in error.findings if finding.severity == "error"])
+        say_errors(error.findings)
         return None
+
+
+def say_errors(findings: Sequence[Finding]) -> None:
+    say_losses([finding for finding in findings if finding.severity == "error"])
 
 
 def say_losses(findings: Sequence[Finding], verbose: bool = False) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from toolschema.cli import console
-from toolschema.cli.converting import convert_specs
+from toolschema.cli.converting import convert_specs, say_errors
 from toolschema.cli.inputs import config_options, load_specs, resolve_target
 from toolschema.config.model import Config
 from toolschema.convert.calls import Call, InvalidCall
@@ -58,6 +58,7 @@ def command(
     )
     if conversion is None:
         sys.exit(1)
+    say_errors(conversion.findings)  # calls to these tools will be to unknown ones
     document = read_document(response)
     valid = total = unread = 0
     for path, recorded in _responses(document):
@@ -79,15 +80,10 @@ def command(
 
 
 def _responses(document: Document) -> Iterator[tuple[KeyPath, Json]]:
-    if isinstance(document.value, list) and not any(map(_is_part, document.value)):
+    if isinstance(document.value, list):
         yield from (((index,), value) for index, value in enumerate(document.value))
     else:
         yield (), document.value
-
-
-def _is_part(value: Json) -> bool:
-    """Whether a list's item is a call, so that the list is the content of one response."""
-    return isinstance(value, dict) and value.get("type") in ("tool_use", "function_call")
 
 
 def _record(call: Call | InvalidCall, line: int | None) -> Json:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from toolschema.convert.codecs import Codec, Undecodable, plain_copy
+from toolschema.convert.codecs import Members, Undecodable, all_traits, plain_copy
+from toolschema.convert.root import LoweredSchema
 from toolschema.errors import Error
 from toolschema.schema.integers import with_integers
 from toolschema.schema.model import Schema
 from toolschema.schema.patterns import SlowPattern
-from toolschema.schema.validate import Mismatch
+from toolschema.schema.validate import Mismatch, Validator
 from toolschema.values import Json
 from toolschema.wording import shown
 
@@ -26,7 +28,10 @@ class Call:
 
 
 class InvalidCall(Error):
-    """A call that cannot be carried out. Its text is written for the model, to try again."""
+    """A call that cannot be carried out. Its text is written for the model, to try again.
+
+    `name`, `arguments` and `id` are as they came.
+    """
 
     def __init__(
         self, message: str, name: str = "", arguments: Any = None, id: str | int | None = None
@@ -34,7 +39,7 @@ class InvalidCall(Error):
         super().__init__(message, name, arguments, id)
         self.message = message
         self.name = name
-        self.arguments = arguments  # as they came
+        self.arguments = arguments
         self.id = id
 
     def __str__(self) -> str:
@@ -48,28 +53,54 @@ class Route:
     name: str
     sent_as: str
     schema: Schema
-    codec: Codec
+    sent: LoweredSchema
 
     def decode(self, arguments: object, id: str | int | None) -> Call:
-        def decoded() -> Json:
-            return self._valid(with_integers(self.codec.decode(_object(arguments)), self.schema))
-
-        return Call(self.name, self._attempt(decoded, arguments, id), id)
+        return Call(self.name, self._attempt(self._decoded, self.sent_as, arguments, id), id)
 
     def encode(self, arguments: object, id: str | int | None) -> Call:
-        def encoded() -> Json:
-            return self.codec.encode(self._valid(_object(arguments)))
+        return Call(self.sent_as, self._attempt(self._encoded, self.name, arguments, id), id)
 
-        return Call(self.sent_as, self._attempt(encoded, arguments, id), id)
+    def _decoded(self, arguments: Json) -> Json:
+        decoded = with_integers(self.sent.codec.decode(arguments), self.schema)
+        if mismatches := self.schema.validator.mismatches(self.schema.root, decoded):
+            raise Undecodable(*self._as_sent(mismatches, arguments))
+        return decoded
 
-    def _valid(self, arguments: Json) -> Json:
+    def _encoded(self, arguments: Json) -> Json:
         if mismatches := self.schema.validator.mismatches(self.schema.root, arguments):
             raise Undecodable(*mismatches)
-        return arguments
+        return self.sent.codec.encode(arguments)
 
-    def _attempt(self, step: Callable[[], Json], arguments: object, id: str | int | None) -> Json:
+    def _as_sent(self, mismatches: list[Mismatch], arguments: Json) -> list[Mismatch]:
+        """The model knows only the schema that it was sent, so speak of its names and shapes.
+
+        That schema asks more than decoding does, so it is heard only on arguments that are wrong.
+        """
+        if "reshapes" not in all_traits(self.sent.codec):
+            return mismatches
+        misshapen = self._sent_validator.mismatches(self.sent.root, arguments)
+        said: list[Mismatch] = []
+        for path, complaint in mismatches:
+            head = tuple(map(self._sent_name, path[:1]))
+            instead = [found for found in misshapen if found.path[:1] == head]
+            said += instead or [Mismatch((*head, *path[1:]), complaint)]
+        return list(dict.fromkeys(said))
+
+    @cached_property
+    def _sent_validator(self) -> Validator:
+        return Validator(self.sent.root, self.sent.definitions)
+
+    def _sent_name(self, argument: str | int) -> str | int:
+        """Only top-level arguments are ever renamed."""
+        members = self.sent.codec.members if isinstance(self.sent.codec, Members) else {}
+        return members[argument].sent_as if argument in members else argument
+
+    def _attempt(
+        self, step: Callable[[Json], Json], name: str, arguments: object, id: str | int | None
+    ) -> Json:
         try:
-            return step()
+            return step(_object(arguments))
         except Undecodable as error:
             causes = [found.sentence("the arguments") for found in error.mismatches]
         except SlowPattern as error:
@@ -78,14 +109,14 @@ class Route:
             causes = ["they are nested too deeply to check"]
         if len(causes) > _MOST_COMPLAINTS:
             causes[_MOST_COMPLAINTS:] = ["and more"]
-        message = f"Invalid arguments for `{self.sent_as}`: {'; '.join(causes)}."
-        raise InvalidCall(message, self.name, arguments, id)
+        message = f"Invalid arguments for `{name}`: {'; '.join(causes)}."
+        raise InvalidCall(message, name, arguments, id)
 
 
 def _object(arguments: object) -> Json:
     """Vendors send an object or its JSON text, and for no arguments perhaps nothing at all."""
     is_text = isinstance(arguments, str)
-    if arguments is None or (is_text and not str(arguments).strip()):
+    if arguments is None or (is_text and str(arguments).strip() in ("", "null")):
         return {}
     value = plain_copy(arguments, is_text)
     if not isinstance(value, dict):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence
+from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
@@ -14,13 +15,16 @@ from toolschema.findings.problem import Effect, Problem
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import load_target
 from toolschema.targets.envelopes.choice import CHOICES, ToolChoice
-from toolschema.targets.envelopes.registry import envelope_of
-from toolschema.targets.envelopes.shapes import RawCall, Result, plain
+from toolschema.targets.envelopes.registry import calls_in, envelope_of
+from toolschema.targets.envelopes.shapes import RawCall, Result, output_data
 from toolschema.targets.profile import Profile
 from toolschema.values import compact
 from toolschema.wording import closest, counted, did_you_mean, named
 
 _MOST_NAMES = 20
+_LONGEST_NAME = 128
+# A model takes a suggestion, so it has to be a slip: `get_ticket` is no answer to `delete_ticket`.
+_LIKENESS = 0.85
 
 
 class ConversionError(Error):
@@ -45,12 +49,12 @@ class Conversion:
         self._target = target
         self._envelope = envelope_of(target)
         kept = [(plan, plan.schema) for plan in plans if plan.schema]
-        self._sent = [prepare(plan, schema, target) for plan, schema in kept]
-        routes = [Route(p.tool.name, p.name, p.tool.parameters, s.codec) for p, s in kept]
+        sent = [prepare(plan, schema, target) for plan, schema in kept]
+        routes = [Route(p.tool.name, p.name, p.tool.parameters, s) for p, s in kept]
         self._by_name = {route.name: route for route in routes}
         self._by_sent_name = {route.sent_as: route for route in routes}
         # A copy, since the lowered schemas share parts with the source.
-        self.tools = json.loads(compact(self._envelope.tools(self._sent)))
+        self.tools = json.loads(compact(self._envelope.tools(sent)))
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -59,10 +63,10 @@ class Conversion:
 
     @property
     def outcomes(self) -> list[Effect]:
-        """The gravest effect on each tool, in order."""
+        """The gravest effect on each tool, in order. Not part of the public API."""
         return [plan.outcome for plan in self._plans]
 
-    def request(self, tool_choice: str | None = None, parallel: bool = True) -> dict[str, Any]:
+    def request(self, tool_choice: str | None = None, *, parallel: bool = True) -> dict[str, Any]:
         """The part of a request that concerns tools.
 
         `tool_choice` is "auto", "required", "none" or a tool's name. Raises `UsageError` for a form
@@ -74,7 +78,7 @@ class Conversion:
                 hint = did_you_mean(tool_choice, [*CHOICES, *self._by_name])
                 raise UsageError(f"the tool choice `{tool_choice}` is no tool's name{hint}")
             choice = ToolChoice("required", self._by_name[tool_choice].sent_as, parallel)
-        return self._envelope.request(self.tools, choice)
+        return self._envelope.request(deepcopy(self.tools), choice)
 
     def decode(self, name: str, arguments: object, id: str | int | None = None) -> Call:
         """A model's call, as checked arguments for the source schema. Raises `InvalidCall`."""
@@ -85,24 +89,33 @@ class Conversion:
         return _route(self._by_name, name, arguments, id).encode(arguments, id)
 
     def calls(self, response: object) -> list[Call | InvalidCall]:
-        """Every call in an SDK response object or its dict. A bad one is listed, not raised."""
-        return [self._decoded(raw) for raw in self._envelope.calls(plain(response))]
+        """Every call in an SDK response object or its dict. A bad one is listed, not raised.
+
+        Raises `InputError` for what is not a response from this target's vendor.
+        """
+        return [self._decoded(raw) for raw in calls_in(response, self._target)]
 
     def results(
-        self, outcomes: Iterable[InvalidCall | tuple[Call | InvalidCall, object]]
+        self, answers: Iterable[InvalidCall | tuple[Call | InvalidCall, object]]
     ) -> list[dict[str, Any]]:
         """The messages that answer one turn's calls.
 
         Give each call with its output, or with the exception that it raised. An `InvalidCall` may
         stand alone.
         """
-        results = []
-        for outcome in outcomes:
-            call, output = (outcome, outcome) if isinstance(outcome, InvalidCall) else outcome
-            route = self._by_name.get(call.name)
-            name = route.sent_as if route else call.name
-            results.append(Result.of(name, call.id, output, is_known=route is not None))
+        pairs = [(a, a) if isinstance(a, InvalidCall) else a for a in answers]
+        results = [self._result(call, output) for call, output in pairs]
         return self._envelope.results(results) if results else []
+
+    def _result(self, call: Call | InvalidCall, output: object) -> Result:
+        route = self._by_name.get(call.name) if isinstance(call, Call) else None
+        name = route.sent_as if route else call.name
+        is_error = isinstance(output, BaseException)
+        if is_error and not isinstance(output, InvalidCall):
+            # By itself, the text of a KeyError is only the key.
+            output = f"{type(output).__name__}: {output}".removesuffix(": ")
+        data = output_data(str(output) if is_error else output, call.name)
+        return Result(name, call.id, data, is_error, is_known=name in self._by_sent_name)
 
     def _decoded(self, raw: RawCall) -> Call | InvalidCall:
         if raw.failure:
@@ -127,7 +140,8 @@ def convert(
     for name in only:
         if name not in names:
             raise UsageError(f"no tool is named `{name}`{did_you_mean(name, sorted(names))}")
-    chosen = [tool for tool in tools if not only or tool.name in only]
+    wanted = set(only) or names
+    chosen = [tool for tool in tools if tool.name in wanted]
     plans = plan_tools(chosen, profile, strict, reshape)
     refused = [plan for plan in plans if plan.schema is None]
     if refused and (not skip_invalid or len(refused) == len(plans)):
@@ -154,8 +168,11 @@ def _findings(plans: list[Planned]) -> list[Finding]:
 def _route(routes: dict[str, Route], name: str, arguments: object, id: str | int | None) -> Route:
     if name in routes:
         return routes[name]
-    guess = closest(name, routes)
+    said = str(name or "")[:_LONGEST_NAME]
+    # Models add prefixes such as `functions.`.
+    guess = closest(said, routes, _LIKENESS) or closest(said.rpartition(".")[2], routes, _LIKENESS)
+    cause = f"There is no tool named `{said}`." if said else "The call names no tool."
     hint = (
         f"Did you mean `{guess}`?" if guess else f"The tools are {named(routes, most=_MOST_NAMES)}."
     )
-    raise InvalidCall(f"There is no tool named `{name}`. {hint}", name, arguments, id)
+    raise InvalidCall(f"{cause} {hint}", name, arguments, id)

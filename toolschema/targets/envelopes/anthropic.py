@@ -12,6 +12,8 @@ from toolschema.targets.envelopes.shapes import (
 )
 from toolschema.values import Json
 
+_OUT_OF_ROOM = ("max_tokens", "model_context_window_exceeded")
+
 
 def tools(sent: list[Sent]) -> Json:
     return [
@@ -45,12 +47,13 @@ def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
 
 
 def calls(response: Json) -> list[RawCall]:
-    content = response if isinstance(response, list) else member(response, "content")
+    content = member(response, "content")
     if not isinstance(content, list | str):
         raise not_a_response("Anthropic", "content[]")
+    blocks, ran_out = entries(content), member(response, "stop_reason") in _OUT_OF_ROOM
     return [
-        RawCall.of(block, "input", member(block, "id"))
-        for block in entries(content)
+        RawCall.of(block, "input", member(block, "id"), ran_out and block is blocks[-1])
+        for block in blocks
         if member(block, "type") == "tool_use"
     ]
 

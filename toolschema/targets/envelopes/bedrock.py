@@ -7,11 +7,12 @@ from toolschema.targets.envelopes.shapes import (
     RawCall,
     Result,
     Sent,
-    entries,
     member,
     not_a_response,
 )
 from toolschema.values import Json
+
+_OUT_OF_ROOM = ("max_tokens", "model_context_window_exceeded")
 
 
 def tools(sent: list[Sent]) -> Json:
@@ -34,15 +35,18 @@ def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
 
 
 def calls(response: Json) -> list[RawCall]:
-    message = member(member(response, "output"), "message")
-    if message is None:
-        raise not_a_response("Bedrock", "output.message")
+    content = member(member(member(response, "output"), "message") or response, "content")
+    if not isinstance(content, list):
+        raise not_a_response("Bedrock", "output.message.content[]")
+    stop = member(response, "stopReason")
     found = [
-        RawCall.of(use, "input", member(use, "toolUseId"))
-        for block in entries(member(message, "content"))
+        RawCall.of(
+            use, "input", member(use, "toolUseId"), stop in _OUT_OF_ROOM and block is content[-1]
+        )
+        for block in content
         if (use := member(block, "toolUse")) and member(use, "type") != "server_tool_use"
     ]
-    if not found and member(response, "stopReason") == "malformed_tool_use":
+    if not found and stop == "malformed_tool_use":
         return [RawCall("", None, None, MALFORMED)]
     return found
 

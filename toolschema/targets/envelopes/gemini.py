@@ -13,6 +13,8 @@ from toolschema.targets.envelopes.shapes import (
 from toolschema.values import Json
 
 _MODES = {"auto": "AUTO", "required": "ANY", "none": "NONE"}
+# The call is withheld, so without these the turn would look like a final answer.
+_FAILED_CALLS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
 
 
 def tools(sent: list[Sent]) -> Json:
@@ -46,7 +48,7 @@ def calls(response: Json) -> list[RawCall]:
         for part in entries(member(member(candidate, "content") or response, "parts"))
         if (call := member(part, "functionCall", "function_call")) is not None
     ]
-    if member(candidate, "finishReason", "finish_reason") == "MALFORMED_FUNCTION_CALL":
+    if member(candidate, "finishReason", "finish_reason") in _FAILED_CALLS:
         found.append(
             RawCall("", member(candidate, "finishMessage", "finish_message"), None, MALFORMED)
         )

@@ -2,13 +2,7 @@
 
 from toolschema.errors import UsageError
 from toolschema.targets.envelopes.choice import ToolChoice
-from toolschema.targets.envelopes.shapes import (
-    RawCall,
-    Result,
-    Sent,
-    member,
-    not_a_response,
-)
+from toolschema.targets.envelopes.shapes import RawCall, Result, Sent, member, not_a_response
 from toolschema.values import Json
 
 _INVALID_PARAMS = -32602
@@ -31,14 +25,11 @@ def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
 
 
 def calls(response: Json) -> list[RawCall]:
-    messages = response if isinstance(response, list) else [response]
-    if any(member(message, "jsonrpc", "method") is None for message in messages):
+    if member(response, "jsonrpc", "method") is None:
         raise not_a_response("an MCP client", "method")
-    return [
-        RawCall.of(member(message, "params"), "arguments", member(message, "id"))
-        for message in messages
-        if member(message, "method") == "tools/call"
-    ]
+    if member(response, "method") != "tools/call":
+        return []
+    return [RawCall.of(member(response, "params"), "arguments", member(response, "id"))]
 
 
 def results(results: list[Result]) -> list[dict[str, Json]]:

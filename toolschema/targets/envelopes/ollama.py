@@ -3,13 +3,10 @@
 from toolschema.errors import UsageError
 from toolschema.targets.envelopes import openai_chat
 from toolschema.targets.envelopes.choice import ToolChoice
-from toolschema.targets.envelopes.shapes import (
-    Result,
-)
+from toolschema.targets.envelopes.shapes import RawCall, Result, member, not_a_response
 from toolschema.values import Json
 
 tools = openai_chat.tools
-calls = openai_chat.calls
 
 
 def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
@@ -17,6 +14,13 @@ def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
     if choice.mode not in (None, "auto"):
         raise UsageError("Ollama has no tool choice other than `auto`")
     return {"tools": tools}
+
+
+def calls(response: Json) -> list[RawCall]:
+    message = member(response, "message") or response
+    if not openai_chat.is_message(message):
+        raise not_a_response("Ollama", "message")
+    return openai_chat.calls(message)
 
 
 def results(results: list[Result]) -> list[dict[str, Json]]:

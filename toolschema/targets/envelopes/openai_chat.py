@@ -45,21 +45,28 @@ def calls(response: Json) -> list[RawCall]:
     choices = member(response, "choices")
     if choices == []:
         return []
-    message = member(next(iter(entries(choices)), response), "message") or response
-    if member(message, "role", "tool_calls") is None or _has_other_calls(message):
+    choice = next(iter(entries(choices)), None)
+    message = member(choice, "message") or response
+    if not is_message(message):
         raise not_a_response("Chat Completions", "choices[].message")
+    listed = entries(member(message, "tool_calls"))
+    ran_out = member(choice, "finish_reason") == "length"
     found = [
-        RawCall.of(member(call, "function"), "arguments", member(call, "id"))
-        for call in entries(member(message, "tool_calls"))
+        RawCall.of(
+            member(call, "function"),
+            "arguments",
+            member(call, "id"),
+            ran_out and call is listed[-1],
+        )
+        for call in listed
         if member(call, "type") != "custom"
     ]
     legacy = member(message, "function_call")
-    return found or ([RawCall.of(legacy, "arguments", None)] if legacy else [])
+    return found or ([RawCall.of(legacy, "arguments", None, ran_out)] if legacy else [])
 
 
-def _has_other_calls(message: Json) -> bool:
-    """Other vendors' messages have a `role` too."""
-    return member(message, "type") == "message" or member(message, "parts") is not None
+def is_message(value: Json) -> bool:
+    return member(value, "role", "tool_calls") is not None
 
 
 def results(results: list[Result]) -> list[dict[str, Json]]:

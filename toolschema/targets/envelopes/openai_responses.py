@@ -32,11 +32,11 @@ def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
 
 
 def calls(response: Json) -> list[RawCall]:
-    output = response if isinstance(response, list) else member(response, "output")
+    output = member(response, "output")
     if not isinstance(output, list):
         raise not_a_response("the Responses API", "output[]")
     return [
-        RawCall.of(item, "arguments", member(item, "call_id"))
+        RawCall.of(item, "arguments", member(item, "call_id"), item.get("status") == "incomplete")
         for item in entries(output)
         if member(item, "type") == "function_call"
     ]

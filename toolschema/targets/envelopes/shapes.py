@@ -1,13 +1,16 @@
 """What goes into an envelope and what comes out of one, whoever the vendor is."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-from toolschema.errors import InputError
+from toolschema.errors import InputError, UsageError
 from toolschema.targets.profile import Profile
 from toolschema.values import Json, compact
 
+RESPONSE = "<response>"
 MALFORMED = "That was not a well-formed tool call. Try again, with arguments that fit the schema."
+CUT_OFF = "This call was cut off at the output limit. Try again, with shorter arguments."
 
 
 class Sent(NamedTuple):
@@ -39,8 +42,10 @@ class RawCall(NamedTuple):
     failure: str = ""
 
     @classmethod
-    def of(cls, holder: Json, arguments: str, id: Json) -> Self:
-        return cls(str(member(holder, "name") or ""), member(holder, arguments), id)
+    def of(cls, holder: Json, arguments: str, id: Json, is_cut_off: bool = False) -> Self:
+        """What is left of a call that was cut off may well fit its schema."""
+        name = str(member(holder, "name") or "")
+        return cls(name, member(holder, arguments), id, CUT_OFF if is_cut_off else "")
 
 
 class Result(NamedTuple):
@@ -49,15 +54,6 @@ class Result(NamedTuple):
     output: Json
     is_error: bool
     is_known: bool  # whether there is such a tool
-
-    @classmethod
-    def of(cls, name: str, id: str | int | None, output: object, is_known: bool) -> Self:
-        if isinstance(output, BaseException):
-            return cls(name, id, str(output) or type(output).__name__, True, is_known)
-        # It knows the dataclasses, models and dates that tools return.
-        from pydantic_core import to_jsonable_python
-
-        return cls(name, id, to_jsonable_python(output, serialize_unknown=True), False, is_known)
 
     @property
     def text(self) -> str:
@@ -69,10 +65,19 @@ class Result(NamedTuple):
         return f"Error: {self.text}" if self.is_error else self.text
 
 
+def output_data(output: object, tool: str) -> Json:
+    """What a tool returned, as JSON data. NaN and the infinities become strings."""
+    # It knows the dataclasses, models and dates that tools return.
+    from pydantic_core import to_json
+
+    try:
+        return json.loads(to_json(output, serialize_unknown=True), parse_constant=str)
+    except ValueError as error:
+        raise UsageError(f"the output of `{tool}` cannot be written as JSON: {error}") from error
+
+
 def plain(response: object) -> Json:
     """An SDK's object as data, under the field names of the wire."""
-    if isinstance(response, list | tuple):
-        return [plain(item) for item in response]
     dump = getattr(response, "model_dump", None)
     return dump(by_alias=True, warnings=False) if dump else response
 
@@ -86,9 +91,9 @@ def member(holder: Json, *names: str) -> Json:
 
 def entries(value: Json) -> list[Json]:
     """The items of what should be a list."""
-    return [plain(item) for item in value] if isinstance(value, list) else []
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else []
 
 
 def not_a_response(vendor: str, key: str) -> InputError:
-    """Finding no calls in another vendor's response must not pass for a turn without calls."""
-    return InputError(f"this is not a response from {vendor}: it has no `{key}`", "<response>")
+    """Finding no calls in what cannot be read must not pass for a turn without calls."""
+    return InputError(f"this is not a whole response from {vendor}: it has no `{key}`", RESPONSE)
