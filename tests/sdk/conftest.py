@@ -1,0 +1,77 @@
+"""A stand-in for the vendors on a loopback port, which is all that their clients can reach."""
+
+import json
+import os
+import socket
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+VENDOR_SETTINGS = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "AWS_")
+
+
+class Vendor(HTTPServer):
+    """Gives `replies` in order, and keeps the body of each request in `received`."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.replies, self.received = [], []
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.received.append(
+            json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        )
+        body = json.dumps(self.server.replies.pop(0)).encode()
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def vendor(monkeypatch, tmp_path):
+    """A client made with no arguments has a dummy key and talks to this server."""
+    with Vendor() as server:
+        use_only(server.server_address, monkeypatch, tmp_path)
+        thread = Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+def use_only(address, monkeypatch, home):
+    for name in list(os.environ):
+        if name.startswith(VENDOR_SETTINGS) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    # With no proxy variable at all, Python would take the operating system's proxy.
+    monkeypatch.setenv("no_proxy", "*")
+    for name in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("OPENAI", "ANTHROPIC", "GEMINI"):
+        monkeypatch.setenv(f"{name}_API_KEY", "dummy")
+    for name in ("OPENAI", "ANTHROPIC", "GOOGLE_GEMINI"):
+        monkeypatch.setenv(f"{name}_BASE_URL", "http://{}:{}".format(*address))
+    look_up, connect = socket.getaddrinfo, socket.socket.connect
+
+    def allow(wanted):
+        if wanted != address:
+            pytest.fail(f"a client tried to reach {wanted}")
+
+    def guarded_look_up(host, port, *rest, **options):
+        allow((host, port))
+        return look_up(host, port, *rest, **options)
+
+    def guarded_connect(self, wanted):
+        allow(wanted)
+        return connect(self, wanted)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded_look_up)
+    monkeypatch.setattr(socket.socket, "connect", guarded_connect)

@@ -1,0 +1,49 @@
+"""Only botocore's service model is used: no session or client, so no search for credentials."""
+
+import pytest
+from botocore.loaders import Loader
+from botocore.model import ServiceModel
+from botocore.validate import ParamValidator
+
+from tests.recorded import answers, converted, recorded
+from tests.sdk.hard import hard_conversion
+
+
+@pytest.fixture(scope="module")
+def converse():
+    loader = Loader([Loader.BUILTIN_DATA_PATH], include_default_search_paths=False)
+    model = ServiceModel(loader.load_service_model("bedrock-runtime", "service-2"))
+    return model.operation_model("Converse")
+
+
+def faults(converse, **request):
+    report = ParamValidator().validate({"modelId": "m", **request}, converse.input_shape)
+    return report.generate_report()
+
+
+def test_the_validator_can_object(converse):
+    assert "Unknown parameter" in faults(converse, toolConfig={"tools": converted("openai").tools})
+
+
+@pytest.mark.parametrize("choice", [None, "auto", "required", "get_ticket"])
+@pytest.mark.parametrize("target", ["bedrock", "bedrock-strict"])
+def test_a_request_is_valid(converse, target, choice):
+    assert faults(converse, **converted(target).request(choice)) == ""
+
+
+@pytest.mark.parametrize("reshape", [False, True])
+def test_hard_schemas_are_valid(converse, reshape):
+    assert faults(converse, **hard_conversion("bedrock-strict", reshape).request()) == ""
+
+
+def test_a_turn_goes_there_and_back(converse):
+    response = recorded("bedrock")
+    assert not ParamValidator().validate(response, converse.output_shape).has_errors()
+    history = [response["output"]["message"], *answers(converted("bedrock"), response)]
+    assert faults(converse, messages=history) == ""
+
+
+@pytest.mark.parametrize("output", [None, "done", [], {}, {"mean": float("nan")}, KeyError()])
+def test_any_output_is_a_valid_result(converse, output):
+    call = converted("bedrock").calls(recorded("bedrock"))[0]
+    assert faults(converse, messages=converted("bedrock").results([(call, output)])) == ""
