@@ -106,6 +106,11 @@ def test_convert_options():
     assert (sent["name"], sent["strict"]) == ("get_ticket", True)
 
 
+def test_an_empty_choice_of_tools_does_not_mean_all():
+    with pytest.raises(toolschema.UsageError, match="names no tool"):
+        toolschema.load(SPEC).convert("anthropic", only=[])
+
+
 def test_mistyped_names():
     tools = toolschema.load(SPEC)
     with pytest.raises(toolschema.UsageError, match="did you mean `gemini`"):

@@ -43,7 +43,7 @@ def matches(expected, printed):
     return re.fullmatch(pattern, re.sub(r" +\n", "\n", printed).strip(), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures")
     program = ""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from toolschema.convert.conversion import Conversion, convert
+from toolschema.errors import UsageError
 from toolschema.findings.finding import Finding
 from toolschema.lint.engine import lint_set
 from toolschema.lint.settings import Settings
@@ -51,16 +52,19 @@ class ToolSet:
         *,
         strict: bool = False,
         reshape: bool = False,
-        only: Iterable[str] = (),
+        only: Iterable[str] | None = None,
         skip_invalid: bool = False,
     ) -> Conversion:
         """As `toolschema convert`, with the flags of the same names. Raises `ConversionError`."""
+        names = () if only is None else _names(only)
+        if only is not None and not names:
+            raise UsageError("`only` names no tool; leave it out to convert them all")
         return convert(
             self._spec.tools,
             target,
             strict=strict,
             reshape=reshape,
-            only=_names(only),
+            only=names,
             skip_invalid=skip_invalid,
         )
 

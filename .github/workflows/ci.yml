@@ -19,10 +19,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip install --editable '.[dev]'
-      - run: pre-commit run --all-files --show-diff-on-failure
-      - run: mypy
-      - run: pytest --numprocesses auto
+      - run: .ci/run
 
   action:
     runs-on: ubuntu-latest

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.project import CLEAN
 from tests.recorded import SPEC, converted
 from tests.support import obj, tool
 
@@ -112,3 +113,10 @@ def test_users_text_cannot_steer_a_terminal(convert):
     assert json.loads(result.stdout)[0]["function"]["description"] == f"Mély {steering}"
     assert "Mély" in result.stdout
     assert not {"\x1b", "\x9b", "\u202e"} & set(result.stdout + result.stderr)
+
+
+def test_the_config_is_not_overwritten_either(project):
+    project.write("tools.yaml", CLEAN)
+    project.write("toolschema.toml", 'files = ["tools.yaml"]')
+    result = project.run("convert", "--to", "gemini", "-o", "toolschema.toml")
+    assert (result.exit_code, project.read("toolschema.toml")) == (2, 'files = ["tools.yaml"]')

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import click
 
 from toolschema.cli import console
-from toolschema.cli.converting import convert_specs, json_bytes, refuse_to_overwrite, say_losses
-from toolschema.cli.inputs import config_options, resolve_target
+from toolschema.cli.converting import convert_specs, json_bytes, say_losses
+from toolschema.cli.inputs import config_options, refuse_to_overwrite, resolve_target
 from toolschema.cli.sweep import Reader
 from toolschema.config.model import Build, Config
 from toolschema.convert.conversion import Conversion
@@ -80,16 +80,15 @@ def _inputs(config: Config) -> list[tuple[Build, list[Spec]]]:
     ]
     if reader.errors:
         raise reader.errors[0]
-    others = (config.file, config.baseline, *config.profiles.values())
-    taken = {Path(file).resolve() for file in others if file}
+    taken = set()
     for output in (build.output for build in config.builds):
         if any(reader.would_sweep_up(output, build.files) for build in config.builds):
             raise UsageError(
                 f"`{output}` is also an input; choose another output, or narrow `files`"
             )
-        refuse_to_overwrite(output, (spec for _, specs in inputs for spec in specs))
+        refuse_to_overwrite(output, (spec for _, specs in inputs for spec in specs), config)
         if output.resolve() in taken:
-            raise UsageError(f"`{output}` has another use in the config; choose another output")
+            raise UsageError(f"`{output}` is the output of two entries; choose another output")
         taken.add(output.resolve())
     return inputs
 

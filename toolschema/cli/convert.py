@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 import click
 
 from toolschema.cli import console
-from toolschema.cli.converting import convert_specs, json_bytes, refuse_to_overwrite, say_losses
-from toolschema.cli.inputs import config_options, load_specs, resolve_target
+from toolschema.cli.converting import convert_specs, json_bytes, say_losses
+from toolschema.cli.inputs import config_options, load_specs, refuse_to_overwrite, resolve_target
 from toolschema.config.model import Config
 from toolschema.errors import UsageError
 from toolschema.output import losses
@@ -61,7 +61,7 @@ def command(
         raise UsageError("--tool-choice and --no-parallel need --request")
     specs = load_specs(paths, config)
     if output:
-        refuse_to_overwrite(output, specs)
+        refuse_to_overwrite(output, specs, config, [to])
     reshape = config.reshape if reshape is None else reshape
     conversion = convert_specs(specs, target, reshape=reshape, **options)
     if conversion is None:

@@ -1,12 +1,10 @@
 """What `convert` and `build` share: converting with a report, and the bytes that are written."""
 
 import sys
-from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Collection, Sequence
 
 from toolschema.cli import console
 from toolschema.convert.conversion import Conversion, ConversionError, convert
-from toolschema.errors import UsageError
 from toolschema.findings.finding import Finding
 from toolschema.output import losses
 from toolschema.output.json_text import json_text
@@ -46,9 +44,3 @@ def say_losses(findings: Sequence[Finding], verbose: bool = False) -> None:
 
 def json_bytes(data: Json) -> bytes:
     return json_text(data).encode()
-
-
-def refuse_to_overwrite(output: Path, specs: Iterable[Spec]) -> None:
-    for source in (Path(spec.document.name) for spec in specs):
-        if output.exists() and source.exists() and output.samefile(source):
-            raise UsageError(f"`{output}` is also an input; choose another output")

@@ -1,7 +1,7 @@
 """What the commands share: the config, the specs that PATH arguments mean, and targets."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,3 +59,15 @@ def load_specs(paths: Sequence[str], config: Config) -> list[Spec]:
 def resolve_target(name: str, config: Config) -> Profile:
     """A built-in target, a profile that the config names, or the path of a profile."""
     return load_target(config.target(name))
+
+
+def refuse_to_overwrite(
+    output: Path, specs: Iterable[Spec], config: Config, targets: Iterable[str] = ()
+) -> None:
+    """Inputs are the specs, and also the config, its baseline and the project's own profiles."""
+    profiles = [name for name in (*targets, *config.profiles.values()) if Path(name).suffix]
+    names = (*(spec.document.name for spec in specs), config.file, config.baseline, *profiles)
+    for source in (Path(name) for name in names if name):
+        exist = output.exists() and source.exists()
+        if output.samefile(source) if exist else output.resolve() == source.resolve():
+            raise UsageError(f"`{output}` is also an input; choose another output")

@@ -7,11 +7,9 @@ from pathlib import Path
 import click
 
 from toolschema.cli import console
-from toolschema.cli.converting import refuse_to_overwrite
-from toolschema.cli.inputs import NAME_LIST, config_options, load_specs
+from toolschema.cli.inputs import NAME_LIST, config_options, load_specs, refuse_to_overwrite
 from toolschema.config.layers import Layers
 from toolschema.config.model import Config
-from toolschema.errors import UsageError
 from toolschema.output import report_html, report_json, report_markdown, report_text
 from toolschema.output.escape import printable
 from toolschema.report.survey import survey
@@ -60,8 +58,7 @@ def command(
     layers = Layers(config, {key: value for key, value in flags.items() if value is not None})
     specs = load_specs(paths, config)
     if output:
-        refuse_to_overwrite(output, specs)
-        _refuse_settings(output, config, layers.project.targets)
+        refuse_to_overwrite(output, specs, config, layers.project.targets)
     report = survey(specs, layers.project, layers.settings_for)
     if output and str(output) != "-":
         render = _RENDERERS[format or _BY_SUFFIX.get(output.suffix.lower(), "text")]
@@ -72,10 +69,3 @@ def command(
         console.write(report_text.render(report, console.paint_for(sys.stdout), width))
     else:
         console.write(_RENDERERS[format](report))
-
-
-def _refuse_settings(output: Path, config: Config, targets: tuple[str, ...]) -> None:
-    profiles = [Path(name) for name in (*targets, *config.profiles.values())]
-    files = [config.file, config.baseline, *(path for path in profiles if path.suffix)]
-    if output.resolve() in {file.resolve() for file in files if file}:
-        raise UsageError(f"`{output}` holds the project's settings; choose another output")
