@@ -16,7 +16,7 @@ from toolschema.values import KeyPath
 if TYPE_CHECKING:
     from toolschema.convert.choice import Choice
 
-# Inlining may add this many nodes to a schema, and nest this deep.
+# Copying may add this many nodes to a schema, and go on to this depth.
 _BUDGET = 5_000
 _DEEPEST = 64
 # Once that is spent, later references can still be inlined if they are small.
@@ -58,25 +58,34 @@ class Lowering:
         self.definitions: dict[str, Keywords] = {}
         self.kept: dict[str, tuple[str, Inner]] = {}  # by source `$ref`: the sent one, its codec
         self.inlining: frozenset[str] = frozenset({ROOT_REF})
+        self.loosened: set[str] | None = None  # worked out by the first that asks
+        self.depth = 0
         self._lower = lower
-        self._depth = 0
+        self._met: dict[int, Node] = {}
         self._is_expanding = False
         self._spent = 0
 
     def lower(self, node: Node) -> Lowered:
-        if not self._is_expanding:
-            return self._lower(self, node)
-        self._spent += _size(node)
-        if self._spent > self._budget or self._depth > _DEEPEST:
-            raise _OverBudget
-        self._depth += 1
+        if self._is_expanding:
+            self._spent += _size(node)
+            if self._spent > self._budget or self.depth > _DEEPEST:
+                raise _OverBudget
+        self.depth += 1
         lowered = self._lower(self, node)
-        self._depth -= 1
+        self.depth -= 1
         return lowered
+
+    def is_copy(self, node: Node) -> bool:
+        """Whether `node` has been lowered before, and no budget is counting the copy yet."""
+        if self._is_expanding:
+            return False
+        is_known = id(node) in self._met
+        self._met[id(node)] = node
+        return is_known
 
     def expand(self, refs: Collection[str], lower: Callable[[], Lowered]) -> Lowered | None:
         """Lower something that copies parts of the schema. None if that grows past the budget."""
-        inlining, was_expanding = self.inlining, self._is_expanding
+        inlining, was_expanding, depth = self.inlining, self._is_expanding, self.depth
         marks = [(found, len(found)) for found in (self.problems, self.obstacles, self.choices)]
         self.inlining, self._is_expanding = inlining.union(refs), True
         try:
@@ -86,7 +95,7 @@ class Lowering:
                 raise
             for found, length in marks:
                 del found[length:]
-            self._spent, self._depth = self._budget - _ALLOWANCE, 0
+            self._spent, self.depth = min(self._spent, self._budget - _ALLOWANCE), depth
             return None
         finally:
             self.inlining, self._is_expanding = inlining, was_expanding

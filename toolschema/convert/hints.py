@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from toolschema.schema.keywords import CONSTRAINTS
-from toolschema.schema.kinds import literals
+from toolschema.schema.kinds import kinds, literals
 from toolschema.schema.merge import flatten
 from toolschema.schema.model import Schema
-from toolschema.schema.node import Keywords, Node, types_of
+from toolschema.schema.node import Keywords, Node
 from toolschema.schema.phrases import choices, demand, joined, sentence
 from toolschema.values import compact
 from toolschema.wording import listed
 
 # Generators write the limits of a double as bounds. They tell a model nothing.
 _SAFE_INTEGER = 2**53 - 1
+_STOPS = tuple(".!?:;\u3002\uff01\uff1f")
+_CLOSERS = "\"')*_"
 
 
 def with_sentences(description: str | None, sentences: Sequence[str]) -> str:
@@ -21,7 +23,7 @@ def with_sentences(description: str | None, sentences: Sequence[str]) -> str:
         return added or description or ""
     if "\n" in text:
         return f"{text}\n{added}"
-    return f"{text}{'.' if text[-1].isalnum() or text[-1] in ')]`' else ''} {added}"
+    return f"{text}{'' if text.rstrip(_CLOSERS).endswith(_STOPS) else '.'} {added}"
 
 
 def described(wire: Keywords, sentences: Sequence[str]) -> Keywords:
@@ -30,15 +32,26 @@ def described(wire: Keywords, sentences: Sequence[str]) -> Keywords:
     return {**wire, "description": with_sentences(wire.get("description"), sentences)}
 
 
+def is_machine_bound(node: Node, keyword: str) -> bool:
+    if keyword in ("maximum", "exclusiveMaximum"):
+        return bool(node[keyword] >= _SAFE_INTEGER)
+    return keyword in ("minimum", "exclusiveMinimum") and node[keyword] <= -_SAFE_INTEGER
+
+
+def is_formatted_text(node: Node, schema: Schema) -> bool:
+    """Whether `format` says how to write a string, and not just how wide a number is."""
+    return "string" in kinds(node, schema.definitions)
+
+
 def sentences(node: Node, keywords: Sequence[str], schema: Schema, lead: str = "Must") -> list[str]:
     """What the model should still know of `keywords`."""
     simple, said = [], []
     for keyword in keywords:
         if keyword not in CONSTRAINTS:
-            said.append(_annotation(keyword, node))
+            said.append(_annotation(keyword, node, schema))
         elif keyword in ("anyOf", "oneOf") and "properties" in node:
             said.append(_alternatives(node, keyword, schema))
-        elif keyword in ("minimum", "maximum") and abs(node[keyword]) >= _SAFE_INTEGER:
+        elif is_machine_bound(node, keyword):
             continue
         elif isinstance(node[keyword], dict | list) or node[keyword] is False:
             said.append(sentence(keyword, node, schema.definitions, lead))
@@ -48,21 +61,24 @@ def sentences(node: Node, keywords: Sequence[str], schema: Schema, lead: str = "
     return [text for text in (together and f"{lead} {together}.", *said) if text]
 
 
-def _annotation(keyword: str, node: Node) -> str:
+def _annotation(keyword: str, node: Node, schema: Schema) -> str:
     value, description = node[keyword], node.get("description", "").lower()
     match keyword:
         case "default" if value is not None and "default" not in description:
             return f"Default: {compact(value)}."
         case "examples" if value:
             return f"For example: {choices(value)}."
-        case "format" if "string" in types_of(node):
+        case "format" if is_formatted_text(node, schema):
             return f"Format: {value}."
         case "deprecated" if value and "deprecated" not in description:
             return "Deprecated."
-        case "contentEncoding" | "contentMediaType":
+        case "contentEncoding":
             return f"Encoded as {value}."
-        case "title" if not description:
-            return f"{value}."
+        case "contentMediaType":
+            return f"Media type: {value}."
+        # An object's title is the name of the class that it was generated from.
+        case "title" if value and not description and "properties" not in node:
+            return f"{value.removesuffix('.')}."
     return ""
 
 

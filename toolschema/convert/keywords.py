@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from functools import cache
 
 from toolschema.convert.context import Lowering
-from toolschema.convert.hints import described, sentences
+from toolschema.convert.hints import described, is_formatted_text, is_machine_bound, sentences
 from toolschema.findings.problem import VENDOR, subject
 from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, SHAPES
-from toolschema.schema.node import Keywords, Node, is_any, types_of
+from toolschema.schema.node import Keywords, Node, is_any
 from toolschema.schema.patterns import features
 from toolschema.targets.profile import SEVERITY_AS_IS, Profile
 from toolschema.values import Json
@@ -21,6 +21,13 @@ _RULES = {
 }
 # What these mean is said with the keyword that they belong to.
 _PART_OF = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
+_JUDGES_MEMBERS = (
+    "propertyNames", "additionalProperties", "unevaluatedProperties", "unevaluatedItems"
+)  # fmt: skip
+_IDLE_IF_EMPTY = frozenset({
+    "uniqueItems", "minLength", "minItems", "minProperties", "pattern", "required",
+    "patternProperties", "dependentRequired", "dependentSchemas",
+})  # fmt: skip
 
 
 @cache
@@ -37,6 +44,8 @@ def can_send(node: Node, keyword: str, profile: Profile) -> bool:
         case "pattern" | "patternProperties":
             patterns = [value] if isinstance(value, str) else value
             return all(profile.lacks.isdisjoint(features(pattern)) for pattern in patterns)
+        case "unevaluatedItems":  # the `items` that convert would add leaves nothing unevaluated
+            return "array-without-items" not in profile.lacks
         case "format":
             return profile.formats[value] == "accepted"
         case "minItems":
@@ -75,9 +84,13 @@ def loosen(lowering: Lowering, node: Node, keywords: list[str], lead: str = "Mus
     for keyword in telling:
         rule, path = _RULES.get(keyword, "unsupported-keyword"), node.place(keyword)
         what = f"`format: {node[keyword]}`" if keyword == "format" else f"`{keyword}`"
-        if keyword in CONSTRAINTS or (keyword == "format" and "string" in types_of(node)):
+        if keyword in CONSTRAINTS or (
+            keyword == "format" and is_formatted_text(node, lowering.schema)
+        ):
             message = f"{VENDOR} cannot enforce this {what} on {subject(node.path)}"
-            lowering.note("loosened", rule, path, f"{message}; convert puts it in the description")
+            is_said = not is_machine_bound(node, keyword)
+            action = "puts it in the description" if is_said else "leaves it out"
+            lowering.note("loosened", rule, path, f"{message}; convert {action}")
         elif lowering.profile.keywords[keyword] in SEVERITY_AS_IS:
             lowering.note(
                 "exact", rule, path, f"{VENDOR} cannot take {what}; convert leaves it out"
@@ -89,9 +102,11 @@ def _tells_anything(node: Node, keyword: str) -> bool:
     value = node[keyword]
     if keyword == "propertyNames" and value.get("type") == "string":
         value = value.without("type")
-    if keyword in ("propertyNames", "additionalProperties", "unevaluatedProperties"):
+    if keyword in _JUDGES_MEMBERS:
         return not is_any(value)
-    return keyword not in _PART_OF and (keyword != "uniqueItems" or bool(value))
+    if keyword == "if":
+        return not all(is_any(node.get(outcome, True)) for outcome in ("then", "else"))
+    return keyword not in _PART_OF and (keyword not in _IDLE_IF_EMPTY or bool(value))
 
 
 def annotations_of(node: Node) -> Node:
@@ -105,7 +120,9 @@ def with_annotations(lowering: Lowering, wire: Keywords, node: Node) -> Keywords
         return wire
     if "description" in wire and wire["description"] not in notes.get("description", ""):
         notes["description"] = f"{notes.get('description', '')}\n{wire['description']}".lstrip()
-    added = carry(lowering, notes, {}, ("format",))
+    added = carry(lowering, notes.without("format"), {})
+    if "format" in node:
+        added = described(added, loosen(lowering, node, ["format"]))
     if added and "$ref" in wire and "ref-siblings" in lowering.profile.lacks:
         wire = {"anyOf": [wire]}
     return {**wire, **added}

@@ -1,7 +1,6 @@
 """Lowering for the forms that take most of JSON Schema: keyword by keyword, with no codec."""
 
 from collections.abc import Collection
-from functools import lru_cache
 
 from toolschema.convert.arrays import any_item, bounded
 from toolschema.convert.context import Lowered, Lowering
@@ -12,10 +11,11 @@ from toolschema.convert.required_loops import break_loops
 from toolschema.convert.unions import one_of_as_any_of
 from toolschema.convert.widening import declare_all
 from toolschema.findings.problem import VENDOR
+from toolschema.schema.graph import components
 from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, IN_PLACE, SCHEMA_LIST, SCHEMA_MAP
 from toolschema.schema.kinds import literals
 from toolschema.schema.merge import member_of
-from toolschema.schema.node import Keywords, Node, children, types_of, walk
+from toolschema.schema.node import ROOT_REF, Keywords, Node, children, types_of, walk
 from toolschema.values import Json
 from toolschema.wording import named
 
@@ -53,7 +53,7 @@ def unsendable(lowering: Lowering, node: Node, also: Collection[str] = ()) -> li
     lost = [
         keyword
         for keyword in node
-        if keyword in CONSTRAINTS
+        if (keyword in CONSTRAINTS or keyword in HOLDS_SCHEMAS)
         and (
             keyword in also
             or not can_send(node, keyword, lowering.profile)
@@ -66,15 +66,25 @@ def unsendable(lowering: Lowering, node: Node, also: Collection[str] = ()) -> li
 
 
 def _loosens_below(lowering: Lowering, node: Node, keyword: str) -> bool:
-    if not _loosens_anywhere(lowering):
-        return False
-    below = walk(children(node, (keyword,)), lowering.schema.definitions)
-    return any(_loosens(lowering, part) for part in below)
+    if (refs := lowering.loosened) is None:
+        refs = lowering.loosened = _loosened(lowering)
+    below = walk(children(node, (keyword,))) if refs else ()
+    return any(_loosens(lowering, part) or part.get("$ref") in refs for part in below)
 
 
-@lru_cache(maxsize=1)
-def _loosens_anywhere(lowering: Lowering) -> bool:
-    return any(_loosens(lowering, node) for node in lowering.schema.nodes)
+def _loosened(lowering: Lowering) -> set[str]:
+    """The references, `#` among them, under which some constraint cannot be sent."""
+    schema, found = lowering.schema, set()
+    edges: dict[str, list[str]] = {}
+    for ref, definition in {ROOT_REF: schema.root, **schema.definitions}.items():
+        nodes = list(walk([definition]))
+        edges[ref] = [node["$ref"] for node in nodes if "$ref" in node]
+        if any(_loosens(lowering, node) for node in nodes):
+            found.add(ref)
+    for component in components(edges):
+        if any(ref in found or not found.isdisjoint(edges[ref]) for ref in component):
+            found.update(component)
+    return found
 
 
 def _loosens(lowering: Lowering, node: Node) -> bool:

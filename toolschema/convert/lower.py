@@ -5,7 +5,7 @@ from toolschema.convert.context import NOTHING, Lowered, Lowering
 from toolschema.convert.keywords import always_sent
 from toolschema.convert.loose import lower_loose
 from toolschema.convert.objects import lower_object
-from toolschema.convert.obstacles import ANY_VALUE, get_past
+from toolschema.convert.obstacles import ANY_VALUE, TOO_LARGE, get_past
 from toolschema.convert.references import can_stay, lower_inlined, lower_kept
 from toolschema.convert.scalars import lower_literals, lower_scalar
 from toolschema.convert.unions import lower_types, lower_union
@@ -14,6 +14,8 @@ from toolschema.schema.node import Node, is_never
 
 _OTHER_TYPES_ONLY = {name: TYPE_SPECIFIC - keywords for name, keywords in BY_TYPE.items()}
 _PLAIN = frozenset({"type", "description", "default"})
+# A tight form takes several steps for some levels of the source, and Python's stack is finite.
+_DEEPEST = 100
 
 
 def lower(lowering: Lowering, node: Node) -> Lowered:
@@ -21,6 +23,11 @@ def lower(lowering: Lowering, node: Node) -> Lowered:
     is_scalar = node.get("type") in ("string", "integer", "number", "boolean")
     if is_scalar and node.keys() <= _PLAIN and node.keys() <= always_sent(lowering.profile):
         return Lowered(node)
+    if lowering.depth > _DEEPEST and lowering.is_tight:
+        return get_past(lowering, node, TOO_LARGE)
+    if lowering.is_copy(node):
+        copied = lowering.expand((), lambda: lowering.lower(node))
+        return copied or get_past(lowering, node, TOO_LARGE)
     if "$ref" in node or "allOf" in node:
         if not can_stay(lowering, node):
             return lower_inlined(lowering, node, _lower_flat)

@@ -56,4 +56,4 @@ def _any_value(lowering: Lowering, node: Node) -> Node:
     return any_of(allowed, lowering.schema) if allowed else node.never()
 
 
-_MAY_OPEN = ("unevaluatedProperties", *IN_PLACE)
+_MAY_OPEN = ("unevaluatedProperties", "minProperties", *IN_PLACE)

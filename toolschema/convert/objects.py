@@ -12,7 +12,7 @@ from toolschema.findings.problem import VENDOR, subject
 from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
 from toolschema.schema.kinds import kinds
 from toolschema.schema.merge import member_of
-from toolschema.schema.node import Keywords, Node, is_never
+from toolschema.schema.node import Keywords, Node, is_never, parts
 from toolschema.source.edit import Fix, Put
 from toolschema.wording import named, unused_name
 
@@ -47,7 +47,10 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
             wires[sent_as], members[name] = _member(
                 lowering, source, lowered, sent_as, name in required
             )
-    rest = _rest(lowering, node, wires) if is_open(node) else None
+    needs_more = node.get("minProperties", 0) > len(wires) and "additionalProperties" not in node
+    rest = _rest(lowering, node, wires) if needs_more or is_open(node) else None
+    if rest is None and "unevaluatedProperties" in node:
+        node = node.without("unevaluatedProperties")  # closing the object says it
     needed = [members[name].sent_as for name in required]
     if "optional-property" in lowering.profile.lacks:
         needed = list(wires)
@@ -80,7 +83,7 @@ def _member(
 
 
 def _null_is_default(lowering: Lowering, source: Node) -> bool:
-    pieces = lowering.schema.parts(source) if "allOf" in source else [source]
+    pieces = parts(source, lowering.schema.definitions, ("allOf",))
     return next((piece["default"] for piece in pieces if "default" in piece), False) is None
 
 

@@ -7,7 +7,7 @@ from toolschema.convert.codecs import Text
 from toolschema.convert.context import Lowered, Lowering
 from toolschema.convert.hints import described, sentences
 from toolschema.findings.problem import VENDOR, Problem, subject
-from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.keywords import COMBINATORS, CONSTRAINTS
 from toolschema.schema.kinds import ALL_KINDS, as_types, kinds
 from toolschema.schema.model import Schema
 from toolschema.schema.node import ROOT_REF, Keywords, Node, bundle, is_any, walk
@@ -90,7 +90,7 @@ def get_past(lowering: Lowering, node: Node, obstacle: Obstacle) -> Lowered:
 
 
 def _quoted(node: Node, schema: Schema) -> list[str]:
-    """The source schema for a description, where it says more than a type and is short."""
+    """The source schema for a description, where it says more than a type; if long, its keys."""
     root: Keywords = {key: value for key, value in node.items() if key in CONSTRAINTS}
     if all(key == "type" or _says_nothing(key, value) for key, value in root.items()):
         return []
@@ -98,7 +98,9 @@ def _quoted(node: Node, schema: Schema) -> list[str]:
         return ["It has the same fields as the tool's own arguments."]
     reached = list(islice(walk([root], schema.definitions), _LARGEST_QUOTED + 1))
     if len(reached) > _LARGEST_QUOTED or any(part.get("$ref") == ROOT_REF for part in reached):
-        return [f"It is a {root['$ref'].rpartition('/')[2]}."] if "$ref" in root else []
+        pieces = islice(walk([node], schema.definitions, COMBINATORS), _LARGEST_QUOTED)
+        names = dict.fromkeys(name for piece in pieces for name in piece.get("properties", ()))
+        return [f"Its keys: {listed(names, most=_LARGEST_QUOTED)}."] if names else []
     return [f"Its schema: {compact(bundle(root, schema.definitions))}"]
 
 

@@ -65,15 +65,22 @@ class _Planner:
             try:
                 self._lower(planned)
             except SlowPattern as error:
-                path, help = tool.parameters.root.path, "simplify the pattern"
-                problem = Problem(path, str(error), help, severity="error", rule="invalid-schema")
-                planned.report(problem, self._target)
+                self._give_up(planned, str(error), "simplify the pattern")
+            except RecursionError:
+                self._give_up(planned, "this schema is nested too deeply to convert", "flatten it")
         return planned
+
+    def _give_up(self, planned: Planned, message: str, help: str) -> None:
+        path = planned.tool.parameters.root.path
+        problem = Problem(path, message, help, severity="error", rule="invalid-schema")
+        planned.report(problem, self._target)
 
     def _about_the_tool(self, planned: Planned) -> Iterator[Problem]:
         tool, form = planned.tool, planned.form
-        of_returns = tool.returns.faults if tool.returns else []
-        for problem in from_faults(f for f in tool.faults if f.is_fatal and f not in of_returns):
+        # By identity: a shared definition's fault may be in the parameters as well.
+        of_returns = set(map(id, tool.returns.faults if tool.returns else ()))
+        fatal = (fault for fault in tool.faults if fault.is_fatal and id(fault) not in of_returns)
+        for problem in from_faults(fatal):
             problem.severity = "error"
             yield problem
         if not tool.name:
@@ -140,8 +147,8 @@ def _has_budgets(form: Profile) -> bool:
 
 def _explained(obstacles: list[Problem], can_fall_back: bool) -> list[Problem]:
     """The first obstacle of each kind is a warning. More of the same would only bury others."""
-    kinds = set()
-    for problem in obstacles:
+    kinds, distinct = set(), {(problem.path, problem.message): problem for problem in obstacles}
+    for problem in distinct.values():
         if can_fall_back:
             problem.message += ", so the tool falls back to a looser form"
             problem.severity = "note" if problem.rule in kinds else "warning"
@@ -149,4 +156,4 @@ def _explained(obstacles: list[Problem], can_fall_back: bool) -> list[Problem]:
         else:
             problem.severity = "error"
         kinds.add(problem.rule)
-    return list({(problem.path, problem.message): problem for problem in obstacles[::-1]}.values())
+    return list(distinct.values())

@@ -18,14 +18,11 @@ _INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 
 def lower_scalar(lowering: Lowering, node: Node) -> Lowered:
     if node["type"] == "null":
-        return lower_null(lowering, node)
+        return lower_null(lowering, node) if lowering.schema.validator.fits(node, None) else NOTHING
+    takes = lowering.profile.takes
     for keyword, inclusive in _INCLUSIVE.items():
-        if keyword in node and not lowering.profile.takes(keyword):
-            node = (
-                _with_inclusive(lowering, node, keyword)
-                if lowering.profile.takes(inclusive)
-                else node
-            )
+        if keyword in node and not takes(keyword) and takes(inclusive):
+            node = _with_inclusive(lowering, node, keyword)
     return Lowered(carry(lowering, node, {}))
 
 

@@ -11,6 +11,7 @@ from toolschema.schema.keywords import CONSTRAINTS
 from toolschema.schema.kinds import are_exclusive, kinds
 from toolschema.schema.merge import all_of
 from toolschema.schema.node import Keywords, Node, types_of
+from toolschema.values import Json
 
 NULL: Keywords = {"type": "null"}
 
@@ -64,12 +65,12 @@ def lower_any_of(lowering: Lowering, node: Node, sources: list[Node]) -> Lowered
     branches, has_null = [], False
     for source in sources:
         if kinds(source, definitions) == {"null"}:
-            has_null = True
+            has_null = has_null or source == NULL or lowering.schema.validator.fits(source, None)
         elif (lowered := lowering.lower(source)) is not NOTHING:
             branches.append(Branch(source, *lowered))
     if not branches:
         return lower_null(lowering, node) if has_null else NOTHING
-    wires = [wire for branch in branches for wire in _alternatives(branch.wire)]
+    wires = _folded([wire for branch in branches for wire in _alternatives(branch.wire)])
     codec = branches[0].codec
     if len(branches) > 1 and any(branch.codec is not SAME for branch in branches):
         codec = Choice(lowering, node, branches)
@@ -99,6 +100,23 @@ def with_null(lowering: Lowering, wire: Keywords) -> Keywords:
 
 def _or_null(lowering: Lowering, lowered: Lowered) -> Lowered:
     return lowered._replace(wire=with_null(lowering, lowered.wire))
+
+
+def _folded(wires: list[Keywords]) -> list[Keywords]:
+    """Bare enums of one type as one, since generators write a list of values as a union."""
+    folded: list[Keywords] = []
+    values: dict[str, list[Json]] = {}
+    for wire in wires:
+        if wire.keys() != {"type", "enum"} or not isinstance(wire["type"], str):
+            folded.append(wire)
+        elif wire["type"] in values:
+            values[wire["type"]].extend(wire["enum"])
+        else:
+            values[wire["type"]] = list(wire["enum"])
+            folded.append({**wire, "enum": values[wire["type"]]})
+    for listed in values.values():
+        listed[:] = dict.fromkeys(listed)
+    return folded
 
 
 def _alternatives(wire: Keywords) -> list[Keywords]:

@@ -1,8 +1,9 @@
 """One schema that allows what several do, for when a union or a condition cannot be sent."""
 
 from collections.abc import Collection, Iterator
+from itertools import islice
 
-from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
+from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, IN_PLACE
 from toolschema.schema.kinds import as_types, kinds, literals
 from toolschema.schema.merge import flatten, member_of
 from toolschema.schema.model import Schema
@@ -10,10 +11,13 @@ from toolschema.schema.node import Node, children, is_any, is_never
 from toolschema.values import identity, kind_of
 
 _DECLARING = frozenset(IN_PLACE) - {"not", "if"}
+_OPENING = ("additionalProperties", "patternProperties")
 
 
 def any_of(nodes: list[Node], schema: Schema) -> Node:
     """The union of `nodes`, without repeats. Lists of values become one list."""
+    if len(nodes) == 1:
+        return nodes[0]
     distinct: dict[object, Node] = {}
     for node in nodes:
         distinct.setdefault(identity({k: v for k, v in node.items() if k in CONSTRAINTS}), node)
@@ -44,26 +48,47 @@ def declare_all(node: Node, keywords: Collection[str], schema: Schema) -> Node:
     if node.get("additionalProperties") is False:
         return node
     own = node.get("properties", {})
-    found: dict[str, list[Node]] = {}
     widened = node.derive(node)
     branches = list(_branches(node, keywords, schema, frozenset(own), set()))
-    for branch, known in branches:
-        for name, member in branch.get("properties", {}).items():
-            if name not in known and not is_never(member):
-                found.setdefault(name, []).append(member)
+    found = _declared(node, branches)
     for name in _mentioned(node, [branch for branch, _ in branches]):
         if name not in own:
             found.setdefault(name, [member_of(node, name)])
     open_branches = [branch for branch, _ in branches if is_open(branch)]
     if open_branches and "additionalProperties" not in node:
         widened["additionalProperties"] = True
-        for name, variants in found.items():
-            variants += [member_of(branch, name) for branch in open_branches]
+        _add_unnamed(found, open_branches)
     if found:
         widened["properties"] = own | {name: any_of(v, schema) for name, v in found.items()}
     if required := _always_required(node, keywords, schema):
         widened["required"] = required
     return widened
+
+
+def _declared(node: Node, branches: list[tuple[Node, frozenset[str]]]) -> dict[str, list[Node]]:
+    """For each name that only the branches declare, the schemas that its value may have."""
+    found: dict[str, list[Node]] = {}
+    for branch, known in branches:
+        for name, member in branch.get("properties", {}).items():
+            if name not in known and not is_never(member):
+                found.setdefault(name, []).append(member)
+    if is_open(node):
+        is_conditional = not node.keys().isdisjoint(CONDITIONS)
+        for name, variants in found.items():
+            if is_conditional or len(variants) < len(branches):
+                variants.append(member_of(node, name))
+    return found
+
+
+def _add_unnamed(found: dict[str, list[Node]], open_branches: list[Node]) -> None:
+    """Add to each name's schemas what the branches that do not name it allow there."""
+    alike: dict[object, list[Node]] = {}
+    for branch in open_branches:
+        alike.setdefault(identity([branch.get(key) for key in _OPENING]), []).append(branch)
+    for name, variants in found.items():
+        for group in alike.values():
+            silent = (branch for branch in group if name not in branch.get("properties", ()))
+            variants += [member_of(branch, name) for branch in islice(silent, 1)]
 
 
 def is_open(node: Node) -> bool:
@@ -76,14 +101,15 @@ def _branches(
     node: Node, keywords: Collection[str], schema: Schema, known: frozenset[str], seen: set[int]
 ) -> Iterator[tuple[Node, frozenset[str]]]:
     """Each schema that may apply to the object, and the names that one around it declares."""
+    unmerged = set(map(id, node.get("allOf", ())))
     for child in children(node, _DECLARING.intersection(keywords)):
         if id(child) not in seen and "object" in kinds(child, schema.definitions):
             seen.add(id(child))
-            is_residue = any(child is part for part in node.get("allOf", ()))
-            branch = child if is_residue else flatten(child, schema.definitions)
+            branch = child if id(child) in unmerged else flatten(child, schema.definitions)
             yield branch, known
-            inside = known.union(branch.get("properties", ()))
-            yield from _branches(branch, IN_PLACE, schema, inside, seen)
+            if not _DECLARING.isdisjoint(branch):
+                inside = known.union(branch.get("properties", ()))
+                yield from _branches(branch, IN_PLACE, schema, inside, seen)
 
 
 def _mentioned(node: Node, branches: list[Node]) -> Iterator[str]:
@@ -103,5 +129,6 @@ def _always_required(node: Node, keywords: Collection[str], schema: Schema) -> l
     for keyword in ("anyOf", "oneOf"):
         if keyword in node and keyword in keywords:
             lists = [flatten(b, schema.definitions).get("required", ()) for b in node[keyword]]
-            required += [name for name in lists[0] if all(name in names for names in lists)]
+            in_all = set(lists[0]).intersection(*lists)
+            required += [name for name in lists[0] if name in in_all]
     return list(dict.fromkeys(required))

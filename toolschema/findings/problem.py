@@ -17,6 +17,12 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 # It is a Unicode noncharacter, which users' text does not hold.
 VENDOR = "\ufdd0"
 
+_HOLDS_NAMES = ("properties", "$defs", "definitions")
+_PART_OF: dict[str | int, str] = {
+    "items": "each item of ",
+    "additionalProperties": "each value in ",
+}
+
 
 @dataclass(slots=True)
 class Problem:
@@ -49,10 +55,12 @@ def from_faults(faults: Iterable[Fault], rule: str | None = None) -> list[Proble
 
 def subject(path: KeyPath) -> str:
     """How a message names the schema at `path`: by the nearest property or definition."""
-    for index in range(len(path) - 2, -1, -1):
-        if path[index] in ("properties", "$defs", "definitions"):
-            below = path[index + 2 : index + 3]
-            lead = "each item of " if below == ("items",) else ""
-            lead = "each value in " if below == ("additionalProperties",) else lead
-            return f"{lead}`{path[index + 1]}`"
-    return "the root schema"
+    found, index = "the root schema", 0
+    # Forwards, since a name may itself be `properties`.
+    while index < len(path) - 1:
+        if path[index] in _HOLDS_NAMES:
+            below = path[index + 2] if index + 2 < len(path) else ""
+            found = f"{_PART_OF.get(below, '')}`{path[index + 1]}`"
+            index += 1
+        index += 1
+    return found

@@ -87,6 +87,10 @@ def _type_meant(name: Json) -> str | None:
 
 def _unknown_type(value: Json, path: KeyPath) -> Fault | None:
     names = value if isinstance(value, list) else [value]
+    if None in names:
+        place = (*path, names.index(None)) if isinstance(value, list) else path
+        message = "a bare `null` is a value, not the name of a type"
+        return invalid(path, message, 'write `"null"`, in quotes', Fix((Put(place, "null"),)))
     unknown = next((n for n in names if isinstance(n, str) and n.lower() not in TYPES), None)
     if unknown is None:
         return None

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from fractions import Fraction
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
 from toolschema.schema.keywords import is_number
 from toolschema.schema.kinds import as_types, kinds
-from toolschema.schema.node import REF_PREFIX, ROOT_REF, Definitions, Keywords, is_never
+from toolschema.schema.node import REF_PREFIX, ROOT_REF, Definitions, Keywords, children, is_never
 from toolschema.schema.patterns import matches
 from toolschema.schema.phrases import demand
 from toolschema.values import Json, KeyPath, identity, kind_of
@@ -21,12 +21,18 @@ _MOST_ERRORS = 20
 _LONGEST_DEMAND = 400
 Errors = Iterator[ValidationError]
 
-# Each definition judges each value once in a check, or nested unions would take exponential time.
-_verdicts: ContextVar[dict[tuple[str, int], tuple[Json, bool]]] = ContextVar("verdicts")
+
+class _Check(NamedTuple):
+    definitions: Definitions
+    # Each definition judges each value once, or nested unions would take exponential time.
+    verdicts: dict[tuple[str, int], tuple[Json, bool]]
+
+
+_check: ContextVar[_Check] = ContextVar("check")
 
 
 def _ref(validator: Any, ref: str, value: Json, schema: Keywords) -> Errors:
-    verdicts, key = _verdicts.get(), (ref, id(value))
+    verdicts, key = _check.get().verdicts, (ref, id(value))
     if key not in verdicts:
         found = Draft202012Validator.VALIDATORS["$ref"](validator, ref, value, schema)
         errors = list(islice(found, _MOST_ERRORS))
@@ -76,6 +82,49 @@ def _additional_properties(validator: Any, rest: Json, value: Json, schema: Keyw
             yield from validator.descend(value[name], rest, path=name)
 
 
+def _property_names(validator: Any, names: Keywords, value: Json, schema: Keywords) -> Errors:
+    for name in value if isinstance(value, dict) else ():
+        if not _holds(validator, names, name):
+            yield ValidationError("", path=[name])
+
+
+def _unevaluated_properties(validator: Any, rest: Json, value: Json, schema: Keywords) -> Errors:
+    """The stock one matches `patternProperties` with `re`, and with no time limit."""
+    if not isinstance(value, dict):
+        return
+    named: Keywords = {"properties": {}, "patternProperties": {}}
+    for part in _applying(validator, schema, value):
+        if "additionalProperties" in part or (
+            "unevaluatedProperties" in part and part is not schema
+        ):
+            return
+        for keyword, members in named.items():
+            members.update(part.get(keyword, {}))
+    yield from _additional_properties(validator, rest, value, named)
+
+
+def _applying(validator: Any, schema: Keywords, value: Keywords) -> Iterator[Keywords]:
+    """`schema`, and each schema under it that has a say on the object `value` itself."""
+    pending, seen = [schema], set()
+    while pending:
+        if id(part := pending.pop()) in seen:
+            continue
+        seen.add(id(part))
+        yield part
+        pending += part.get("allOf", ())
+        pending += [s for s in children(part, ("anyOf", "oneOf")) if _holds(validator, s, value)]
+        pending += [s for name, s in part.get("dependentSchemas", {}).items() if name in value]
+        if "if" in part:
+            is_met = _holds(validator, part["if"], value)
+            pending += children(part, ("if", "then") if is_met else ("else",))
+        if "$ref" in part:
+            pending.append(_check.get().definitions[part["$ref"]])
+
+
+def _holds(validator: Any, schema: Keywords, value: Json) -> bool:
+    return next(validator.descend(value, schema), None) is None
+
+
 _Validator = validators.extend(  # type: ignore[no-untyped-call]
     Draft202012Validator,
     {
@@ -84,7 +133,9 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
         "multipleOf": _multiple_of,
         "pattern": _pattern,
         "patternProperties": _pattern_properties,
+        "propertyNames": _property_names,
         "required": _required,
+        "unevaluatedProperties": _unevaluated_properties,
         "uniqueItems": _unique_items,
     },
 )
@@ -105,16 +156,19 @@ class FullCheck:
         return list(dict.fromkeys(found for error in errors for found in self._explain(error)))
 
     def _errors(self, schema: Keywords, value: Json, most: int) -> list[ValidationError]:
-        token = _verdicts.set({})
+        token = _check.set(_Check(self._definitions, {}))
         try:
             return list(islice(self._validator.descend(value, schema), most))
         finally:
-            _verdicts.reset(token)
+            _check.reset(token)
 
     def _explain(self, error: Any) -> Iterator[tuple[KeyPath, str]]:
         path, keyword, schema = tuple(error.absolute_path), error.validator, error.schema
-        if keyword in ("required", "additionalProperties", "$ref"):
+        if keyword in ("required", "additionalProperties", "unevaluatedProperties", "$ref"):
             yield path, error.message
+        elif keyword == "propertyNames":
+            wanted = self._wanted("allOf", {"allOf": [schema[keyword]]})
+            yield path, f"is not an allowed key: a key must {wanted}"
         elif keyword is None or is_never(schema):
             yield path, "is not allowed"
         elif error.context and keyword in ("anyOf", "oneOf"):
@@ -141,11 +195,13 @@ class FullCheck:
             yield path, self._complaint(error.validator, error.schema, value)
 
     def _complaint(self, keyword: str, schema: Keywords, value: Json) -> str:
-        wanted = demand(keyword, schema, self._definitions)
-        if len(wanted) > _LONGEST_DEMAND:
-            wanted = wanted[:_LONGEST_DEMAND] + "..."
+        wanted = self._wanted(keyword, schema)
         is_shown = keyword == "type" or not isinstance(value, dict | list)
         return f"must {wanted}, not {shown(value)}" if is_shown else f"must {wanted}"
+
+    def _wanted(self, keyword: str, schema: Keywords) -> str:
+        wanted = demand(keyword, schema, self._definitions)
+        return wanted if len(wanted) <= _LONGEST_DEMAND else wanted[:_LONGEST_DEMAND] + "..."
 
 
 def _rules_out(cause: Any) -> bool:

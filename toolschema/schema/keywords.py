@@ -1,5 +1,6 @@
 """The vocabulary of JSON Schema 2020-12: what each keyword holds and what it applies to."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -76,6 +77,10 @@ def _is_type(value: Json) -> bool:
     return value in TYPES or (_is_names(value) and bool(value) and set(value) <= set(TYPES))
 
 
+def _is_anchor(value: Json) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[A-Za-z_][-\w.]*", value, re.ASCII))
+
+
 def _all(shape: Shape, *keywords: str) -> dict[str, Shape]:
     return dict.fromkeys(keywords, shape)
 
@@ -88,12 +93,21 @@ SHAPES: dict[str, Shape] = {
         lambda v: isinstance(v, dict) and all(map(_is_names, v.values())),
         "a mapping from a name to a list of names",
     ),
+    "dependencies": Shape(
+        lambda v: isinstance(v, dict), "a mapping from a name to a list of names or a schema"
+    ),
+    "$vocabulary": Shape(
+        lambda v: isinstance(v, dict) and all(isinstance(used, bool) for used in v.values()),
+        "a mapping from a URI to true or false",
+    ),
+    "$recursiveAnchor": Shape(lambda v: isinstance(v, bool) or _is_anchor(v), "true or false"),
+    **_all(Shape(_is_anchor, "a plain name, without `#`"), "$anchor", "$dynamicAnchor"),
     **_all(Shape(lambda v: True, "any value"), "const", "default"),
     **_all(Shape(lambda v: isinstance(v, list), "a list"), "enum", "examples"),
     **_all(
         Shape(lambda v: isinstance(v, str), "a string"),
         *("description", "title", "format", "pattern", "contentEncoding", "contentMediaType"),
-        *("$schema", "$id", "$anchor", "$dynamicAnchor", "$comment", *REFERENCES),
+        *("$schema", "$id", "$comment", *REFERENCES),
     ),
     **_all(
         Shape(lambda v: isinstance(v, bool), "true or false"),

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import reduce
 
 from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
 from toolschema.schema.kinds import as_types, literals, own_kinds
@@ -37,7 +36,7 @@ def flatten(node: Node, definitions: dict[str, Node]) -> Node:
         part.without("$ref", "allOf") if "$ref" in part or "allOf" in part else _evaluated(part)
         for part in parts(node, definitions, ("allOf",))
     ]
-    return _evaluated(reduce(_merge, pieces))
+    return _evaluated(_merge_all(pieces))
 
 
 def all_of(nodes: Iterable[Node]) -> Node:
@@ -80,18 +79,29 @@ def _evaluated(node: Node) -> Node:
     return node
 
 
+def _merge_all(pieces: list[Node]) -> Node:
+    """By halves: one after another, each step would copy and nest all that came before."""
+    if len(pieces) == 1:
+        return pieces[0]
+    half = len(pieces) // 2
+    return _merge(_merge_all(pieces[:half]), _merge_all(pieces[half:]))
+
+
 def _merge(first: Node, second: Node) -> Node:
     if is_never(first) or is_never(second):
         return first.never()
     merged = first.derive(first)
     origins = dict(first.origins or {})
-    for group in dict.fromkeys(_GROUP_OF.get(keyword, (keyword,)) for keyword in second):
+    unmerged = [*first.get("allOf", ()), *second.get("allOf", ())]
+    for group in dict.fromkeys(_GROUP_OF.get(key, (key,)) for key in second if key != "allOf"):
         theirs = {keyword: second[keyword] for keyword in group if keyword in second}
         if first.keys().isdisjoint(group):
             merged.update(theirs)
             origins.update({keyword: second.place(keyword) for keyword in theirs})
         elif not _combine(merged, second, group):
-            merged["allOf"] = [*merged.get("allOf", ()), second.derive(theirs)]
+            unmerged.append(second.derive(theirs))
+    if unmerged:
+        merged["allOf"] = unmerged
     merged.origins = origins
     return first.never() if [] in (merged.get("type"), merged.get("enum")) else merged
 

@@ -24,10 +24,7 @@ class Parameter(NamedTuple):
     node: Node
     owner: Node
     is_top_level: bool
-
-    @property
-    def is_required(self) -> bool:
-        return self.name in self.owner.get("required", ())
+    is_required: bool
 
 
 @dataclass(eq=False)
@@ -50,12 +47,15 @@ class Schema:
     @cached_property
     def parameters(self) -> list[Parameter]:
         top_level = set(map(id, self.parts(self.root)))
-        return [
-            Parameter(name, member, owner, id(owner) in top_level)
-            for owner in walk([self.root], self.definitions, _DECLARING)
-            if "properties" in owner
-            for name, member in owner["properties"].items()
-        ]
+        found = []
+        for owner in walk([self.root], self.definitions, _DECLARING):
+            if "properties" in owner:
+                required, is_top_level = set(owner.get("required", ())), id(owner) in top_level
+                found += [
+                    Parameter(name, member, owner, is_top_level, name in required)
+                    for name, member in owner["properties"].items()
+                ]
+        return found
 
     @cached_property
     def recursive(self) -> frozenset[str]:

@@ -1,6 +1,7 @@
 """From a schema as it is written to well-formed 2020-12 nodes, in one walk."""
 
 import re
+from collections import Counter
 
 from toolschema.schema.faults import Fault, invalid, misshapen, not_a_schema
 from toolschema.schema.keywords import (
@@ -27,6 +28,7 @@ _SINCE_2019 = frozenset({
     "prefixItems", "dependentRequired", "dependentSchemas", "unevaluatedItems",
     "unevaluatedProperties", "minContains", "maxContains",
 })  # fmt: skip
+_READ_BY_DRAFT = _SINCE_2019 | {"$ref", "id"}
 
 
 def normalise(
@@ -42,11 +44,12 @@ def normalise(
 class _Normaliser:
     def __init__(self, root: Located, shared: Located | None) -> None:
         self._root = root
-        self._resolver = Resolver(root, shared)
         self._schema = Schema(new_node(root.path))
         self._references: list[tuple[Node, str, str, str]] = []
         dialect = root.value.get("$schema") if isinstance(root.value, dict) else None
         self._schema.is_old_draft = "/draft-0" in str(dialect)
+        self._is_draft_4 = "/draft-04" in str(dialect)
+        self._resolver = Resolver(root, shared)
 
     def run(self, name: str) -> Schema:
         self._schema.root = self._node(*self._root, "", name)
@@ -91,7 +94,7 @@ class _Normaliser:
             shape = SHAPES.get(keyword)
             if not (shape.fits(value) if shape else value is not None):
                 return False
-        if self._schema.is_old_draft and ("$ref" in written or _SINCE_2019 & written.keys()):
+        if self._schema.is_old_draft and not _READ_BY_DRAFT.isdisjoint(written):
             return False
         return OLD_KEYWORDS.isdisjoint(written) and written.get("format") != "enum"
 
@@ -104,6 +107,11 @@ class _Normaliser:
                     self._schema.faults.append(_ignored_by_draft(node, keyword))
             written = {key: value for key, value in written.items() if key not in ignored}
         keywords, names = respell(written)
+        if self._is_draft_4 and isinstance(keywords.get("id"), str):
+            keywords["$id"], names["$id"] = keywords.pop("id"), "id"
+        # Elsewhere a null keyword is an absent one, but this is YAML's `- type: null`.
+        if written == {"type": None} and node.path and isinstance(node.path[-1], int):
+            keywords = dict(written)
         node.origins = {keyword: (*node.path, name) for keyword, name in names.items()}
         for keyword, value in list(keywords.items()):
             if keyword in SHAPES and not SHAPES[keyword].fits(value):
@@ -112,7 +120,7 @@ class _Normaliser:
         return keywords
 
     def _keep_books(self, node: Node, keywords: Keywords, base: str) -> str:
-        base = self._resolver.enter(Located(node.source, node.path), base)
+        base = self._resolver.enter(Located(node.source, node.path), base, keywords.get("$id"))
         for keyword in DEFINITIONS:
             for name, definition in keywords.get(keyword, {}).items():
                 path = (*node.place(keyword), name)
@@ -145,11 +153,12 @@ class _Normaliser:
         schema = self._schema
         refs = {schema.root.path: ROOT_REF}
         by_path: dict[KeyPath, Node] = {}
+        uses: Counter[str] = Counter()
         indexed, linked = 0, []
         while self._references:
             batch, self._references = self._references, []
             for node, keyword, ref, base in batch:
-                found = self._resolver.find(ref, base, keyword == "$dynamicRef")
+                found = self._resolver.find(ref, base, keyword == "$dynamicRef", node.path)
                 if found is None:
                     schema.faults.append(self._resolver.dangling(ref, node.place(keyword)))
                     continue
@@ -157,7 +166,9 @@ class _Normaliser:
                 indexed = len(schema.nodes)
                 name = _definition_name(found.path)
                 if found.path not in refs:
-                    refs[found.path] = unused_name(REF_PREFIX + name, schema.definitions)
+                    uses[name] += 1
+                    numbered = name if uses[name] == 1 else f"{name}_{uses[name]}"
+                    refs[found.path] = unused_name(REF_PREFIX + numbered, schema.definitions)
                 target = by_path.get(found.path)
                 if target is None:
                     target = self._node(*found, base, name)
@@ -194,7 +205,7 @@ def _definition_name(path: KeyPath) -> str:
 
 def _only_repeats(title: str, name: str) -> bool:
     title, name = ("".join(filter(str.isalnum, text)).lower() for text in (title, name))
-    return title in (name, f"{name}arguments", f"{name}output")
+    return title in (name, f"{name}arguments", f"{name}input", f"{name}output")
 
 
 def _ignored_by_draft(node: Node, keyword: str) -> Fault:

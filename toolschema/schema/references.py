@@ -1,5 +1,7 @@
 """Finding what a `$ref` points at, inside one document. Nothing is ever fetched."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from toolschema.schema.faults import Fault, invalid
@@ -10,6 +12,9 @@ from toolschema.values import Json, KeyPath
 from toolschema.wording import closest
 
 _LONGEST_CHAIN = 100
+# Guessing at a misspelt name is slow: it is done this often, among this many names.
+_MOST_GUESSES = 10
+_MOST_CANDIDATES = 200
 
 
 class Located(NamedTuple):
@@ -27,12 +32,13 @@ class Resolver:
         self._shared = shared
         self._named = {"": root}
         self._dynamic: dict[str, Located] = {}
+        self._guesses: dict[str, str | None] = {}
 
-    def enter(self, schema: Located, base: str) -> str:
+    def enter(self, schema: Located, base: str, own_id: Json = None) -> str:
         """Record the identifiers of `schema`, and give the base URI for what is inside it."""
         written = schema.value
-        if isinstance(written.get("$id"), str):
-            uri, _, anchor = _join(base, written["$id"]).partition("#")
+        if isinstance(own_id := own_id or written.get("$id"), str):
+            uri, _, anchor = _join(base, own_id).partition("#")
             self._named.setdefault(f"{uri}#{anchor}" if anchor else uri, schema)
             base = uri
         for keyword in ("$anchor", "$dynamicAnchor"):
@@ -42,7 +48,8 @@ class Resolver:
             self._dynamic.setdefault(written["$dynamicAnchor"], schema)
         return base
 
-    def find(self, ref: str, base: str, is_dynamic: bool) -> Located | None:
+    def find(self, ref: str, base: str, is_dynamic: bool, at: KeyPath = ()) -> Located | None:
+        """What `ref`, written `at` that place, points at."""
         uri, _, fragment = _join(base, ref).partition("#")
         if fragment and not fragment.startswith("/"):
             found = self._named.get(f"{uri}#{fragment}")
@@ -51,27 +58,31 @@ class Resolver:
             return found
         steps = _steps(fragment)
         found = _descend(self._named[uri], steps) if uri in self._named else None
-        if found is None and self._shared and ref.startswith("#/") and steps[0] in DEFINITIONS:
-            return _descend(self._shared, steps[1:])
+        if self._shared and ref.startswith("#/") and steps[0] in DEFINITIONS:
+            # A shared definition means the same for every tool, whatever that tool defines.
+            is_among_shared = not base and at[: len(self._shared.path)] == self._shared.path
+            if found is None or is_among_shared:
+                return _descend(self._shared, steps[1:]) or found
         return found
 
     def dangling(self, ref: str, path: KeyPath) -> Fault:
         message = f"`{ref}` points at nothing"
-        known = [
-            f"#/{keyword}/{name}"
-            for keyword, holder in (
-                *((key, self._root.value.get(key)) for key in DEFINITIONS),
-                ("$defs", self._shared and self._shared.value),
-            )
-            if isinstance(holder, dict)
-            for name in holder
-        ]
-        by_name = {candidate.rpartition("/")[2]: candidate for candidate in known[:200]}
-        if guess := closest(ref.rpartition("/")[2], by_name):
-            return Fault("dangling-ref", path, message, f"did you mean `{by_name[guess]}`?")
+        if ref not in self._guesses and len(self._guesses) < _MOST_GUESSES:
+            by_name = dict(islice(self._defined(), _MOST_CANDIDATES))
+            match = closest(ref.rpartition("/")[2], by_name)
+            self._guesses[ref] = match and by_name[match]
+        if (guess := self._guesses.get(ref)) and guess != ref:
+            return Fault("dangling-ref", path, message, f"did you mean `{guess}`?")
         if not ref.startswith("#"):
             message = f"`{ref}` is outside this file, and no vendor follows such a reference"
         return Fault("dangling-ref", path, message, "put the definition under `$defs`")
+
+    def _defined(self) -> Iterator[tuple[str, str]]:
+        """Each definition's name, and the reference that reaches it."""
+        holders = [(keyword, self._root.value.get(keyword)) for keyword in DEFINITIONS]
+        for keyword, holder in (*holders, ("$defs", self._shared and self._shared.value)):
+            if isinstance(holder, dict):
+                yield from ((name, f"#/{keyword}/{name}") for name in holder)
 
 
 def _join(base: str, ref: str) -> str:

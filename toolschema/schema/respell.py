@@ -44,6 +44,8 @@ def _respelled(name: str, value: Json, written: Keywords) -> Keywords:
     if name in _RENAMED and (name != "ref" or str(value).startswith("#/")):
         name = _RENAMED[name]
     match name, value:
+        case "type", "TYPE_UNSPECIFIED":
+            return {}
         case "type", str() | list():
             return {name: [*map(_lower, value)] if isinstance(value, list) else _lower(value)}
         case "items", list():

@@ -3,7 +3,7 @@
 import json
 
 from toolschema.schema.faults import Fault
-from toolschema.schema.keywords import IGNORE_KEY
+from toolschema.schema.keywords import COMBINATORS, IGNORE_KEY, SHAPES, TYPES
 from toolschema.schema.kinds import kinds
 from toolschema.schema.model import Schema
 from toolschema.schema.normalise import normalise
@@ -39,6 +39,8 @@ _WANTED: dict[str, tuple[type, str]] = {
     "annotations": (dict, "a mapping"),
     "strict": (bool, "true or false"),
 }
+_PLAIN_TOOL = ("function", "custom")
+_GIVES_ARGUMENTS = ("properties", "$ref", *COMBINATORS)
 _ALSO_MEANS_PARAMETERS = ("params", "arguments", "args", "schema", "input", "inputs", "properties")
 
 
@@ -83,9 +85,6 @@ def _known_fields(tool: Tool) -> dict[str, Json]:
     return found
 
 
-_PLAIN_TOOL = ("function", "custom")
-
-
 def _mistyped(name: str, key: str, value: Json, path: KeyPath) -> Fault:
     kind, wanted = _WANTED[name]
     message = f"`{key}` must be {wanted}, not {shown(value)}"
@@ -126,7 +125,7 @@ def _check_arguments(tool: Tool) -> None:
                 _malformed(
                     tool, tool.places[key], message, help, fix if key != "properties" else None
                 )
-    elif "properties" not in root and any(map(_looks_like_property, root.items())):
+    elif root.keys().isdisjoint(_GIVES_ARGUMENTS) and any(map(_looks_like_property, root.items())):
         message = "the parameters are not under `properties`, so this tool would take no arguments"
         _malformed(tool, root.path, message, "write `{type: object, properties: {NAME: SCHEMA}}`")
     elif "object" not in kinds(root, tool.parameters.definitions):
@@ -137,8 +136,12 @@ def _check_arguments(tool: Tool) -> None:
 
 def _looks_like_property(item: tuple[str, Json]) -> bool:
     key, value = item
-    is_raw_schema = type(value) is dict and not value.keys().isdisjoint(("type", "description"))
-    return is_raw_schema and key not in ("default", "const") and not key.startswith("x-")
+    if key in SHAPES or key.startswith("x-"):
+        return False
+    if isinstance(value, dict):
+        has_schema_keys = not value.keys().isdisjoint(("type", "description"))
+        return has_schema_keys or bool(value and closest(key, ["properties"]))
+    return value in TYPES
 
 
 def _malformed(

@@ -4,6 +4,7 @@ import os
 
 from toolschema.errors import InputError
 from toolschema.schema.faults import Fault
+from toolschema.schema.keywords import COMBINATORS
 from toolschema.schema.references import Located
 from toolschema.source.document import Document
 from toolschema.source.read import read_document
@@ -21,6 +22,8 @@ _BUILT_IN_KEYS = frozenset({
     "googlemaps", "computeruse", "filesearch", "enterprisewebsearch", "mcpservers", "systemtool",
     "cachepoint",
 })  # fmt: skip
+_BARE_FUNCTION = {"type", "name", "strict"}
+_ONLY_IN_SCHEMAS = ("properties", "$ref", "$schema", *COMBINATORS)
 
 
 class NoTools(InputError):
@@ -72,7 +75,8 @@ class _Reader:
     def _holder(self, holder: dict[str, Json], key: str, path: KeyPath) -> None:
         version, strict = holder.get("version"), holder.get("strict")
         # A manifest has a version of its own, such as "1.4.0", beside its name.
-        if "name" not in holder and str(version).isdecimal() and int(str(version)[:9]) > VERSION:
+        major = str(version).removesuffix(".0")
+        if "name" not in holder and major.isdecimal() and int(major[:9]) > VERSION:
             cause = (
                 f"this spec is version {version}; upgrade toolschema, which reads version {VERSION}"
             )
@@ -105,7 +109,7 @@ class _Reader:
     def _entry(self, entry: Json, path: KeyPath, envelope: Envelope | None = None) -> None:
         if not isinstance(entry, dict):
             self._tool(entry, path, envelope)
-        elif "function" in entry:
+        elif "function" in entry and (isinstance(entry["function"], dict) or "name" not in entry):
             self._tool(entry["function"], (*path, "function"), "openai", Located(entry, path))
         elif "toolSpec" in entry:
             self._tool(entry["toolSpec"], (*path, "toolSpec"), "bedrock")
@@ -171,15 +175,36 @@ def _is_tool(value: Json) -> bool:
     """Whether a value that stands outside a list of tools is surely one, or a vendor's wrapper."""
     if not isinstance(value, dict):
         return False
-    if any(isinstance(value.get(key), dict | list) for key in _WRAPPERS):
+    if any(isinstance(value.get(key), dict | list) for key in _DECLARATIONS):
         return True
-    if value.get("type") in ("function", "namespace") or _has_schema(value):
-        return "name" in value or "description" in value
-    # package.json has a name and a description too, but also keys that no tool has.
-    return {"name", "description"} <= value.keys() and all(map(_could_be_field, value))
+    if any(_wraps_a_tool(value, key) for key in ("function", "toolSpec")):
+        return True
+    if "name" not in value and "description" not in value:
+        return False
+    if any(key in value for key in SPELLINGS["parameters"][1:]) or _is_schema(
+        value.get("parameters")
+    ):
+        return True
+    if value.get("type") == "namespace":
+        return "tools" in value
+    if value.get("type") == "function":
+        return "description" in value or "parameters" in value or value.keys() <= _BARE_FUNCTION
+    # package.json and CI files have a name, a description or parameters too, among other keys.
+    is_telling = "parameters" in value or {"name", "description"} <= value.keys()
+    return is_telling and all(map(_could_be_field, value))
 
 
-_WRAPPERS = ("function", "toolSpec", *_DECLARATIONS)
+def _wraps_a_tool(value: dict[str, Json], key: str) -> bool:
+    inner = value.get(key)
+    return isinstance(inner, dict) and (
+        value.keys() <= {key, "type"} or _is_tool(inner) or value.get("type") == "function"
+    )
+
+
+def _is_schema(value: Json) -> bool:
+    return isinstance(value, dict) and (
+        value.get("type") in ("object", "OBJECT") or not value.keys().isdisjoint(_ONLY_IN_SCHEMAS)
+    )
 
 
 def _could_be_field(key: str) -> bool:
