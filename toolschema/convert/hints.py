@@ -101,6 +101,10 @@ def _option(branch: Node, whole: Node) -> str:
     needed = [f"{name}={compact(values[0])}" for name, values in tags.items()]
     needed += [name for name in required if name not in (*tags, *whole.get("required", ()))]
     optional = [name for name in members if name not in tags and name not in required]
-    text = listed(needed) + (f" (optionally {listed(optional)})" if optional else "")
+    text = listed(needed)
+    if optional:
+        text = (
+            f"{text} (optionally {listed(optional)})" if text else f"optionally {listed(optional)}"
+        )
     about = branch.get("description", "").strip()
-    return f"{text.strip()}: {about.removesuffix('.')}" if text and about else text.strip()
+    return f"{text}: {about.removesuffix('.')}" if text and about else text

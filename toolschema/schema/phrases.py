@@ -76,7 +76,9 @@ def joined(demands: list[str]) -> str:
 
 def _rank(predicate: str) -> int:
     """That a value is there comes first, and a lower bound before an upper one."""
-    return 0 if predicate == _GIVEN else 1 + predicate.startswith(("be at most", "be below"))
+    if predicate.startswith(("be at most", "be below")):
+        return 2
+    return 0 if predicate == _GIVEN else 1 if predicate.startswith("be ") else 3
 
 
 def _either(predicates: list[str]) -> str:
@@ -88,12 +90,9 @@ def _either(predicates: list[str]) -> str:
 
 
 def _negated(predicate: str) -> str:
-    is_plain = " and " not in predicate and ", or " not in predicate
-    if predicate.startswith("not ") and is_plain:
-        return predicate[4:]
-    if is_plain or predicate.startswith("be such that"):
-        return f"not {predicate}"
-    return f"not be such that it {_in_third_person(predicate)}"
+    if ", or " in predicate and not predicate.startswith("be such that"):
+        return f"not either {predicate}"
+    return predicate[4:] if predicate.startswith("not ") else f"not {predicate}"
 
 
 def _by_subject(clauses: list[_Clause]) -> dict[str, list[str]]:
@@ -231,7 +230,10 @@ class _Reader:
     def _compound(self, keyword: str, schema: Keywords) -> str:
         value = schema[keyword]
         if keyword == "not":
-            return _negated(_predicate(self._whole(value)) or _GIVEN)
+            refused = self._whole(value)
+            if len(refused) > 1:
+                return f"not be such that {_holds(refused)}"
+            return _negated(_predicate(refused) or _GIVEN)
         if keyword in ("anyOf", "oneOf"):
             options = [self._whole(branch) for branch in value if not is_never(branch)]
             only = ", but only one of these" if keyword == "oneOf" and len(options) > 1 else ""

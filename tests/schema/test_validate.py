@@ -1,0 +1,110 @@
+import itertools
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from tests.schema.flow import data, schema_of
+from toolschema.schema.plain_values import PlainCheck
+
+TAGGED = "{oneOf: [{properties: {k: {const: a}, n: {minimum: 1}}}, {properties: {k: {enum: [b]}}}]}"
+
+
+@pytest.mark.parametrize(
+    ("written", "value", "expected"),
+    [
+        ("{multipleOf: 0.01, format: email}", "19.99", ""),
+        ("{multipleOf: 2}", "3", "it must be a multiple of 2, not 3"),
+        ("{type: string}", "[1]", "it must be a string, not [1]"),
+        (
+            "{properties: {a: {items: {maximum: 9}}}}",
+            "{a: [12]}",
+            "`a[0]` must be at most 9, not 12",
+        ),
+        ("{required: [a, b]}", "{}", "`a` is required; `b` is required"),
+        ("{properties: {a: false}}", "{a: 1}", "`a` is not allowed"),
+        ("{pattern: ^a}", "b", 'it must match /^a/, not "b"'),
+        ("{uniqueItems: true}", "[1, 1.0]", "it must have no duplicates"),
+        (
+            "{contains: {const: 1}, minContains: 2}",
+            "[1]",
+            "it must have at least 2 items of which each is 1",
+        ),
+        (
+            "{properties: {city: {}}, additionalProperties: false}",
+            "{citi: 1}",
+            "`citi` is not a known key; did you mean `city`?",
+        ),
+        (
+            "{propertyNames: {maxLength: 1}}",
+            "{a: 1, bb: 2}",
+            "`bb` is not an allowed key: a key must have at most 1 character",
+        ),
+        (
+            r"{patternProperties: {'^\p{Lu}': {}}, unevaluatedProperties: false}",
+            "{É: 1, e: 2}",
+            "`e` is not a known key",
+        ),
+        ("{anyOf: [{type: string}, {type: 'null'}]}", "1", "it must be a string or null, not 1"),
+        (TAGGED, "{k: a, n: 0}", "`n` must be at least 1, not 0"),
+        (
+            TAGGED,
+            "{k: c}",
+            'it must be such that k is "a" and n is at least 1, or k is "b", but only one of these',
+        ),
+        (
+            "{items: {@A}, $defs: {A: {minimum: 2}}}",
+            "[1, 1]",
+            "`[0]` must be at least 2, not 1; `[1]` must be a valid A",
+        ),
+    ],
+)
+def test_complaints(written, value, expected):
+    schema = schema_of(written)
+    found = schema.validator.mismatches(schema.root, data(value))
+    assert "; ".join(mismatch.sentence("it") for mismatch in found) == expected
+
+
+def test_a_long_demand_is_cut():
+    schema = schema_of({"enum": list(range(1000))})
+    (mismatch,) = schema.validator.mismatches(schema.root, "a")
+    assert mismatch.complaint.endswith('..., not "a"')
+    assert len(mismatch.complaint) < 450
+
+
+def test_nested_unions_are_not_tried_in_every_combination():
+    twice = {f"D{n}": {"anyOf": [{"$ref": f"#/$defs/D{n + 1}"}] * 2} for n in range(40)}
+    schema = schema_of({"$ref": "#/$defs/D0", "$defs": twice | {"D40": {"type": "string"}}})
+    assert not schema.validator.fits(schema.root, 1)
+
+
+PIECES = data(
+    "[{}, {type: integer}, {type: [number, string]}, {const: 1}, {enum: [a, true, [0], {a: 1}]},"
+    " {minimum: 1}, {exclusiveMaximum: 1}, {multipleOf: 2}, {minLength: 1}, {pattern: ^a},"
+    " {maxItems: 1}, {uniqueItems: true}, {items: {type: integer}}, {items: false},"
+    " {prefixItems: [{type: string}]}, {contains: {const: 0}}, {required: [a]},"
+    " {properties: {a: {type: integer}}}, {additionalProperties: {type: string}},"
+    " {patternProperties: {^b: {type: integer}}}, {propertyNames: {const: a}},"
+    " {unevaluatedProperties: false}, {dependentSchemas: {a: {properties: {b: {}}}}},"
+    " {dependentRequired: {a: [b]}}, {not: {type: integer}}, {allOf: [{@A}]}, {@A},"
+    " {allOf: [{unevaluatedProperties: true}]}, {oneOf: [{minimum: 0}, {type: integer}]},"
+    " {anyOf: [{properties: {a: {const: 1}}}, {properties: {b: {}}}]},"
+    " {if: {properties: {a: {const: 1}}}, then: {required: [b]}, else: {properties: {b: {}}}}]"
+)
+VALUES = data(
+    "[null, true, 0, 1, 1.0, 2.5, '', a, [], [0], [false], [a, 1], [1, 1], {}, {a: 1}, {a: true},"
+    " {b: a}, {a: 1, b: 2}]"
+)
+
+
+def test_both_checks_agree_with_jsonschema_on_every_pair_of_keywords():
+    quick = 0
+    for first, second in itertools.combinations(PIECES, 2):
+        written = {**first, **second, "$defs": {"A": {"properties": {"a": {"const": 1}}}}}
+        schema, reference = schema_of(written), Draft202012Validator(written)
+        for value in VALUES:
+            is_valid = reference.is_valid(value)
+            is_plain = PlainCheck(schema.definitions).fits(schema.root, value)
+            assert is_valid or not is_plain, (written, value)
+            assert schema.validator.fits(schema.root, value) == is_valid, (written, value)
+            quick += is_plain
+    assert quick > 2000

@@ -1,0 +1,36 @@
+import pickle
+
+import pytest
+
+from toolschema.errors import InputError
+from toolschema.wording import closest, counted, did_you_mean, listed, named, shown, unused_name
+
+
+@pytest.mark.parametrize(
+    ("say", "arguments", "expected"),
+    [
+        (closest, ("MINLENGHT", ["minLength", "type"]), "minLength"),
+        (closest, ("zebra", ["type"]), None),
+        (did_you_mean, ("tols", ["tools"]), "; did you mean `tools`?"),
+        (did_you_mean, ("tols", []), ""),
+        (counted, (1, "tool"), "1 tool"),
+        (counted, (1200, "tool"), "1,200 tools"),
+        (listed, ([],), ""),
+        (listed, ("a",), "a"),
+        (listed, ("abc", "or"), "a, b or c"),
+        (listed, ("abc", "and", 2), "a, b and c"),
+        (listed, ("abcd", "and", 2), "a, b and 2 more"),
+        (named, ("ab",), "`a` and `b`"),
+        (shown, ("é",), '"é"'),
+        (shown, ("x" * 80,), '"' + "x" * 56 + "..."),
+        (unused_name, ("a", set()), "a"),
+        (unused_name, ("a", {"a", "a_2"}), "a_3"),
+    ],
+)
+def test_wording(say, arguments, expected):
+    assert say(*arguments) == expected
+
+
+@pytest.mark.parametrize(("place", "text"), [((), "a.yaml: bad"), ((3, 4), "a.yaml:3:4: bad")])
+def test_an_input_error_names_its_place_also_from_another_process(place, text):
+    assert str(pickle.loads(pickle.dumps(InputError("bad", "a.yaml", *place)))) == text
