@@ -6,7 +6,7 @@ class Error(Exception):
 
 
 class InputError(Error):
-    """A file, config, module or server that cannot be read. Its text is one line, with the place."""
+    """A file, config, module or server that cannot be read. Its text is one line with the place."""
 
     def __init__(
         self, cause: str, file: str, line: int | None = None, column: int | None = None

@@ -15,6 +15,12 @@ LETTER = r"{pattern: '\p{L}'}"
     ("target", "member", "expected", "effect"),
     [
         ("mcp", "{not: {const: 1}, x-a: 1}", "{not: {const: 1}, x-a: 1}", "exact"),
+        (
+            "ollama",
+            "{type: object, additionalProperties: {description: A price.}}",
+            "{type: object, description: 'Each value: A price.'}",
+            "exact",
+        ),
         ("openai", "{type: array}", "{type: array, items: {}}", "exact"),
         (
             "openai",

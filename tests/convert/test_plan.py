@@ -127,7 +127,7 @@ def test_what_the_stack_cannot_hold_is_refused():
     sys.setrecursionlimit(400)
     try:
         with pytest.raises(toolschema.ConversionError, match="nested too deeply"):
-            toolset.convert("mcp")
+            toolset.convert("openai")
     finally:
         sys.setrecursionlimit(limit)
 

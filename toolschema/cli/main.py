@@ -1,5 +1,6 @@
 """The `toolschema` command, and how any of its commands ends."""
 
+import atexit
 import gc
 import os
 import sys
@@ -66,7 +67,8 @@ def toolschema() -> None:
 
 def main() -> None:
     # A run builds many small objects and keeps them all, so frequent collection is wasted.
-    gc.set_threshold(500_000)
+    gc.set_threshold(2_000_000)
+    atexit.register(gc.freeze)  # and so is the one on the way out
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the caller closed it, as `>&-` does
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115

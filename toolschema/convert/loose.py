@@ -5,7 +5,7 @@ from collections.abc import Collection
 from toolschema.convert.arrays import any_item, bounded
 from toolschema.convert.context import Lowered, Lowering
 from toolschema.convert.hints import described
-from toolschema.convert.keywords import can_send, carry
+from toolschema.convert.keywords import always_sent, can_send, carry
 from toolschema.convert.references import keep
 from toolschema.convert.required_loops import break_loops
 from toolschema.convert.unions import one_of_as_any_of
@@ -21,6 +21,8 @@ from toolschema.wording import named
 
 # Loosening a schema under one of these would make the whole stricter.
 _INVERTING = frozenset({"not", "if", "oneOf", "contains"})
+_COMMON = ("properties", "items", "additionalProperties", "anyOf")
+_COMPLETED = ("array-without-items", "undeclared-required")
 _NEEDS = {
     "then": ("if",),
     "else": ("if",),
@@ -46,6 +48,16 @@ def lower_loose(lowering: Lowering, node: Node) -> Lowered:
     if "$ref" in node:
         built |= keep(lowering, node["$ref"]).wire
     return Lowered(described(carry(lowering, node, built, lost), said))
+
+
+def takes_whole(lowering: Lowering) -> bool:
+    """Whether the schema needs no change at all. Most do not, and this is quicker than a copy."""
+    schema, profile = lowering.schema, lowering.profile
+    if schema.definitions or not profile.lacks.isdisjoint(_COMPLETED):
+        return False
+    sure = always_sent(profile).union(filter(profile.takes, _COMMON))
+    unsure = (node for node in schema.nodes if not sure.issuperset(node))
+    return all(can_send(node, keyword, profile) for node in unsure for keyword in node)
 
 
 def unsendable(lowering: Lowering, node: Node, also: Collection[str] = ()) -> list[str]:
@@ -107,6 +119,11 @@ def _rewritten(
         saved.add("oneOf")
     if "prefixItems" in lost:
         node = node.derive({**bounded(node), "items": any_item(lowering, node)})
+    if "additionalProperties" in lost:
+        values = children(node, ("additionalProperties",))
+        said += [
+            f"Each value: {value['description']}" for value in values if "description" in value
+        ]
     if "properties" in node:
         node = declare_all(node, set(lost) - saved, lowering.schema)
     if "additionalProperties" in lost and node["additionalProperties"] is False:

@@ -5,16 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from toolschema.convert.root import LoweredSchema, lower_schema
-from toolschema.findings.problem import VENDOR, Effect, Problem, from_faults
+from toolschema.findings.problem import EFFECTS, VENDOR, Effect, Problem, from_faults
 from toolschema.schema.patterns import SlowPattern
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import form_for
 from toolschema.targets.fields import field_problems, is_called_by_code
-from toolschema.targets.limits import count_problems, excesses, schema_excesses, strict_cost
+from toolschema.targets.limits import (
+    count_problems,
+    excesses,
+    has_budgets,
+    schema_excesses,
+    strict_cost,
+)
 from toolschema.targets.names import allowed_name, name_problem
 from toolschema.targets.profile import Profile
 
-_GRAVEST_FIRST: tuple[Effect, ...] = ("refused", "fallback", "loosened", "reshaped", "exact")
+_UNREADABLE = ("invalid-schema", "dangling-ref", "malformed-tool")
 
 
 @dataclass(eq=False)
@@ -27,8 +33,8 @@ class Planned:
 
     @property
     def outcome(self) -> Effect:
-        effects = {problem.effect for problem in self.problems}
-        return next((effect for effect in _GRAVEST_FIRST if effect in effects), "exact")
+        effects = [problem.effect for problem in self.problems if problem.effect]
+        return max(effects, key=EFFECTS.index, default="exact")
 
     def report(self, problem: Problem, target: Profile) -> None:
         problem.tool, problem.target, problem.vendor = self.tool, target.name, self.form.vendor
@@ -117,7 +123,7 @@ class _Planner:
             planned.report(problem, self._target)
         if all(problem.severity != "error" for problem in planned.problems):
             planned.schema = schema
-            if _has_budgets(planned.form):
+            if has_budgets(planned.form):
                 self._spent += strict_cost(schema.root)
 
     def _over_limits(self, planned: Planned, schema: LoweredSchema) -> Iterator[Problem]:
@@ -130,19 +136,12 @@ class _Planner:
             message = f"{VENDOR} cannot take a tool that code execution may call"
             help = "set `strict: false` on it"
             yield Problem(tool.place("allowed_callers"), message, help, rule="invalid-field")
-        elif _has_budgets(form):
+        elif has_budgets(form):
             for excess in excesses(self._spent + strict_cost(schema.root), form):
                 message = f"with this tool, a request to {VENDOR} would have {excess}"
                 help = "set `strict: false` on the tools that need it least, or send fewer"
                 yield Problem(tool.place("name"), message, help, rule="request-limit")
                 break
-
-
-_UNREADABLE = ("invalid-schema", "dangling-ref", "malformed-tool")
-
-
-def _has_budgets(form: Profile) -> bool:
-    return bool(form.about("limits", "strict-tools"))
 
 
 def _explained(obstacles: list[Problem], can_fall_back: bool) -> list[Problem]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from toolschema.convert.codecs import Codec, Inner, Member, Members
 from toolschema.convert.context import NOTHING, Lowered, Lowering
 from toolschema.convert.keywords import loosen
-from toolschema.convert.loose import lower_loose, unsendable
+from toolschema.convert.loose import lower_loose, takes_whole, unsendable
 from toolschema.convert.lower import lower
 from toolschema.convert.objects import lower_members
 from toolschema.convert.obstacles import AMBIGUOUS_UNION, ANY_VALUE, fall_back, get_past
@@ -109,7 +109,7 @@ def _lower_arguments(lowering: Lowering, node: Node, renamed: dict[str, str]) ->
     if lowering.is_tight:
         others = (TYPE_SPECIFIC - BY_TYPE["object"]) & node.keys()
         return lower_members(lowering, node.without(*others) if others else node, renamed)
-    wire = lower_loose(lowering, node).wire
+    wire = dict(node) if takes_whole(lowering) else lower_loose(lowering, node).wire
     if not renamed:
         return Lowered(wire)
     wire["properties"] = {renamed.get(name, name): m for name, m in wire["properties"].items()}

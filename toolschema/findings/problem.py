@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from toolschema.schema.faults import Fault
 from toolschema.source.edit import Fix
@@ -10,8 +10,9 @@ from toolschema.spec.model import Tool
 from toolschema.values import KeyPath
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
-Effect: TypeAlias = Literal["exact", "loosened", "reshaped", "fallback", "refused"]
+Effect: TypeAlias = Literal["exact", "reshaped", "loosened", "fallback", "refused"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+EFFECTS: tuple[Effect, ...] = get_args(Effect)  # the mildest first
 
 # Stands in a message for the vendors it concerns, so that one cause gives one finding.
 # It is a Unicode noncharacter, which users' text does not hold.

@@ -8,7 +8,7 @@ from toolschema.convert.plan import Planned, plan_tools
 from toolschema.convert.root import lower_schema
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import form_for, load_target
-from toolschema.targets.limits import STRICT_BUDGETS, strict_cost
+from toolschema.targets.limits import STRICT_BUDGETS, has_budgets, strict_cost
 from toolschema.targets.profile import Profile
 
 _SHOWN_BY_DEFAULT = "anthropic-strict"
@@ -34,7 +34,7 @@ def strict_budget(
     """That of the first target with budgets, or else what Anthropic's strict form would use."""
     for target, planned in plans.items():
         for form in dict.fromkeys(form_for(target, tool) for tool in tools):
-            if form.about("limits", "strict-tools"):
+            if has_budgets(form):
                 return _budget(form, planned, reshape, applies=True)
     form = load_target(_SHOWN_BY_DEFAULT)
     return _budget(form, plan_tools(tools, form, reshape=reshape), reshape, applies=False)

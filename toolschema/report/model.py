@@ -7,13 +7,11 @@ from functools import cached_property
 
 from toolschema.convert.plan import Planned
 from toolschema.findings.finding import Finding, locate
-from toolschema.findings.problem import Effect
+from toolschema.findings.problem import EFFECTS, Effect
 from toolschema.report.budget import Budget
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
 from toolschema.values import Json
-
-MILDEST_FIRST: tuple[Effect, ...] = ("exact", "reshaped", "loosened", "fallback", "refused")
 
 
 @dataclass
@@ -44,7 +42,7 @@ class Row:
     @cached_property
     def outcome(self) -> Effect:
         """The gravest on any target."""
-        return max((cell.outcome for cell in self.cells), key=MILDEST_FIRST.index)
+        return max((cell.outcome for cell in self.cells), key=EFFECTS.index)
 
     @cached_property
     def tokens(self) -> list[int]:

@@ -117,9 +117,9 @@ def parts(
 
 
 def bundle(root: Keywords, definitions: Definitions) -> Keywords:
-    """One self-contained schema, with the definitions that `root` reaches."""
+    """One self-contained schema, with the definitions that `root` reaches, in that order."""
     if not definitions:
         return root
-    reached = {schema.get("$ref") for schema in walk([root], definitions)} - {ROOT_REF}
-    named = {ref.removeprefix(REF_PREFIX): s for ref, s in definitions.items() if ref in reached}
+    refs = (schema["$ref"] for schema in walk([root], definitions) if "$ref" in schema)
+    named = {ref.removeprefix(REF_PREFIX): definitions[ref] for ref in refs if ref != ROOT_REF}
     return {**root, "$defs": named} if named else root

@@ -60,6 +60,11 @@ def schema_excesses(root: Keywords, definitions: Definitions, profile: Profile) 
     return list(excesses(_measure(root, definitions), profile))
 
 
+def has_budgets(profile: Profile) -> bool:
+    """Whether this form's tools share limits across a request."""
+    return bool(profile.about("limits", "strict-tools"))
+
+
 def strict_cost(root: Keywords) -> Counter[str]:
     """What one strict tool takes from its request's budgets. What is behind `$ref` is free."""
     cost = Counter({"strict-tools": 1})

@@ -4,6 +4,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from toolschema.findings.problem import VENDOR, Problem
@@ -22,6 +23,7 @@ class Objection(NamedTuple):
     cause: str  # follows the name
 
 
+@lru_cache(maxsize=4096)
 def objection(name: str, kind: Kind, profile: Profile) -> Objection | None:
     """The gravest thing that the target has against `name`."""
     found = [

@@ -349,3 +349,9 @@ def test_result_does_not_depend_on_the_hash_seed():
     }
     [output] = outputs
     assert b"do the same job" in output
+
+
+def test_a_name_without_words_is_compared_by_its_description():
+    tools = [tool("(", "Get the weather in a city."), tool("get_weather", "Get a city's weather.")]
+    assert [finding.tool for finding in findings_of(RULE, tools)] == ["("]
+    assert findings_of(RULE, [tool("("), tool(")", "Count the frogs in one pond.")]) == []

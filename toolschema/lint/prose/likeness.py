@@ -90,7 +90,7 @@ def _goes_the_other_way(job: Job, other: Job) -> bool:
 
 def _is_a_sibling(job: Job, other: Job) -> bool:
     """In `shell_run` and `shell_eval` the shared word is only a prefix, so the objects decide."""
-    if job.name[-1] != job.verb or other.name[-1] != other.verb:
+    if job.name[-1:] != [job.verb] or other.name[-1:] != [other.verb]:
         return False
     return bool(job.summary and other.summary and not job.senses(job.object) & other.known)
 
