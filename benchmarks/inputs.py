@@ -68,7 +68,11 @@ def repeated(folder, size):
     if not any(servers.values()):
         raise SystemExit(f"{folder} has no .json file with a `tools` list")
     tools = (
-        {**tool, "name": f"{server}{round or ''}_{tool['name']}"}
+        {
+            "name": f"{server}{round or ''}_{tool['name']}",
+            "description": tool.get("description"),
+            "inputSchema": tool["inputSchema"],
+        }
         for round in count()
         for server, listed in servers.items()
         for tool in listed

@@ -18,7 +18,7 @@ from ruamel.yaml import YAML
 
 import toolschema
 
-RUNS = {10: 9, 100: 7, 2_000: 3, 20_000: 1}
+RUNS = {10: 9, 100: 7, 2_000: 3, 20_000: 2}
 BIN = Path(sys.executable).parent
 # A child starts with its parent's peak memory, so a small process stands between.
 MEASURE = """
@@ -41,7 +41,8 @@ def measure(command, folder):
 
 def prepare(folder, tools):
     """Write the inputs, and give each command by its name."""
-    text = json.dumps({"tools": tools}, indent=2)
+    # One tool to a line: indented, 20,000 real ones would be over the limit for a file.
+    text = '{"tools": [\n' + ",\n".join(map(json.dumps, tools)) + "\n]}"
     (folder / "tools.json").write_text(text)
     yaml = YAML(typ="safe")
     yaml.default_flow_style = yaml.sort_base_mapping_type_on_output = False
