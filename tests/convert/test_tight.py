@@ -204,7 +204,7 @@ def test_json_text_says_what_to_write(member, words):
         ("{type: string, enum: [a]}", "{type: [string, 'null'], enum: [a, null]}"),
         ("{type: [string, 'null'], default: null}", "{type: [string, 'null']}"),
         (
-            "{@A, $defs: {A: {type: [string, 'null'], default: null}}}",
+            "{@A, default: null, $defs: {A: {type: [string, 'null']}}}",
             "{anyOf: [{@A}, {type: 'null'}]}",
         ),
     ],
@@ -219,3 +219,14 @@ def test_recursion_is_kept_where_the_target_takes_it():
         "{A: {type: object, properties: {next: {anyOf: [{@A}, {type: 'null'}]}},"
         " required: [next], additionalProperties: false}}"
     )
+
+
+def test_a_null_default_in_a_definition_does_not_speak_for_the_property():
+    member = "{@A, $defs: {A: {type: [string, 'null'], default: null}}}"
+    assert lowered(member, OPENAI, required=False)[1] == "fallback"
+
+
+@pytest.mark.parametrize("required", [True, False])
+def test_an_enum_that_contradicts_its_type_is_neither_dropped_nor_refused(required):
+    member = "{type: array, items: {type: string}, enum: [a, b]}"
+    assert lowered(member, GEMINI, required) == (data(member), "fallback")

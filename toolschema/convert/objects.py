@@ -12,7 +12,7 @@ from toolschema.findings.problem import VENDOR, subject
 from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
 from toolschema.schema.kinds import kinds
 from toolschema.schema.merge import member_of
-from toolschema.schema.node import Keywords, Node, is_never, parts
+from toolschema.schema.node import Keywords, Node, is_never, walk
 from toolschema.source.edit import Fix, Put
 from toolschema.wording import named, unused_name
 
@@ -77,13 +77,14 @@ def _member(
     allows_null = "null" in kinds(source, lowering.schema.definitions)
     if is_required:
         return wire, Member(sent_as, codec, keeps_null=allows_null)
-    if allows_null and not isinstance(codec, Text) and not _null_is_default(lowering, source):
+    if allows_null and not isinstance(codec, Text) and not _null_is_default(source):
         wire, codec = _with_wrapper(lowering, source, lowered)
     return with_null(lowering, wire), Member(sent_as, codec, null_is_absent=True)
 
 
-def _null_is_default(lowering: Lowering, source: Node) -> bool:
-    pieces = parts(source, lowering.schema.definitions, ("allOf",))
+def _null_is_default(source: Node) -> bool:
+    """Only the property's own default counts: a definition cannot speak for all that use it."""
+    pieces = walk([source], keywords=("allOf",))
     return next((piece["default"] for piece in pieces if "default" in piece), False) is None
 
 

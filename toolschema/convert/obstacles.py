@@ -43,6 +43,7 @@ MEANINGFUL_NULL = Obstacle(
 RECURSION = Obstacle("unsupported-ref", "is recursive", "spell out the levels that are needed")
 TOO_LARGE = Obstacle("schema-limit", "is too large once it is written out in full", "simplify it")
 CONTAINER_ENUM = Obstacle("unsupported-enum", "is an enum of lists or objects", "use strings")
+NO_VALUE = Obstacle("unsupported-enum", "has no `enum` value that fits it", "correct its `type`")
 ONLY_NULL = Obstacle("untyped-value", "can only be null", "remove it")
 AMBIGUOUS_UNION = Obstacle(
     "ambiguous-union",

@@ -4,7 +4,7 @@ import math
 
 from toolschema.convert.context import NOTHING, Lowered, Lowering
 from toolschema.convert.keywords import annotations_of, carry
-from toolschema.convert.obstacles import CONTAINER_ENUM, get_past
+from toolschema.convert.obstacles import CONTAINER_ENUM, NO_VALUE, get_past
 from toolschema.convert.unions import lower_any_of, lower_null, with_null
 from toolschema.findings.problem import VENDOR
 from toolschema.schema.keywords import CONSTRAINTS
@@ -47,6 +47,10 @@ def lower_literals(lowering: Lowering, node: Node) -> Lowered:
     types = as_types(frozenset(map(kind_of, values)) - {"null"})
     if "array" in types or "object" in types:
         return get_past(lowering, node, CONTAINER_ENUM)
+    # Left over from a merge, that is a branch to drop. Written so, it is a slip to point out.
+    written = node.source if isinstance(node.source, dict) and not node.origins else {}
+    if not values and literals(node) is written.get("enum"):
+        return get_past(lowering, node, NO_VALUE)
     if not types:
         return lower_null(lowering, node) if values else NOTHING
     if len(types) > 1:
