@@ -57,3 +57,22 @@ def test_a_config_that_cannot_be_read(project, name, content, message):
 def test_isolated_reads_none(project):
     project.write("toolschema.toml", "wrong = 1")
     assert (project.run("rules").exit_code, project.run("rules", "--isolated").exit_code) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("pyproject.toml", "[toolschema]", "1:2: [toolschema] is not read; name it [tool."),
+        ("pyproject.toml", "[tool.toolschema-lint]", "1:7: [tool.toolschema-lint] is not read"),
+        (".toolschema.toml", "", " it is not read; rename it to toolschema.toml"),
+        ("toolschema.toml", "\r\nreshape = True", "2:11: not valid TOML: `true` and `false` are"),
+        ("toolschema.toml", "files = [\u201ca\u201d]", "1:10: not valid TOML: a curly quote"),
+        ("toolschema.toml", "files =\xa0[]", "1:8: not valid TOML: a no-break space"),
+        ("toolschema.toml", "```toml\n", "1:1: not valid TOML: a Markdown code fence"),
+    ],
+)
+def test_a_slip_is_named(project, name, content, message):
+    project.write(name, content.encode())
+    with pytest.raises(InputError) as raised:
+        find_config()
+    assert str(raised.value).startswith(f"{name}:{message}")

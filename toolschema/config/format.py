@@ -55,8 +55,18 @@ def check(table: Json, own_targets: Collection[str]) -> None:
         if error["type"] == "list_type" and isinstance(error["input"], dict):
             cause = f"`{key}` must be a list: start each entry with [[{key}]]"
             raise Mistake(cause, path) from None
+        if error["type"] == "dict_type" and path[-2:-1] == ("rules",):
+            raise Mistake(_how_to_set(key, error["input"]), path) from None
         subject = f"each item of `{key}`" if path and isinstance(path[-1], int) else f"`{key}`"
         raise Mistake(f"{subject} {_EXPECTED.get(error['type'], error['msg'])}", path) from None
+
+
+def _how_to_set(rule: str, given: Json) -> str:
+    """For `RULE = "off"` and the like, as other linters have it."""
+    if given in ("off", False):
+        return f"to turn `{rule}` off, list it in `ignore`"
+    severity = given if given in SEVERITIES else "warning"
+    return f'`{rule}` must be a table, as in `{rule}.severity = "{severity}"`'
 
 
 def is_profile(target: str) -> bool:
@@ -68,10 +78,12 @@ def _config(own_targets: Collection[str]) -> CoreSchema:
         if is_profile(name) and Path(name).stem in target_names():
             raise UsageError(f"`{Path(name).stem}` is a built-in target; rename this profile")
         if not is_profile(name) and name not in own_targets:
+            if "," in name:
+                raise UsageError(f"`{name}` is one string; quote each target by itself")
             load_target(name)
 
     target, rule = _checked(check_target), _checked(lambda name: rules_named([name]))
-    path = _checked(_check_path)
+    path, file = _checked(_check_path), _checked(_check_file)
     files = _list(path, least=1)
     lint = {
         "targets": _list(target),
@@ -83,7 +95,7 @@ def _config(own_targets: Collection[str]) -> CoreSchema:
     }
     build = {
         "to": target,
-        "output": path,
+        "output": file,
         "files": files,
         "strict": _SWITCH,
         "reshape": _SWITCH,
@@ -95,7 +107,7 @@ def _config(own_targets: Collection[str]) -> CoreSchema:
         "exclude": _list(path),
         "sets": schema.dict_schema(_TEXT, files, strict=True),
         "fail-on": _one_of(FAIL_ON),
-        "baseline": path,
+        "baseline": file,
         "overrides": _list(_table({"files": files, **lint}, required=("files",))),
         "build": _list(_table(build, required=("to", "output"))),
     }
@@ -109,6 +121,12 @@ def _check_path(path: str) -> None:
         os.fsencode(path)
     except UnicodeEncodeError:
         raise UsageError(f"this locale cannot name `{path}`; set PYTHONUTF8=1") from None
+
+
+def _check_file(path: str) -> None:
+    _check_path(path)
+    if path.endswith("/"):
+        raise UsageError(f"`{path}` is a folder; name a file")
 
 
 def _rule(rule: Rule) -> CoreSchema:
