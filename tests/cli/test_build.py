@@ -73,7 +73,7 @@ def test_one_refusal_and_none_is_written(project):
     configure(project, *entries)
     result = project.run("build")
     assert (result.exit_code, Path("out").exists()) == (1, False)
-    assert result.stderr.endswith("refused: out/b.json\nNothing was written.\n")
+    assert result.stderr.endswith("Nothing was written, since out/b.json would be refused.\n")
     configure(project, entries[0], entries[1] | {"skip-invalid": True})
     assert "1 left out" in project.run("build").stderr
 
@@ -111,7 +111,7 @@ def test_an_excluded_output_may_stand_among_the_inputs(project):
 
 
 def test_what_it_cannot_do_is_exit_2(built):
-    assert "the config names no output" in built.run("build", "--isolated").stderr
+    assert "there is no config" in built.run("build", "--isolated").stderr
     built.write("more.tools.yaml", "tools: [")
     result = built.run("build")
     assert (result.exit_code, result.stderr.startswith("error: more.tools.yaml:")) == (2, True)
@@ -122,3 +122,11 @@ def test_the_bytes_do_not_depend_on_the_hash_seed(built):
         command = [sys.executable, "-m", "toolschema", "build", "--check"]
         result = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed})
         assert result.returncode == 0
+
+
+def test_a_cause_that_outputs_share_is_printed_once(project):
+    project.write("tools.json", [tool(parameters={"type": "object", "required": "a"})])
+    configure(project, {"to": "mcp", "output": "a.json"}, {"to": "openai", "output": "b.json"})
+    said = project.run("build").stderr
+    assert said.count(": refused: ") == 1
+    assert said.endswith("since a.json and b.json would be refused.\n")

@@ -66,3 +66,11 @@ def test_a_projects_own_target(project, tmp_path, monkeypatch):
     for flags in ([], ["--target", "acme"]):
         errors = [f for f in project.report(*flags)["findings"] if f["severity"] == "error"]
         assert [error["targets"] for error in errors] == [["acme"]]
+
+
+def test_rules_fit_a_terminal(project, monkeypatch):
+    piped = project.run("rules").stdout
+    monkeypatch.setattr("toolschema.cli.console.width", lambda: 80)
+    wrapped = project.run("rules").stdout
+    assert max(map(len, wrapped.splitlines())) <= 80 < max(map(len, piped.splitlines()))
+    assert wrapped.split() == piped.split()

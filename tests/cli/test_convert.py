@@ -31,7 +31,7 @@ def test_data_goes_to_stdout_and_losses_to_stderr(convert):
 
 def test_the_report_is_short_unless_verbose(convert):
     short = convert("--to", "anthropic", "--strict").stderr.splitlines()
-    assert short[3:-1] == ["and 2 more (--verbose lists all)"]
+    assert short[3:-1] == ["and 2 more (`convert --verbose` lists all)"]
     full = convert("--to", "anthropic", "--strict", "--verbose").stderr.splitlines()
     assert len(full) == len(converted("anthropic-strict").findings) + 1
     assert any(": exact: " in line for line in full)
@@ -120,3 +120,11 @@ def test_the_config_is_not_overwritten_either(project):
     project.write("toolschema.toml", 'files = ["tools.yaml"]')
     result = project.run("convert", "--to", "gemini", "-o", "toolschema.toml")
     assert (result.exit_code, project.read("toolschema.toml")) == (2, 'files = ["tools.yaml"]')
+
+
+def test_one_cause_does_not_crowd_out_the_others(convert):
+    many = [tool(f"probe_{number}") for number in range(40)]
+    lines = convert("--to", "anthropic-strict", tools=[*many, MAP]).stderr.splitlines()
+    assert [line.split()[0] == "help:" for line in lines[:4]] == [False, False, False, True]
+    assert any("label: `labels` is a free-form object" in line for line in lines)
+    assert lines[-2] == "and 17 more (`convert --verbose` lists all)"

@@ -155,3 +155,17 @@ def test_without_a_repository_or_git(project, monkeypatch):
     assert "not a git repository" in error(project, "--against", "HEAD")
     monkeypatch.setenv("PATH", "")
     assert "needs git" in error(project, "--against", "HEAD")
+
+
+def test_why_a_ref_is_unknown(repository, monkeypatch):
+    git("branch", "--move", "trunk")
+    assert "`main`; the repository has `trunk`\n" in error(repository, "--against", "main")
+    assert "did you mean `trunk`?" in error(repository, "--against", "trunc")
+    git("update-ref", "refs/remotes/origin/main", "HEAD")
+    assert "did you mean `origin/main`?" in error(repository, "--against", "main")
+    git("clone", "--depth=1", Path.cwd().as_uri(), "shallow")
+    monkeypatch.chdir("shallow")
+    assert "this clone is shallow, so fetch it first" in error(repository, "--against", "main")
+    git("init", "new")
+    monkeypatch.chdir("new")
+    assert "has no commit yet" in error(repository, "--against", "HEAD")

@@ -18,7 +18,7 @@ def test_starter_lints_clean_and_fits_the_schema_it_names(project):
 
 def test_nothing_is_overwritten(project):
     project.write("toolschema.schema.json", "mine")
-    assert project.run("init").stderr.startswith("wrote tools.yaml\n\nNext:")
+    assert project.run("init").stderr.startswith("Wrote tools.yaml.\n\nNext:")
     project.write("tools.yaml", "mine")
     result = project.run("init")
     assert (result.exit_code, "exists already" in result.stderr) == (2, True)

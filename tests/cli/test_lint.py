@@ -168,3 +168,19 @@ def test_diff_with_nothing_to_fix(project):
     result = project.run("lint", "--diff")
     assert (result.exit_code, result.stdout) == (0, "")
     assert project.run("lint", "--diff", "missing.yaml").exit_code == 2
+
+
+def test_diff_tells_of_the_fixes_that_it_holds_back(project):
+    project.write("tools.yaml", PROSE_ENUM)
+    result = project.run("lint", "--diff")
+    assert result.stderr == "Would fix 0 findings, and 1 more with --unsafe-fixes.\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "has_notes"), [((), False), (("-v",), True), (("--fail-on", "note"), True)]
+)
+def test_the_hook_shows_what_stops_the_commit(project, flags, has_notes):
+    project.write("tools.yaml", PROSE_ENUM)
+    result = project.run("lint", "--hook", "tools.yaml", *flags)
+    assert "warning[missing-enum]" in result.stdout
+    assert ("note[" in result.stdout) is has_notes

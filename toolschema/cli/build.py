@@ -8,17 +8,19 @@ from typing import NamedTuple
 import click
 
 from toolschema.cli import console
-from toolschema.cli.converting import convert_specs, json_bytes, say_losses
+from toolschema.cli.converting import convert_specs, json_bytes, say_errors, say_losses
 from toolschema.cli.inputs import config_options, refuse_to_overwrite, resolve_target
 from toolschema.cli.sweep import Reader
 from toolschema.config.model import Build, Config
 from toolschema.convert.conversion import Conversion
 from toolschema.errors import InputError, UsageError
+from toolschema.findings.finding import Finding
 from toolschema.output import losses
 from toolschema.output.escape import printable
+from toolschema.output.text import place
 from toolschema.source.write import write_files
 from toolschema.spec.model import Spec
-from toolschema.wording import counted
+from toolschema.wording import counted, listed
 
 
 class _Output(NamedTuple):
@@ -48,12 +50,9 @@ def command(config: Config, check: bool, hook: bool) -> None:
       output = "generated/gemini.json"
     """
     if not config.builds:
-        raise UsageError("the config names no output; `toolschema build --help` shows how")
-    converted = [_convert(build, specs, config) for build, specs in _inputs(config)]
-    outputs = [output for output in converted if output]
-    if len(outputs) < len(converted):
-        console.say("Nothing was written.")
-        sys.exit(1)
+        lack = f"{config.file} has no `build` entry" if config.file else "there is no config"
+        raise UsageError(f"{lack}; `toolschema build --help` shows how to name an output")
+    outputs = _outputs(config)
     changed = [output for output in outputs if not _holds(output.build.output, output.data)]
     if not changed:
         console.say(f"{counted(len(outputs), 'output')} up to date.")
@@ -93,19 +92,29 @@ def _inputs(config: Config) -> list[tuple[Build, list[Spec]]]:
     return inputs
 
 
-def _convert(build: Build, specs: list[Spec], config: Config) -> _Output | None:
-    conversion = convert_specs(
-        specs,
-        resolve_target(build.to, config),
-        strict=build.strict,
-        reshape=build.reshape,
-        only=build.only,
-        skip_invalid=build.skip_invalid,
-    )
-    if conversion is None:
-        console.say(printable(f"refused: {build.output}"))
-        return None
-    return _Output(build, conversion, json_bytes(conversion.tools))
+def _outputs(config: Config) -> list[_Output]:
+    """Exits if any is refused. A cause that several share is printed once."""
+    outputs, refused = [], []
+    causes: list[Finding] = []
+    for build, specs in _inputs(config):
+        conversion = convert_specs(
+            specs,
+            resolve_target(build.to, config),
+            strict=build.strict,
+            reshape=build.reshape,
+            only=build.only,
+            skip_invalid=build.skip_invalid,
+            on_refusal=causes.extend,
+        )
+        if conversion is None:
+            refused.append(str(build.output))
+        else:
+            outputs.append(_Output(build, conversion, json_bytes(conversion.tools)))
+    if refused:
+        say_errors(list({(place(f), f.tool, f.message): f for f in causes}.values()))
+        console.say(printable(f"Nothing was written, since {listed(refused)} would be refused."))
+        sys.exit(1)
+    return outputs
 
 
 def _holds(path: Path, data: bytes) -> bool:

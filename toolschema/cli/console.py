@@ -35,6 +35,13 @@ def has_colour(stream: TextIO) -> bool:
     return is_terminal or os.environ.get("FORCE_COLOR", "") not in ("", "0")
 
 
+def width() -> int | None:
+    """The columns of standard output, if it is a terminal."""
+    import shutil
+
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
 def paint_for(stream: TextIO) -> Paint:
     return coloured if has_colour(stream) else plain
 

@@ -8,7 +8,14 @@ import click
 
 from toolschema.cli import console
 from toolschema.cli.converting import convert_specs, json_bytes, say_losses
-from toolschema.cli.inputs import config_options, load_specs, refuse_to_overwrite, resolve_target
+from toolschema.cli.inputs import (
+    NAME_LIST,
+    config_options,
+    load_specs,
+    output_option,
+    refuse_to_overwrite,
+    resolve_target,
+)
 from toolschema.config.model import Config
 from toolschema.errors import UsageError
 from toolschema.output import losses
@@ -21,8 +28,10 @@ _NULLS = (
 
 @click.command("convert")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--to", required=True, metavar="TARGET", help="`toolschema targets` lists them.")
-@click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to stdout.")
+@click.option(
+    "--to", required=True, metavar="TARGET", help="`toolschema targets` lists them.", **NAME_LIST
+)
+@output_option
 @click.option("--strict", is_flag=True, help="Use the target's strict form, if it has one.")
 @click.option("--reshape/--no-reshape", default=None, help="Change shapes, rather than fall back.")
 @click.option("--only", multiple=True, metavar="NAME", help="Convert only this tool. Repeatable.")
@@ -36,7 +45,7 @@ _NULLS = (
 def command(
     config: Config,
     paths: tuple[str, ...],
-    to: str,
+    to: tuple[str, ...],
     output: Path | None,
     reshape: bool | None,
     fail_on_loss: bool,
@@ -56,12 +65,14 @@ def command(
       toolschema convert --to openai-strict --reshape -o generated/openai.json
       toolschema convert --to anthropic --request --tool-choice required
     """
-    target = resolve_target(to, config)
+    if len(to) != 1:
+        raise UsageError("--to takes one target; `toolschema build` writes several at once")
+    target = resolve_target(to[0], config)
     if (tool_choice is not None or no_parallel) and not request:
         raise UsageError("--tool-choice and --no-parallel need --request")
     specs = load_specs(paths, config)
     if output:
-        refuse_to_overwrite(output, specs, config, [to])
+        refuse_to_overwrite(output, specs, config, to)
     reshape = config.reshape if reshape is None else reshape
     conversion = convert_specs(specs, target, reshape=reshape, **options)
     if conversion is None:
@@ -74,7 +85,7 @@ def command(
     if fail_on_loss and lost:
         say_losses(lost, verbose=True)
         _fail(", because of --fail-on-loss")
-    if output and str(output) != "-":
+    if output:
         write_files({output: json_bytes(data)})
     else:
         console.write(json_bytes(data))

@@ -1,7 +1,7 @@
 """What `convert` and `build` share: converting with a report, and the bytes that are written."""
 
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from toolschema.cli import console
 from toolschema.convert.conversion import Conversion, ConversionError, convert
@@ -21,15 +21,16 @@ def convert_specs(
     reshape: bool = False,
     only: Collection[str] = (),
     skip_invalid: bool = False,
+    on_refusal: Callable[[Sequence[Finding]], None] | None = None,
 ) -> Conversion | None:
-    """None if it is refused, once the causes have been printed."""
+    """None if it is refused, once the causes have been printed, or given to `on_refusal`."""
     tools = [tool for spec in specs for tool in spec.tools]
     try:
         return convert(
             tools, target, strict=strict, reshape=reshape, only=only, skip_invalid=skip_invalid
         )
     except ConversionError as error:
-        say_errors(error.findings)
+        (on_refusal or say_errors)(error.findings)
         return None
 
 

@@ -14,13 +14,17 @@ from toolschema.errors import UsageError
 @click.command("diff")
 @click.argument("paths", nargs=-1, metavar="OLD NEW | --against GIT_REF [PATH]...")
 @click.option("--against", metavar="GIT_REF", help="Compare files with their version in a commit.")
-@click.option("--format", type=click.Choice(["text", "json", "markdown"]), default="text")
+@click.option(
+    "--format",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    help="The default is text.",
+)
 @click.option(
     "--fail-on",
     type=click.Choice([*KINDS[:-1], "never"]),
     default="unknown",
-    show_default=True,
-    help="The mildest change that exits 1; `unknown` is one that cannot be told.",
+    help="The mildest change that exits 1. The default, `unknown`, is one that may be breaking.",
 )
 @config_options
 def command(

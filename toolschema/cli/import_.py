@@ -1,6 +1,7 @@
 """`toolschema import`."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 import click
 
 from toolschema.cli import console
+from toolschema.cli.inputs import output_option
 from toolschema.errors import InputError, UsageError
 from toolschema.importers.imported import Imported
 from toolschema.importers.openapi import import_openapi, is_openapi
@@ -25,13 +27,14 @@ from toolschema.source.write import write_files
 from toolschema.wording import counted
 
 _CLEAR_LINE = "\r\x1b[K"
+_HOST_AND_PORT = r"[\w.-]+:\d+(/|$)"
 _HOW_TO_RUN = 'to start an MCP server, write --stdio "COMMAND ARGUMENTS"'
 _LONGEST_TIMEOUT = 86_400
 
 
 @click.command("import")
 @click.argument("source", nargs=-1, required=True, metavar="SOURCE")
-@click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to stdout.")
+@output_option
 @click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")
 @click.option("--stdio", is_flag=True, help="SOURCE is a command that starts an MCP server.")
 @click.option(
@@ -71,7 +74,7 @@ def command(
       toolschema import openapi.yaml --tag orders --operation getUser
       toolschema import app/tools.py:TOOLS
       toolschema import --stdio "python server.py" -o tools.yaml
-      toolschema import http://localhost:8000/mcp --header "Authorization: Bearer $TOKEN"
+      toolschema import http://localhost:8000/mcp --header "X-Api-Key: $KEY"
     """
     if not 0 < timeout <= _LONGEST_TIMEOUT:
         raise UsageError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
@@ -80,7 +83,6 @@ def command(
     is_url = not stdio and source[0].lower().startswith(("http://", "https://"))
     if headers and not is_url:
         raise UsageError("--header goes with the URL of an MCP server")
-    output = None if str(output) == "-" else output
     _check_output(output, force, source[0])
     with _status_line() as show:
         if stdio or is_url:
@@ -121,6 +123,8 @@ def _from_disk(source: str, timeout: float) -> Document:
     if source.endswith(".py") and " " not in source:
         cause = f"name the model, function or list in it, as in `{source}:TOOLS`; {_HOW_TO_RUN}"
         raise InputError(cause, source)
+    if re.match(_HOST_AND_PORT, source) and not os.path.lexists(source):
+        raise InputError(f"there is no such file; for a server, write http://{source}", source)
     if " " in source and not os.path.lexists(source):
         raise InputError(f"there is no such file; {_HOW_TO_RUN}", source)
     return read_document(source)

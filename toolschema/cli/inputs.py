@@ -1,6 +1,7 @@
 """What the commands share: the config, the specs that PATH arguments mean, and targets."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,17 @@ def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 
 # For an option that can be repeated, or take a list with commas.
 NAME_LIST: dict[str, Any] = {"multiple": True, "callback": _split}
+
+
+def _output_file(text: str) -> Path | None:
+    if text.endswith(("/", os.sep)):  # a Path forgets the slash
+        raise UsageError(f"`{text}` is a folder; -o takes the name of a file")
+    return None if text == "-" else Path(text)
+
+
+output_option = click.option(
+    "-o", "--output", metavar="FILE", type=_output_file, help="Write here, not to stdout."
+)
 
 
 def config_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -59,24 +59,37 @@ class _Flags:
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--target", "targets", metavar="NAME", help="Check for these targets.", **NAME_LIST)
+@click.option(
+    "--target",
+    "targets",
+    metavar="NAME",
+    help="Check for these; `toolschema targets` lists them.",
+    **NAME_LIST,
+)
 @click.option("--as-is", is_flag=True, help="Judge files as sent to the targets unconverted.")
 @click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
 @click.option(
-    "--select", metavar="RULE", help="Run only these; also `default`, `all`.", **NAME_LIST
+    "--select",
+    metavar="RULE",
+    help="Run only these rules; `default` and `all` are groups.",
+    **NAME_LIST,
 )
 @click.option("--ignore", metavar="RULE", help="Leave these rules out.", **NAME_LIST)
 @click.option("--format", type=click.Choice(_FORMATS), default="text", help="The default is text.")
 @click.option("-v", "--verbose", is_flag=True, help="List every note, not the first of each kind.")
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule.")
-@click.option("--fail-on", type=click.Choice(FAIL_ON), help="The mildest finding that exits 1.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(FAIL_ON),
+    help="The mildest finding that exits 1; warning by default.",
+)
 @click.option("--fix", is_flag=True, help="Make the fixes that keep a tool's meaning.")
 @click.option("--unsafe-fixes", is_flag=True, help="Also make those that may change it.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and change nothing.")
 @click.option("--baseline", metavar="FILE", type=Path, help="Hide the findings in this file.")
 @click.option("--write-baseline", is_flag=True, help="Record today's findings in the baseline.")
 @click.option("--no-baseline", is_flag=True, help="Show what the baseline would hide.")
-@click.option("--hook", is_flag=True, help="PATHs are changed files, which need not hold tools.")
+@click.option("--hook", is_flag=True, help="For pre-commit: PATHs need not hold tools.")
 @config_options
 def command(config: Config, **given: Any) -> None:
     """Find what a model or a vendor will trip on.
@@ -108,6 +121,9 @@ def command(config: Config, **given: Any) -> None:
         run.lint()
     if baseline:
         run.use_baseline(baseline, flags.write_baseline, with_notes=fail_on == "note")
+    if flags.hook and flags.format == "text" and not flags.verbose and fail_on != "note":
+        # A hook's output is seen only when it fails, and should be what stopped the commit.
+        run.outcome.findings = [f for f in run.outcome.findings if f.severity != "note"]
     _report(run.outcome, flags)
 
     counts = run.outcome.counts

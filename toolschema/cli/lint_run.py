@@ -56,7 +56,9 @@ class Run:
                 paint = console.paint_for(sys.stdout) if sys.stdout.isatty() else None
                 console.write(patch.render(old, new, paint))
         if self._specs:
-            console.say(f"Would fix {counted(self.outcome.fixed, 'finding')}.")
+            left = sum(bool(f.origin.fix and not f.origin.fix.safe) for f in self.outcome.findings)
+            more = f", and {left:,} more with --unsafe-fixes" if left and not unsafe else ""
+            console.say(f"Would fix {counted(self.outcome.fixed, 'finding')}{more}.")
 
     def use_baseline(self, file: Path, rewrite: bool, with_notes: bool) -> None:
         """Notes stay out of it unless they fail the run: they are many, and need no action."""

@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -11,8 +13,8 @@ import click
 
 from toolschema import __version__
 from toolschema.cli import console
-from toolschema.errors import Error, UsageError
-from toolschema.wording import did_you_mean
+from toolschema.cli.mistakes import reworded, unknown_command
+from toolschema.errors import Error
 
 # Each is the `command` of the module of its name, which is imported only when it is needed.
 _COMMANDS = (
@@ -29,24 +31,35 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
-            hint = did_you_mean(cmd_name, _COMMANDS) or "; `toolschema --help` lists them"
-            raise UsageError(f"unknown command `{cmd_name}`{hint}")
+            raise unknown_command(cmd_name, _COMMANDS)
         module = "import_" if cmd_name == "import" else cmd_name
         command: click.Command = import_module(f"toolschema.cli.{module}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _ending(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with _ending(ctx):
             return super().invoke(ctx)
-        except Error as error:
-            console.complain(error)
-            ctx.exit(2)
-        except KeyboardInterrupt:
-            ctx.exit(_INTERRUPTED)
-        except BrokenPipeError:
-            # Python flushes standard output once more on its way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(_PIPE_CLOSED)
+
+
+@contextmanager
+def _ending(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except (Error, click.UsageError) as error:
+        console.complain(error if isinstance(error, Error) else reworded(error, ctx))
+        ctx.exit(2)
+    except KeyboardInterrupt:
+        ctx.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes standard output once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        ctx.exit(_PIPE_CLOSED)
 
 
 @click.group(
@@ -59,9 +72,9 @@ def toolschema() -> None:
 
     \b
     Examples:
-      toolschema init                             write a starter tools.yaml
-      toolschema lint tools.yaml                  what a model or a vendor will trip on
-      toolschema convert --to gemini tools.yaml   the JSON that Gemini takes
+      toolschema init
+      toolschema lint tools.yaml
+      toolschema convert --to gemini tools.yaml
     """
 
 

@@ -7,7 +7,13 @@ from pathlib import Path
 import click
 
 from toolschema.cli import console
-from toolschema.cli.inputs import NAME_LIST, config_options, load_specs, refuse_to_overwrite
+from toolschema.cli.inputs import (
+    NAME_LIST,
+    config_options,
+    load_specs,
+    output_option,
+    refuse_to_overwrite,
+)
 from toolschema.config.layers import Layers
 from toolschema.config.model import Config
 from toolschema.output import report_html, report_json, report_markdown, report_text
@@ -32,7 +38,7 @@ _NO_TERMINAL = (report_text.WIDTH, 0)
 @click.option(
     "--format", type=click.Choice(list(_RENDERERS)), help="By default as FILE's suffix, else text."
 )
-@click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to stdout.")
+@output_option
 @config_options
 def command(
     config: Config,
@@ -60,10 +66,10 @@ def command(
     if output:
         refuse_to_overwrite(output, specs, config, layers.project.targets)
     report = survey(specs, layers.project, layers.settings_for)
-    if output and str(output) != "-":
-        render = _RENDERERS[format or _BY_SUFFIX.get(output.suffix.lower(), "text")]
-        write_files({output: render(report).encode()})
-        console.say(printable(f"wrote {output}"))
+    if output:
+        format = format or _BY_SUFFIX.get(output.suffix.lower(), "text")
+        write_files({output: _RENDERERS[format](report).encode()})
+        console.say(printable(f"Wrote {output}, as {format}."))
     elif format in (None, "text"):
         width = shutil.get_terminal_size(_NO_TERMINAL).columns
         console.write(report_text.render(report, console.paint_for(sys.stdout), width))

@@ -30,5 +30,5 @@ def command(config: Config) -> None:
         )
         for name, rule in all_rules().items()
     ]
-    console.write("\n".join(columns(rows)) + "\n")
+    console.write("\n".join(columns(rows, console.width())) + "\n")
     console.say("\n`toolschema explain RULE` says more about one.")

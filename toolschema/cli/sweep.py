@@ -15,6 +15,7 @@ from toolschema.errors import InputError, UsageError
 from toolschema.output.escape import printable
 from toolschema.spec.model import Spec
 from toolschema.spec.reader import NoTools, load_spec
+from toolschema.wording import closest
 
 _EXTENSIONS = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 _SPEC_NAME = r"(?i)(.*\.)?tools\.(ya?ml|json)"
@@ -29,6 +30,7 @@ class Reader:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.errors: list[InputError] = []
+        self._failed: set[str] = set()
         self._read: dict[str, Spec | InputError] = {}
         self._outputs = {os.path.realpath(build.output) for build in config.builds}
 
@@ -102,7 +104,7 @@ class Reader:
         found = self._load(path)
         if isinstance(found, Spec):
             return [found]
-        self._fail(found)
+        self._fail(found if path == "-" else _with_advice(found, path))
         return []
 
     def _some(self, files: Iterable[str], name: str) -> list[Spec]:
@@ -143,8 +145,26 @@ class Reader:
         return self._read[key]
 
     def _fail(self, error: InputError) -> None:
-        if error not in self.errors:
+        if error.file not in self._failed:
+            self._failed.add(error.file)
             self.errors.append(error)
+
+
+def _with_advice(error: InputError, path: str) -> InputError:
+    """The error of a file that was named, with what may have been meant."""
+    file = Path(path)
+    if os.path.lexists(path):
+        if file.suffix != ".py":
+            return error
+        cause = f"only import runs Python, as in `toolschema import {path}:TOOLS -o tools.yaml`"
+        return InputError(cause, error.file)
+    try:
+        beside = [other.name for other in file.parent.iterdir() if is_data(other.name)]
+    except OSError:
+        return error
+    if not (meant := closest(file.name, sorted(set(beside) - {file.name}), cutoff=0.85)):
+        return error
+    return InputError(f"{error.cause}; did you mean `{file.with_name(meant)}`?", error.file)
 
 
 def _once(specs: Iterable[Spec]) -> list[Spec]:

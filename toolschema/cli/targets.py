@@ -29,5 +29,5 @@ def command(name: str | None, config: Config) -> None:
         console.write(profiles.facts(resolve_target(name, config), console.paint_for(sys.stdout)))
         return
     names = [*target_names(), *dict.fromkeys(config.profiles.values())]
-    console.write(profiles.overview([load_target(target) for target in names]))
+    console.write(profiles.overview([load_target(target) for target in names], console.width()))
     console.say("\n`toolschema targets NAME` lists one target's facts and their sources.")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from toolschema.errors import InputError, UsageError
 from toolschema.source.limits import MAX_BYTES, TOO_LARGE
+from toolschema.wording import did_you_mean, named
 
 _REGULAR_FILE = b"100"  # the start of its mode
 
@@ -23,7 +24,7 @@ class Commit:
         found = "" if ref.startswith("-") else self._resolved(ref)
         commit = found and self._resolved(found + "^{commit}")
         if not commit or commit.startswith("^"):
-            raise UsageError(f"unknown git ref `{ref}`; in a shallow clone, fetch it first")
+            raise UsageError(f"unknown git ref `{ref}`{self._why_unknown(ref)}")
         self._blobs: dict[Path, tuple[bytes, int]] = {}
         for entry in self._git("ls-tree", "-r", "-l", "-z", commit).split(b"\0"):
             if entry.startswith(_REGULAR_FILE):
@@ -51,6 +52,16 @@ class Commit:
                 start = output.index(b"\n", end + 1) + 1
                 end = start + size
                 yield file, output[start:end]
+
+    def _why_unknown(self, ref: str) -> str:
+        if self._line("rev-parse", "--is-shallow-repository") == "true":
+            return "; this clone is shallow, so fetch it first"
+        known = self._line("for-each-ref", "--format=%(refname:short)").splitlines()
+        if not known:
+            return "" if self._resolved("HEAD") else "; this repository has no commit yet"
+        if f"origin/{ref}" in known:
+            return f"; did you mean `origin/{ref}`?"
+        return did_you_mean(ref, known) or f"; the repository has {named(known)}"
 
     def _resolved(self, name: str) -> str:
         try:

@@ -3,10 +3,23 @@
 import unicodedata
 from collections.abc import Sequence
 
+_NARROWEST = 24
 
-def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+
+def columns(rows: Sequence[Sequence[str]], width: int | None = None) -> list[str]:
+    """The last column is wrapped to `width`, if that leaves it room."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    indent = "".join(" " * (each + 2) for each in widths[:-1])
+    if width is None or width - len(indent) < _NARROWEST:
+        return lines
+    from textwrap import wrap
+
+    return [
+        part
+        for line in lines
+        for part in wrap(line, width, subsequent_indent=indent, break_on_hyphens=False)
+    ]
 
 
 def cells_of(text: str) -> int:

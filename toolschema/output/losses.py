@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from toolschema.findings.finding import Finding
 from toolschema.output.colour import Paint
@@ -11,6 +12,7 @@ from toolschema.wording import counted
 
 LOSSES = ("loosened", "fallback", "refused")
 _MOST_NOTES = 3
+_MOST_OF_A_RULE = 3
 _MOST_WARNINGS = 10
 _OUTCOMES = {
     "exact": "exact",
@@ -24,14 +26,14 @@ _OUTCOMES = {
 def render(findings: Sequence[Finding], paint: Paint, verbose: bool) -> list[str]:
     """In short: every error, and the first few warnings and losses, but no exact rewrite."""
     if verbose:
-        return [line for finding in findings for line in _lines(finding, paint)]
+        return _lines(findings, paint)
     errors = [f for f in findings if f.severity == "error"]
     warnings = [f for f in findings if f.severity == "warning"]
     notes = [f for f in findings if f.severity == "note" and f.effect != "exact"]
-    shown = [*notes[:_MOST_NOTES], *warnings[:_MOST_WARNINGS], *errors]
-    lines = [line for finding in shown for line in _lines(finding, paint)]
+    shown = [*notes[:_MOST_NOTES], *_first_of_each_rule(warnings)[:_MOST_WARNINGS], *errors]
+    lines = _lines(shown, paint)
     if hidden := len(errors) + len(warnings) + len(notes) - len(shown):
-        lines.append(paint(f"and {hidden:,} more (--verbose lists all)", "faint"))
+        lines.append(paint(f"and {hidden:,} more (`convert --verbose` lists all)", "faint"))
     return lines
 
 
@@ -43,10 +45,28 @@ def summary(outcomes: Iterable[str], target: str) -> str:
     return f"Converted {converted} for {printable(target)}: {', '.join(parts)}."
 
 
-def _lines(finding: Finding, paint: Paint) -> list[str]:
+def _first_of_each_rule(findings: Iterable[Finding]) -> list[Finding]:
+    """So that one cause, such as a spent budget, does not crowd out the others."""
+    seen: Counter[str] = Counter()
+    first = []
+    for finding in findings:
+        seen[finding.rule] += 1
+        if seen[finding.rule] <= _MOST_OF_A_RULE:
+            first.append(finding)
+    return first
+
+
+def _lines(findings: Iterable[Finding], paint: Paint) -> list[str]:
+    """A remedy that a run of findings shares stands once, after the last of them."""
+    lines = []
+    for remedy, run in groupby(findings, lambda f: f.severity != "note" and f.help):
+        lines += [_line(finding, paint) for finding in run]
+        if remedy:
+            lines.append(f"  {paint('help:', 'faint')} {printable(remedy)}")
+    return lines
+
+
+def _line(finding: Finding, paint: Paint) -> str:
     label = paint(f"{finding.effect or finding.severity}:", finding.severity)
     tool = f" {printable(finding.tool)}:" if finding.tool else ""
-    line = f"{paint(place(finding) + ':', 'strong')} {label}{tool} {printable(finding.message)}"
-    if finding.help and finding.severity != "note":
-        return [line, f"  {paint('help:', 'faint')} {printable(finding.help)}"]
-    return [line]
+    return f"{paint(place(finding) + ':', 'strong')} {label}{tool} {printable(finding.message)}"

@@ -22,14 +22,14 @@ _INDENT = " " * 12
 _WIDTH = 88
 
 
-def overview(profiles: Sequence[Profile]) -> str:
+def overview(profiles: Sequence[Profile], width: int | None = None) -> str:
     rows = [("Target", "Falls back to", "Facts dated", "Output")]
     for profile in profiles:
         months = sorted({f"{fact.date:%Y-%m}" for fact in profile.facts})
         dated = " to ".join(dict.fromkeys(months[:1] + months[-1:]))
         fallback = profile.fallback.name if profile.fallback else ""
         rows.append((printable(profile.name), fallback, dated, printable(profile.summary)))
-    return "\n".join(columns(rows)) + "\n"
+    return "\n".join(columns(rows, width)) + "\n"
 
 
 def facts(profile: Profile, paint: Paint = plain) -> str:
