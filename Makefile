@@ -4,9 +4,12 @@ BIN := .venv/bin
 .PHONY: demo test check benchmark
 
 demo: .venv/installed
+	$(BIN)/toolschema lint --isolated --fail-on never fixtures/flawed.tools.yaml
+	@echo
 	$(BIN)/toolschema lint --isolated fixtures/tools.yaml
+	@echo
 	$(BIN)/toolschema convert --isolated --to gemini fixtures/tools.yaml -o build/gemini.json
-	@echo "Wrote build/gemini.json. For findings, try: $(BIN)/toolschema lint fixtures/flawed.tools.yaml"
+	@echo "Wrote build/gemini.json. Next, try: $(BIN)/toolschema report fixtures/tools.yaml"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --cov
@@ -22,13 +25,15 @@ benchmark:
 	build/benchmark/bin/pip install --quiet . schemafit==0.5.1
 	build/benchmark/bin/python benchmarks/run.py $(TOOLS)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# Checked first: an environment made with the wrong Python would be used ever after.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("This needs Python 3.11 or later: add PYTHON=path/to/python")'
+	$(PYTHON) -m venv --clear .venv
 
-.venv/installed: pyproject.toml | $(BIN)/python
+.venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ .venv/installed
