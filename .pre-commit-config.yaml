@@ -10,6 +10,12 @@ repos:
         # These are bad on purpose.
         exclude: ^fixtures/(flawed\.tools\.yaml$|cases/)
         require_serial: true
+      - id: toolschema-build
+        name: toolschema build
+        entry: toolschema build --hook --config fixtures/toolschema.toml
+        language: system
+        pass_filenames: false
+        always_run: true
       - id: ruff-check
         name: ruff check
         entry: ruff check --force-exclude

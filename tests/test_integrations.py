@@ -80,6 +80,19 @@ def test_the_project_uses_the_hook_that_it_publishes():
         assert own[key] == HOOKS["toolschema-lint"][key]
 
 
+def test_the_example_outputs_are_up_to_date(project):
+    result = project.run("build", "--check", "--config", str(ROOT / "fixtures/toolschema.toml"))
+    assert (result.exit_code, result.stderr) == (0, "2 outputs up to date.\n")
+
+
+def test_the_flawed_example_shows_every_core_rule(project):
+    findings = project.report(str(ROOT / "fixtures/flawed.tools.yaml"))["findings"]
+    assert {finding["rule"] for finding in findings} >= {
+        *("vague-description", "missing-description", "missing-enum", "overlapping-tools"),
+        *("strict-additional-properties", "strict-required", "unsupported-keyword"),
+    }
+
+
 def test_the_action_puts_no_input_into_a_script():
     assert [step for step in STEPS if "${{" in step.get("run", "")] == []
 

@@ -81,6 +81,7 @@ def test_other_files_hold_no_tools(text):
         ("version: 2.0\ntools: [{name: a}]", "this spec is version 2.0; upgrade toolschema"),
         ("strict: always\ntools: [{name: a}]", '`strict` must be true or false, not "always"'),
         ("tools: {a: {parameters: {}}}", "`tools` must be a list"),
+        ("tools: {a: {description: Adds.}}", "no tools found: `tools` must be a list"),
     ],
 )
 def test_a_refusal_names_its_cause(text, cause):

@@ -14,6 +14,7 @@ from toolschema.values import Json, KeyPath
 from toolschema.wording import did_you_mean, shown
 
 VERSION = 1
+_MUST_BE_A_LIST = "must be a list: start each tool with `- name: ...`"
 _LISTS = ("tools", "functions")
 _DECLARATIONS = ("functionDeclarations", "function_declarations")
 _AROUND_A_LIST = ("result", "toolConfig", "config", "body", "request", "session")
@@ -97,8 +98,7 @@ class _Reader:
         elif _is_tool(entries):
             self._entry(entries, path, envelope)
         else:
-            cause = f"`{path[-1]}` must be a list: start each tool with `- name: ...`"
-            raise self._error(cause, path)
+            raise self._error(f"`{path[-1]}` {_MUST_BE_A_LIST}", path)
 
     def _entries(
         self, entries: list[Json], path: KeyPath, envelope: Envelope | None = None
@@ -254,6 +254,8 @@ def _why_none(spec: Spec) -> str:
     if isinstance(value, dict):
         if "openapi" in value or "swagger" in value:
             return "this is an OpenAPI document; `toolschema import` turns it into a spec"
+        if isinstance(value.get("tools"), dict):
+            return f"`tools` {_MUST_BE_A_LIST}"
         if "tools" in value:
             return "`tools` holds none; each needs a `name`, a `description` and `parameters`"
         for key in value:
