@@ -73,6 +73,24 @@ archiveConversation(id) Moves a conversation out of the inbox.
 delete_alarm(alarm_id) Delete an alarm.
 remove_reminders(reminder_id) Takes a reminder off the clock.
 
+get_ferry_status(ferry_id) Get the status of a ferry.
+check_ferry(number) Tells whether a ferry is running late.
+
+generate_invoice(client_id) Generate an invoice for a client.
+bill_customer(customer) Creates an invoice for a customer.
+
+count_lines(text) Count the lines in a text.
+line_count(input) Returns how many lines a string has.
+
+cancel_lease(lease_id) Cancel a lease.
+submit_lease_cancellation(lease) Ends a lease early.
+
+get_grades(student_id term) Get a student's grades for a term.
+fetch_report_card(student semester) Retrieves the marks earned in a semester.
+
+resize_image(path width) Resize an image to a width.
+scale_picture(file w) Changes the size of a picture.
+
 tool_a(city) Get the weather for a city.
 tool_b(city) retrieves weather for the city
 
@@ -158,6 +176,24 @@ get_user_name(token) Get the name of a user.
 
 get_issue(id) Get an issue with its comments.
 get_issue_comments(id) Get the comments on an issue.
+
+get_job_status(job_id) Get the status of a job.
+fetch_job_result(id) Returns the result of a job.
+
+get_order_history(id) Returns the changes made to an order.
+fetch_order(order_id) Fetch an order.
+
+list_spaces(page) Lists the spaces that hold messages.
+get_messages(space_id) Retrieves messages from a space.
+
+make_payment(bill_id) Pay a bill.
+create_bill(amount) Issues a bill for payment.
+
+submit_essay(essay_id) Hand in an essay.
+create_essay(class_id) Sets a new essay for a class.
+
+fetch_orders(customer) Returns a customer's orders.
+get_order(order_id) Get a customer's order.
 
 add_to_cart(product_id) Add a product to the cart.
 create_cart() Create an empty cart.

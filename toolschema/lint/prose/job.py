@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from itertools import chain, takewhile
 
-from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, Thesaurus
+from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, Thesaurus, form, roots
 from toolschema.lint.prose.words import STOP_WORDS, first_sentence, name_words, text_words
 from toolschema.spec.model import Tool
 
@@ -12,6 +12,7 @@ _LONGEST_SUMMARY = 300  # characters
 _VERB_WITHIN = 5  # words, which passes over "Use this tool to"
 _LINKS = frozenset({"about", "at", "by", "for", "from", "in", "into", "of", "on", "to", "with"})
 _ENDS_OBJECT = _LINKS | {"and", "as", "or", "that", "using", "which"}
+_LIGHT_VERBS = frozenset({"create", "do", "make", "perform", "request", "run", "send", "submit"})
 _MANY = frozenset({"list", "all"})
 
 
@@ -20,6 +21,7 @@ class Job:
 
     `summary` is the description's first sentence, and `predicate` what follows that one's verb.
     `deed` is the verb as a thing, so that `book_table` knows the word "reservation".
+    `gist` is the topic without words that only round it off, as "slot" in `book_room_slot`.
     `known` is all that the name, the summary and the main inputs may mean.
     """
 
@@ -43,6 +45,7 @@ class Job:
         self.required = [name_words(p.name) for p in inputs if p.is_required]
         self.main_inputs = self.required or self.inputs
         self.known = self.senses(chain(self.name, [self.deed], self.summary, *self.main_inputs))
+        self.gist = [word for word in self.topic if form(word) not in thesaurus.light] or self.topic
 
     def _split_name(self) -> tuple[str, list[str]]:
         """The name's verb and its other words. Failing that the summary's verb, or "get"."""
@@ -72,6 +75,22 @@ class Job:
         return " ".join([verb, *self.topic]).replace("_", " ")
 
     @cached_property
+    def actions(self) -> Senses:
+        """The action, where `send_invitation` invites and `word_count` counts.
+
+        A verb that says little also takes the summary's.
+        """
+        action, nouns_too = self.thesaurus.action, self.thesaurus.nouns_too
+        is_named = self.verb in self.name
+        if is_named and self.verb not in _LIGHT_VERBS and self.verb not in nouns_too:
+            return self.action
+        deeds = NO_SENSES.union(*map(action, roots(self.head)))
+        if not is_named or self.head not in nouns_too:
+            deeds |= action(self.head)
+        own = deeds if deeds and self.verb in _LIGHT_VERBS else deeds | self.action
+        return own | action(self.summary_verb)
+
+    @cached_property
     def involves(self) -> Senses:
         return self.senses(chain(self.name, *self.main_inputs))
 
@@ -82,7 +101,9 @@ class Job:
     @cached_property
     def object(self) -> list[str]:
         """What the summary's verb acts on, if anything: "orders" in "List open orders by date"."""
-        return self.content(_before(_ENDS_OBJECT, self.predicate))[-1:]
+        words = self.content(_before(_ENDS_OBJECT, self.predicate))
+        after_first = (at for at, word in enumerate(words) if at and word.endswith(("ed", "ly")))
+        return words[: next(after_first, None)][-1:]
 
     @property
     def is_for_many(self) -> bool:

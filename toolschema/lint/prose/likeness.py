@@ -12,9 +12,34 @@ _SELECTING = frozenset({"by", "from", "in", "on", "to"})
 
 
 def overlap(a: Job, b: Job) -> bool:
-    if not (_same_action(a, b) and _same_topic(a, b)):
+    if not ((_same_action(a, b) and _same_topic(a, b)) or _same_gist(a, b)):
         return False
     return not any(differs(a, b) or differs(b, a) for differs in _DIFFERENCES)
+
+
+def _are_strangers(a: Job, b: Job) -> bool:
+    """They share no pattern of name, wording or inputs, so their choice of words means less."""
+    return (
+        a.name[:1] != b.name[:1]
+        and bool(a.summary and b.summary)
+        and a.summary[0] != b.summary[0]
+        and (a.inputs != b.inputs or not a.inputs)
+    )
+
+
+def _same_gist(a: Job, b: Job) -> bool:
+    """Strangers may word the action loosely, and one of them may round off its name."""
+    if not (a.gist and b.gist and _are_strangers(a, b) and a.actions & b.actions):
+        return False
+    meaning, both_ways = a.thesaurus.meaning, ((a, b), (b, a))
+    return (
+        (a.gist == a.topic or b.gist == b.topic)
+        and all(meaning(word) & other.known for job, other in both_ways for word in job.gist)
+        and any(
+            meaning(job.gist[-1]) & other.senses([*other.gist, *other.object])
+            for job, other in both_ways
+        )
+    )
 
 
 def _same_action(a: Job, b: Job) -> bool:
@@ -65,12 +90,21 @@ def _is_for_more(job: Job, other: Job) -> bool:
     if job.action & other.action & thesaurus.action("search"):
         return False
     if job.is_for_many and not other.is_for_many:
+        if _are_strangers(job, other) and not job.says_many and _take_alike(job, other):
+            return False
         # To change many things takes a list of them, whatever synonym the name uses.
         if form(job.head) != form(other.head) and not job.action & thesaurus.action("show"):
             return any(is_plural(word) for word in chain(*job.inputs))
         return thesaurus.uncounted.isdisjoint([job.head, other.head])
     singular = {form(word) for word in other.topic if word != other.head and not is_plural(word)}
     return any(is_plural(word) and form(word) in singular for word in job.topic)
+
+
+def _take_alike(job: Job, other: Job) -> bool:
+    """Neither takes a list, and both are asked about something other than their own head."""
+    if not job.inputs or not other.inputs or any(is_plural(w) for w in chain(*job.inputs)):
+        return False
+    return other.inputs[0] != ("id",) and not other.senses([other.head]) & other.takes
 
 
 def _is_the_opposite(job: Job, other: Job) -> bool:
@@ -116,7 +150,9 @@ def _takes_the_other_side(job: Job, other: Job) -> bool:
 def _selects_otherwise(job: Job, other: Job) -> bool:
     """It says that it works "by email" or "from a team", an input that is news to the other."""
     for words, known in ((job.name, other.takes), (job.summary, other.takes | other.known)):
-        for at in (at for at, word in enumerate(words) if word in _SELECTING):
+        is_loose = words is job.summary and len(job.inputs) <= len(other.inputs)
+        links = {"by"} if is_loose and _are_strangers(job, other) else _SELECTING
+        for at in (at for at, word in enumerate(words) if word in links):
             selector = job.senses(job.content(words[at + 1 : at + 4])[:1])
             if selector & job.takes and not selector & known:
                 return True
@@ -125,10 +161,10 @@ def _selects_otherwise(job: Job, other: Job) -> bool:
 
 def _needs_an_id(job: Job, other: Job) -> bool:
     """It works on a thing that is known, and the other makes one, looks for one or needs none."""
+    if other.action & job.thesaurus.action("create"):
+        return (job.head, "id") in job.inputs and not other.senses([job.head]) & other.takes
     if "id" not in job.takes or "id" in other.takes:
         return False
-    if other.action & job.thesaurus.action("create"):
-        return (job.head, "id") in job.inputs
     return not other.inputs or bool(other.takes & job.senses(["keyword"]))
 
 

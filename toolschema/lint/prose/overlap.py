@@ -47,14 +47,14 @@ def _by_description(tools: Iterable[Tool], thesaurus: Thesaurus) -> Iterator[lis
 def _by_job(jobs: Sequence[Job]) -> list[list[Job]]:
     """Every job, with the first earlier one that it overlaps.
 
-    In an overlap each tool knows every word of the other's topic, the rarest included. So a group
+    In an overlap each tool knows every word of the other's gist, the rarest included. So a group
     is filed under (its rarest, each that it knows), and a job looks under the reverse.
     """
     frequency = Counter(sense for job in jobs for sense in job.known)
     groups: list[list[Job]] = []
     index: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for job in jobs:
-        topic = map(job.thesaurus.meaning, job.topic)
+        topic = map(job.thesaurus.meaning, job.gist)
         rarest = min(topic, key=lambda senses: sum(frequency[s] for s in senses), default=())
         candidates = {
             number

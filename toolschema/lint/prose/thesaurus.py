@@ -11,6 +11,8 @@ from toolschema.lint.prose.words import name_words, stem
 # What a word may mean: the groups that it is in, each named by its line. Synonyms share one.
 Senses: TypeAlias = frozenset[str]
 NO_SENSES: Senses = frozenset()
+_SHORTEST_DEED = 7  # letters, which leaves out `portal` and `action`
+_DEED_ENDINGS = ("lation", "ation", "ion", "ment", "al")
 
 
 class Thesaurus:
@@ -20,6 +22,7 @@ class Thesaurus:
         lists = _read_lists()
         own = [["_".join(words) for words in map(name_words, group) if words] for group in synonyms]
         self.padding = set(chain(*lists["padding"]))
+        self.light = set(map(form, chain(*lists["light"])))
         self.uncounted = set(chain(*lists["uncounted"]))
         self.nouns_too = set(chain(*lists["nouns too"]))
         self.opposites = dict(lists["opposites"])
@@ -62,7 +65,7 @@ class Thesaurus:
     def _meaning(self, term: str) -> Senses:
         """The senses of a noun. One that has no close synonym is also a sense of its own."""
         senses = self._nouns.get(form(term), NO_SENSES)
-        return senses if senses - self.loose else senses | {form(term)}
+        return senses if senses - self.loose else senses | {form(term), *roots(term)}
 
     def terms(self, words: Sequence[str]) -> list[str]:
         """`words`, with each known phrase joined into one term."""
@@ -82,6 +85,14 @@ def form(term: str) -> str:
     if "_" in term:
         return "_".join(map(form, term.split("_")))
     return term.removesuffix("s") if term.endswith(("ing", "ings", "ed")) else stem(term)
+
+
+def roots(noun: str) -> list[str]:
+    """The forms of the verbs that a noun may come from, as `invitation` does from `invite`."""
+    word = form(noun)
+    if len(word) < _SHORTEST_DEED or not word.endswith(_DEED_ENDINGS):
+        return []
+    return [word.removesuffix(ending) for ending in _DEED_ENDINGS if word.endswith(ending)]
 
 
 def _senses(groups: list[list[str]]) -> dict[str, Senses]:
