@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from toolschema.findings.problem import Problem
 from toolschema.lint.prose.arguments import argument_notes
 from toolschema.lint.prose.choices import Listing, listings, names_a_choice
-from toolschema.lint.prose.words import name_words
+from toolschema.lint.prose.vocabulary import COUNTLESS_NOUNS
+from toolschema.lint.prose.words import name_words, stem
 from toolschema.lint.rules import Options
 from toolschema.schema.model import Parameter, Schema
 from toolschema.schema.node import Node, types_of
@@ -68,12 +69,21 @@ def _values(listing: Listing, parameter: Parameter, slot: Node, schema: Schema) 
     ]
     if any(value not in values for value in known):
         return []
-    if names_a_choice(name_words(parameter.name)):
+    words = name_words(parameter.name)
+    if not listing.is_declared and _is_countless(words):
+        return []
+    if names_a_choice(words):
         return values
     is_other_thing = listing.noun[:4] not in parameter.name.lower()
     if is_other_thing or all(value in parameter.owner["properties"] for value in values):
         return []
     return values if listing.is_sure or (known and isinstance(values[0], str)) else []
+
+
+def _is_countless(words: tuple[str, ...]) -> bool:
+    """`country`, `country_code` and `mime_type`, but not `color_mode` or `model_type`."""
+    things = words[-2:] if words[-1:] in (("code",), ("name",)) else words[-1:]
+    return "mime" in words or any(stem(word) in COUNTLESS_NOUNS for word in things)
 
 
 def _problem(parameter: Parameter, slot: Node, values: list[Json], schema: Schema) -> Problem:

@@ -12,24 +12,30 @@ from toolschema.lint.prose.vocabulary import CHOICE_NOUNS, DESCRIPTORS, NOT_VALU
 from toolschema.lint.prose.words import STOP_WORDS, first_sentence, stem, text_words
 
 _LONGEST_TEXT = 4000  # past this a description is a manual, and its lists are about other things
+_SAMPLE_CUE_WITHIN = 14  # characters, enough for "for instance, "
 
 _ITEM = rf"({QUOTED}|{BARE})(?: ?\([^()]*+\)| ?\[default\])?"
 _SEPARATOR = r"(?:,? (?:or|and|OR) |[,;] ?| ?[|/] ?)"
 _RUN = rf"{_ITEM}(?={_SEPARATOR})(?:(?:[,;] ?| ?[|/] ?){_ITEM})*+(?:,? (?:or|and|OR) {_ITEM})*+"
 _MAY_HOLD_RUN = r"[,;|/:]| (?:or|and|OR) "
-_SENTENCE_BREAK = r"(?<=[.!?])(?<!\b\w\.)\s+(?=[A-Z(])|(?<![:,\s]) *+\n\s*+(?=[A-Z])"
+_SENTENCE_BREAK = (
+    r"(?<=[.!?])(?<!\b\w\.)\s+(?=[A-Z(])|(?<![:,\s]) *+\n\s*+(?=[A-Z])"
+    rf"|(?<=\w{{5}}\.)\s+(?=[{QUOTES}])"  # a shorter word may be an abbreviation
+)
 _BULLET_LINE = r"(?m)^[ \t]*+(?:[-*•]|\d+[.)]) +(.*)"
 _BULLET_VALUE = rf"{QUOTED}|{BARE}(?= *(?:$|[:=(]|[-\u2013\u2014] ))"
 _CLAUSE_START = r"(?:^|[.:;,(\n•-] *|\b(?i:or|and|use|pass|set to|either|can be|one of) )"
 _QUOTED_WITH_GLOSS = rf"{_CLAUSE_START}({QUOTED})"
 _WORD_WITH_GLOSS = rf"{_CLAUSE_START}({BARE}) ?= ?\w"
 _NUMBER_WITH_GLOSS = r"(?<![\w.-])(-?\d{1,9})(?: ?[=:] ?| - | for | \()(?=[^\W\d])"
+_NUMBER = r"^-?[\d.]+$"
 _ANY_VALUES = frozenset(map(stem, ("values", "options", "choices")))
 
 
 class Listing(NamedTuple):
     values: tuple[str, ...]
     is_sure: bool  # otherwise it takes a sign from outside the text, such as the parameter's name
+    is_declared: bool  # by words such as "one of"
     noun: str  # the stem of what the text calls them, as in "Supported formats:", or ""
 
 
@@ -60,10 +66,11 @@ def names_a_choice(words: Sequence[str]) -> bool:
 
 
 def _speaks_of_a_choice(lead: str) -> bool:
-    """The same for a phrase: "Sort order", or "The level of detail"."""
+    """The same for a phrase: "Sort order" or "The level of detail", but not "Path for a format"."""
     words = text_words(first_sentence(lead))
-    head = list(takewhile(lambda word: word not in ("of", "to", "for"), words))
-    return names_a_choice(words) or names_a_choice(head)
+    head = list(takewhile(lambda word: word not in ("of", "to", "for", "with"), words))
+    ends_in_aside = "with" in words or ("for" in words and words[-1] != "by")
+    return names_a_choice(head) or (names_a_choice(words) and not ends_in_aside)
 
 
 def _listing(items: list[str], is_sure: bool, cue: re.Match[str] | None = None) -> Listing:
@@ -71,7 +78,8 @@ def _listing(items: list[str], is_sure: bool, cue: re.Match[str] | None = None) 
     if not cue and any(has(r"[a-z]{2}\.[A-Za-z]{2}", value) for value in values):
         values = []  # dotted names are samples from a large space
     noun = stem(cue["noun"].lower()) if cue and cue["noun"] else ""
-    return Listing(tuple(dict.fromkeys(values)), is_sure, "" if noun in _ANY_VALUES else noun)
+    noun = "" if noun in _ANY_VALUES else noun
+    return Listing(tuple(dict.fromkeys(values)), is_sure, cue is not None, noun)
 
 
 def _is_quoted(item: str) -> bool:
@@ -93,7 +101,8 @@ def _bulleted(text: str) -> Iterator[Listing]:
     # Plain words that nothing introduces are more often facts, as in "- Encoding: ASCII".
     is_introduced = cue or lead.endswith(":") or _is_quoted(items[0])
     if is_introduced and not _is_about_something_else(lead):
-        yield _listing(items, cue is not None or _speaks_of_a_choice(lead), cue)
+        is_sure = cue is not None or all(map(_is_quoted, items)) or _speaks_of_a_choice(lead)
+        yield _listing(items, is_sure, cue)
 
 
 def _inline(text: str) -> Iterator[Listing]:
@@ -104,7 +113,11 @@ def _inline(text: str) -> Iterator[Listing]:
             continue
         runs = _runs(sentence, is_first=number == 0)
         found = list(islice(runs, 2)) or list(_loosely_written(sentence))
-        if len(found) == 1 and not has(cues.AND_SO_ON, sentence):
+        if (
+            len(found) == 1
+            and not has(cues.AND_SO_ON, sentence)
+            and not has(cues.OR_ELSE, sentence)
+        ):
             yield from found
 
 
@@ -132,6 +145,8 @@ def _judge_run(run: re.Match[str], is_first: bool) -> Listing | None:
     ends_in_or = run[3] is not None and has(r"^, (?!or\b)", rest)
     if len(items) < 2 or not (ends_in_or or compiled(cues.CLOSING).match(rest)):
         return None
+    if rest.startswith(".") and items[-1] in cues.SHORT_FOR_EXAMPLE:  # "Type, np. VAT"
+        return None
     bare = {item.lower() for item in items if not _is_quoted(item)}
     if (bare and any(map(_is_quoted, items))) or _is_about_something_else(lead):
         return None
@@ -155,7 +170,8 @@ def _weigh_bare(words: set[str], run: str, lead: str, is_first: bool) -> bool | 
     """The same for plain words, which more often describe a value than spell it."""
     has_bars = "|" in run and "/" not in run
     offers_choice = " or " in run or has_bars
-    is_set_off = has(cues.OPENING, lead) and (is_first or (offers_choice and not lead))
+    may_open = is_first or (offers_choice and not lead) or _speaks_of_a_choice(lead)
+    is_set_off = may_open and has(cues.OPENING, lead)
     if words & NOT_VALUES or words <= DESCRIPTORS or not (is_set_off or has(cues.SOFT_CUE, lead)):
         return None
     if is_first and _speaks_of_a_choice(lead):
@@ -187,15 +203,20 @@ def _loosely_written(sentence: str) -> Iterator[Listing]:
 def _glossed(text: str) -> Iterator[Listing]:
     """Values with an explanation between each and the next."""
     found = _quoted_with_glosses(text) or _numbers_with_glosses(text) or _words_with_glosses(text)
-    if len(found) < 2 or has(cues.EXAMPLE, text) or has(cues.AND_SO_ON, text):
+    if len(found) < 2 or has(cues.AND_SO_ON, text):
+        return
+    # A gloss may give an example of its own, unless that is what was taken for the next value.
+    if any(has(cues.EXAMPLE, text[: match.start(1)][-_SAMPLE_CUE_WITHIN:]) for match in found):
         return
     lead = text[: found[0].start(1)]
-    if has(cues.ASIDE, lead) or has(r"(?i)\bor (?:an?|the) ", text[found[-1].end() :]):
+    if _is_about_something_else(lead) or has(r"(?i)\bor (?:an?|the) ", text[found[-1].end() :]):
         return
     cue = compiled(cues.FIRM_CUE + "$").search(lead)
     is_set_off = _is_quoted(found[0][1]) and has(r"^[^.\n]*: $", lead)
-    is_sure = cue is not None or is_set_off or _speaks_of_a_choice(lead)
-    yield _listing([match[1] for match in found], is_sure, cue)
+    values = [match[1] for match in found]
+    are_many_words = len(set(values)) > 2 and not values[0][-1].isdigit()
+    is_sure = cue is not None or is_set_off or are_many_words or _speaks_of_a_choice(lead)
+    yield _listing(values, is_sure, cue)
 
 
 def _quoted_with_glosses(text: str) -> list[re.Match[str]]:
@@ -215,5 +236,5 @@ def _numbers_with_glosses(text: str) -> list[re.Match[str]]:
 def _words_with_glosses(text: str) -> list[re.Match[str]]:
     """`fast=no checks, safe=every check`."""
     found = list(compiled(_WORD_WITH_GLOSS).finditer(text)) if "=" in text else []
-    is_whole = len(found) == text.count("=") and not any(match[1].isdigit() for match in found)
+    is_whole = len(found) == text.count("=") and not any(has(_NUMBER, m[1]) for m in found)
     return found if is_whole else []

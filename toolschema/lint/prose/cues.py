@@ -28,13 +28,18 @@ CLOSING = r"(?i)\s*(?:[.!]?$|[)\]};]|\. |(?:only|respectively)\b|[,\u2013\u2014-
 
 # A sample, in the languages whose lists would otherwise pass for closed ones.
 EXAMPLE = r"""(?ix)\b(?:e\.?g|ex|examples?|such\ as|like|for\ instance|including|common(?:ly)?
-    |typical(?:ly)?|usually|often|popular|suggested|some|pl|például|esim\w*|np|przykład\w*
+    |typical(?:ly)?|usually|often|popular|suggested|some|pl|például|esim\w*|kuten|np|przykład\w*|m\.in
     |z\.\ ?b|beispiel\w*|exemple|ejemplo|exemplo|esempio|например)\b|如|例|예"""
+SHORT_FOR_EXAMPLE = ("esim", "m.in", "np", "pl")
 QUOTED_EXAMPLE = rf"(?i)\b(?:e\.g\.|examples?|such as)[:, ]+({QUOTED})"
 AND_SO_ON = r"(?i)\b(?:etc|and so on|and more|others|stb|jne|itd|itp|usw)\b|\.\.\.|…|等|など"
 OPEN_ENDED = r"""(?ix)\bor\ (?:any|another|(?:an?\ )?(?:other|custom|specific))\b|exhaustive
     |\bnot\ limited|\bfree[-\ ](?:form|text)|\balso\ (?:accept|support|be\b)|\bany\ (?:other|valid)
-    |\bfor\ custom\b|[.;]\ (?:custom|other)\ \w|\buser-defined|\b(?:full|complete)\ list"""
+    |\bfor\ custom\b|[.;]\ (?:custom|other)\ \w|\buser-defined|\beither\ an?\ [^.]{1,80}\ or\ an?\b
+    |\b(?:full|complete)\ list"""
+# Another kind of value, in the sentence of a list: "or a hex code", "An ID, 'me' or 'none'".
+OR_ELSE = r"""(?x)[)'"`],?\ or\ (?:an?|the)\ |(?:\b(?:ID|id|URL|name|number|path|email)|format),
+    \ (?:or\ )?['"`]"""
 # A list after one of these is a condition, an exception or a part of the value.
 ASIDE = r"""(?ix)\b(?:if(?!\ (?:provided|given|set|specified))|when|unless|except|not|cannot|never
     |ignored?|requires|(?:required|only|used)\ (?:for|with|by|in)|returns|each|contains?|keys)\b

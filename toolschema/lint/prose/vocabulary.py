@@ -19,6 +19,11 @@ CHOICE_NOUNS = _stems(
     protocol provider quality range resolution role scheme scope severity side size sort state
     status strategy style theme tier timeframe type unit variant verbosity visibility window"""
 )
+# Things of which there are too many to list, so that a list of them is a sample.
+COUNTLESS_NOUNS = _stems(
+    """branch city color colour country currency extension font label lang language locale
+    mimetype model region symbol tag ticker timezone tz"""
+)
 # "User (name or ID)" lists ways to give a value, and "Limit (optional, integer)" remarks on it.
 DESCRIPTORS = _words(
     """id ids uuid guid name names key slug email url uri path login username handle alias sha
