@@ -25,10 +25,12 @@ _POINTERS = frozenset(
 # "Use x first" and "use x instead" say as much as "the x tool".
 _CALLED_A_TOOL = r"(?:\(\))?[`'\"*]{0,2} (?:tool\b|(?:first|instead)(?:[.,;]|$| (?:to|for|if) ))"
 _CALLED_SOMETHING_ELSE = (
-    r"[./*=:]\S|\([^)]|[`'\"*]{0,2} "
-    r"(?:action|api|arg|command|endpoint|event|field|flag|method|mode|operation|option|param"
-    r"|permission|propert|scope|setting|value)"
+    r"[./*=:]\S|\([^)]|[`'\"*]{0,2}\s"
+    r"(?:action|api|arg|command|component|endpoint|event|field|flag|method|mode|operation|option"
+    r"|package|param|permission|propert|request|scope|setting|value)"
 )
+# In a JSON sample, `"type": "find_replace"` shows the name to be a value.
+_SAMPLE_VALUE = r'"(?!tool|name)\w+": ?"(\w+)"'
 _VERBS = frozenset(
     """add cancel create delete fetch find get list lookup remove search send
     update""".split()  # noqa: SIM905
@@ -53,16 +55,18 @@ class _Names:
 
     @cached_property
     def joints(self) -> set[str]:
-        return {_joint(tool.name) for tool in self._tools}
+        return {_joint(name) for words, name in self.by_words.items() if len(words) > 1}
 
     @cached_property
     def others(self) -> set[str]:
-        """Parameters, result fields, enum values, and tools' names without their prefixes."""
+        """Parameters, result fields, values, and tools' names without their prefixes."""
         found = {
             tool.name[cut.end() :]
             for tool in self._tools
             for cut in re.finditer(r"\W|_", tool.name)
         }
+        for tool in self._tools:
+            found.update(re.findall(_SAMPLE_VALUE, tool.description or ""))
         for node in (n for tool in self._tools for schema in tool.schemas for n in schema.nodes):
             if "properties" in node:
                 found.update(node["properties"])
@@ -120,7 +124,11 @@ def _mentions(text: str) -> tuple[tuple[str, bool], ...]:
             continue
         after = text[rest.end() : rest.end() + _CONTEXT]
         first = _FIRST_WORD.fullmatch(start)
-        if not first or rest[0][-1] in "_-" or re.match(_CALLED_SOMETHING_ELSE, after):
+        if (
+            not first
+            or rest[0].endswith(("_", "-", "_at"))
+            or re.match(_CALLED_SOMETHING_ELSE, after)
+        ):
             continue
         name = first[1] + rest[0]
         # "The command-line tool" and "the GitHub tool" name none.
