@@ -10,6 +10,7 @@ from toolschema.lint.rules import all_rules
 from toolschema.lint.settings import Settings
 from toolschema.source.edit import Fix, Put
 
+NOTE = {"type": "string", "description": "Shown to whoever is on duty."}
 OPENAI = [{"type": "function", "function": tool()}]
 
 
@@ -62,6 +63,34 @@ def test_one_cause_is_one_finding_with_all_its_targets():
     assert [f.targets for f in findings if f.severity == "error"] == [
         ["openai", "openai-responses"]
     ]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "rule"),
+    [
+        ({**obj(["a", "b"], a=NOTE), "additionalProperties": False}, "undeclared-required"),
+        (obj(["a"], a={**NOTE, "enum": []}), "unsatisfiable"),
+        (obj(["a"], a={"$ref": "#/$defs/gone"}), "dangling-ref"),
+    ],
+)
+def test_one_mistake_is_one_finding(parameters, rule):
+    findings = lint_set([spec_of([tool(parameters=parameters)])], Settings())
+    assert [f.rule for f in findings if f.severity != "note"] == [rule]
+
+
+def test_a_mistyped_keyword_is_not_also_one_that_convert_leaves_out():
+    source = [tool(parameters=obj(["a"], a={**NOTE, "maxLenght": 3}))]
+    findings = lint_set([spec_of(source)], Settings(("gemini",)))
+    assert [finding.rule for finding in findings] == ["unknown-keyword"]
+
+
+def test_a_fix_that_would_delete_a_comment_is_no_longer_offered():
+    text = "name: a\nparameters:\n  type: object\n  properties:\n    b:\n      type: string\n"
+    spec = spec_of(text + "      required: true  # for now\n")
+    settings = Settings(select=("invalid-schema",))
+    assert lint_set([spec], settings)[0].origin.fix
+    fixed = fix_set([spec], lambda current: lint_set(current, settings))
+    assert (fixed.applied, [f.origin.fix for f in fixed.findings]) == (0, [None])
 
 
 def test_fixing_leaves_untouched_specs_as_they_are():

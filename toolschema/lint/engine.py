@@ -11,6 +11,8 @@ from toolschema.lint.vendors import vendor_problems
 from toolschema.source.document import Document
 from toolschema.spec.model import Spec, Tool
 
+_MISTAKES = ("unsatisfiable", "undeclared-required", "unknown-keyword")
+
 
 def lint_sets(
     sets: Iterable[Sequence[Spec]], settings: Callable[[Spec], Settings], only: Sequence[Spec]
@@ -102,9 +104,21 @@ def _placed(problems: Iterable[Problem]) -> Iterator[tuple[Document, Problem]]:
 
 
 def _one_for_each_cause(problems: list[Problem]) -> list[Problem]:
-    """Where a rule and a vendor object to the same thing, the vendor's word says more."""
+    """Where a rule and a vendor object to the same thing, the vendor's word says more.
+
+    What convert makes of a mistake says less than the rule that names the mistake.
+    """
     by_vendors = {(p.rule, p.path) for p in problems if p.target and p.severity != "note"}
-    return [p for p in problems if p.target or (p.rule, p.path) not in by_vendors]
+    kept = [p for p in problems if p.target or (p.rule, p.path) not in by_vendors]
+    mistakes = [p for p in kept if p.rule in _MISTAKES and not p.target]
+    places = {p.path for p in mistakes}
+    uncallable = {p.tool for p in mistakes if p.rule != "unknown-keyword"}
+
+    def is_an_echo(problem: Problem) -> bool:
+        gives_up = problem.rule == "unsatisfiable" and problem.tool in uncallable
+        return gives_up or problem.path in places
+
+    return [p for p in kept if not (p.effect and is_an_echo(p))]
 
 
 def _graded(problem: Problem, settings: Settings) -> Problem:

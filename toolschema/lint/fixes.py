@@ -39,6 +39,14 @@ def fix_set(
                 current[index] = read_spec(parse_document(document.encode(text), document.name))
                 count += len(applied)
         if count == before:
+            _withdraw(findings, unsafe)
             break
         findings = lint(current)
     return Fixed(current, findings, count)
+
+
+def _withdraw(findings: list[Finding], unsafe: bool) -> None:
+    """Stop offering the fixes that could not be made, such as one that would delete a comment."""
+    for finding in findings:
+        if (fix := finding.origin.fix) and (fix.safe or unsafe):
+            finding.origin = finding.origin._replace(fix=None)

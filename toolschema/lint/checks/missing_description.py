@@ -57,6 +57,9 @@ def _is_described(parameter: Parameter, schema: Schema) -> bool:
 def _needs_description(parameter: Parameter, schema: Schema) -> bool:
     if parameter.node.get("default") not in (None, "", [], {}):  # it serves as an example
         return False
+    written = parameter.node.source
+    if isinstance(written, dict) and "$ref" in written and "$ref" not in parameter.node:
+        return False  # the definition that is missing may have one
     return leaves_a_guess(
         parameter, schema, strictly=parameter.is_top_level and parameter.is_required
     )
