@@ -65,6 +65,14 @@ def test_vendors_that_agree_share_a_finding():
     assert finding.message.endswith("so OpenAI and Gemini will refuse the whole request")
 
 
+def test_mcp_clients_drop_the_list_rather_than_refuse_a_request():
+    findings = sent("mcp", tool("has space", parameters={"properties": {"v": STRING}}))
+    assert sorted(finding.message.partition(", so ")[2] for finding in findings) == [
+        "MCP clients may drop the server's whole list of tools",
+        "MCP clients will drop the server's whole list of tools",
+    ]
+
+
 _LEAVES = st.sampled_from(
     [None, True, False, 2, "2", "object", "array", "STRING", "#", "#/a", "enum", [], ["a"], NULL]
 )

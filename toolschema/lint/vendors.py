@@ -39,4 +39,5 @@ def _as_is(tools: list[Tool], target: Profile, settings: Settings) -> Iterator[P
         for tool, problem in found:
             problem.rule, problem.tool = rule.name, tool
             problem.target, problem.vendor = target.name, forms[tool].vendor
+            problem.message = target.reworded(problem.message)
             yield problem

@@ -39,7 +39,7 @@ def name_problem(name: str, kind: Kind, path: KeyPath, profile: Profile) -> Prob
     found = objection(name, kind, profile)
     if found is None:
         return None
-    message = f"`{name}` {found.cause}, so {VENDOR} {CONSEQUENCE[found.status]}"
+    message = profile.reworded(f"`{name}` {found.cause}, so {VENDOR} {CONSEQUENCE[found.status]}")
     help = "rename it" + (", or convert with --reshape" if found.status == "refused" else "")
     return Problem(path, message, help, severity=SEVERITY_AS_IS[found.status], rule=_RULE[kind])
 

@@ -85,9 +85,10 @@ CONSTRUCTS = {
     "old-draft-returns": "an output schema whose `$schema` names an older draft",
 }
 # How a message says what a status means. Each follows one vendor's name or several.
+_REFUSAL = "refuse the whole request"
 CONSEQUENCE: dict[Status, str] = {
-    "refused": "will refuse the whole request",
-    "doubtful": "may refuse the whole request",
+    "refused": f"will {_REFUSAL}",
+    "doubtful": f"may {_REFUSAL}",
     "ignored": "will silently drop it",
 }
 
@@ -155,6 +156,12 @@ class Profile:
     def about(self, topic: str, name: str) -> list[Fact]:
         """The facts about one name, the gravest first."""
         return self._by_subject.get((topic, name), [])
+
+    def reworded(self, message: str) -> str:
+        """A message that ends in a `CONSEQUENCE`, put right where tools are in no request."""
+        if self.envelope != "mcp" or not message.endswith(_REFUSAL):
+            return message
+        return message.removesuffix(_REFUSAL) + "drop the server's whole list of tools"
 
     def is_strict_for(self, tool: Tool, strict: bool = False) -> bool:
         """The tool's own word counts first, then the target's or the caller's, then the file's."""
