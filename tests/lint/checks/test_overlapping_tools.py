@@ -186,6 +186,9 @@ fetch_order(order_id) Fetch an order.
 list_spaces(page) Lists the spaces that hold messages.
 get_messages(space_id) Retrieves messages from a space.
 
+add_guest(email) Add a guest.
+import_guests(file) Adds guests from a file.
+
 make_payment(bill_id) Pay a bill.
 create_bill(amount) Issues a bill for payment.
 

@@ -101,7 +101,9 @@ def _is_for_more(job: Job, other: Job) -> bool:
 
 
 def _take_alike(job: Job, other: Job) -> bool:
-    """Neither takes a list, and both are asked about something other than their own head."""
+    """Both look something up, neither by a list nor by what it returns."""
+    if not job.actions & job.thesaurus.action("show"):
+        return False
     if not job.inputs or not other.inputs or any(is_plural(w) for w in chain(*job.inputs)):
         return False
     return other.inputs[0] != ("id",) and not other.senses([other.head]) & other.takes
