@@ -8,6 +8,7 @@ from toolschema.lint.rules import Check, Rule
 from toolschema.lint.settings import Settings
 from toolschema.lint.suppression import Suppressions
 from toolschema.lint.vendors import vendor_problems
+from toolschema.schema.patterns import shared_time_limit
 from toolschema.source.document import Document
 from toolschema.spec.model import Spec, Tool
 
@@ -44,6 +45,7 @@ def _united(first: list[Finding], second: list[Finding]) -> list[Finding]:
     return sorted(united, key=lambda finding: (finding.line or 0, finding.column or 0))
 
 
+@shared_time_limit()
 def lint_set(
     specs: Sequence[Spec],
     settings: Settings | Callable[[Spec], Settings],

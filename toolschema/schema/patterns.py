@@ -1,8 +1,11 @@
 """JSON Schema's regular expressions: what they use, and matching them within a time limit."""
 
 import re
+import time
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,6 +15,9 @@ if TYPE_CHECKING:
     import regex
 
 _SECONDS = 0.25
+_QUICK = 0.002  # seconds, which any match may take
+_SHARED_SECONDS = 1.0
+_time_left: ContextVar[float | None] = ContextVar("time_left", default=None)
 _LARGE_REPEAT = 256
 _MOST_UNROLLED = 100_000  # `regex` unrolls counted repeats when it compiles
 _ESCAPE = r"\\(?:[pPu]\{[^}]{0,60}\}|k<\w{1,60}>|c[A-Za-z]|.)"
@@ -132,10 +138,25 @@ def _compiled(pattern: str) -> "regex.Pattern[str] | None":
     return None
 
 
+@contextmanager
+def shared_time_limit() -> Iterator[None]:
+    """Within this, slow matches draw on one allowance. Once it is spent, only quick ones finish."""
+    token = _time_left.set(_SHARED_SECONDS)
+    try:
+        yield
+    finally:
+        _time_left.reset(token)
+
+
 def matches(pattern: str, text: str) -> bool:
     """Whether `pattern` is found in `text`. Raises `SlowPattern` rather than hang."""
     compiled = _compiled(pattern)
+    left, start = _time_left.get(), time.process_time()
+    limit = _SECONDS if left is None else min(_SECONDS, max(left, _QUICK))
     try:
-        return compiled is None or compiled.search(text, timeout=_SECONDS) is not None
+        return compiled is None or compiled.search(text, timeout=limit) is not None
     except (TimeoutError, MemoryError):
         raise SlowPattern(pattern) from None
+    finally:
+        if left is not None and (spent := time.process_time() - start) > _QUICK:
+            _time_left.set(left - spent)

@@ -1,9 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 from tests.lint.as_is import STRING, own, sent, verdicts
 from tests.support import obj, tool
-from toolschema.schema import plain_values
-from toolschema.schema.patterns import SlowPattern
+from toolschema.schema import patterns
 
 
 def messages(value, **root):
@@ -57,16 +58,18 @@ def test_an_example_call_is_an_error_only_where_it_is_sent():
     assert verdicts(sent("anthropic", source)) == [("error", "invalid-value")]
 
 
-def test_a_slow_pattern_is_tried_once_in_a_file(monkeypatch):
-    tried = []
+def test_slow_patterns_share_one_time_limit(monkeypatch):
+    limits = []
 
-    def matches(pattern, text):
-        tried.append(pattern)
-        raise SlowPattern(pattern)
+    def search(text, timeout):
+        limits.append(timeout)
+        raise TimeoutError
 
-    monkeypatch.setattr(plain_values, "matches", matches)
-    slow = {**STRING, "pattern": "^(a|a)+$", "default": "a!", "examples": ["aa!"]}
+    monkeypatch.setattr(patterns, "_compiled", lambda pattern: SimpleNamespace(search=search))
+    monkeypatch.setattr(patterns, "time", SimpleNamespace(process_time=lambda: sum(limits)))
+    slow = {**STRING, "pattern": "^(a|a)+$", "examples": [f"aa{n}" for n in range(50)]}
     parameters = obj(v=slow, w={"type": "integer", "minimum": 1, "default": 0})
     findings = own("invalid-value", [tool(name, parameters=parameters) for name in "ab"])
-    assert tried == ["^(a|a)+$"]
+    assert len(limits) == 100
+    assert sum(limits) < 1.5
     assert [finding.pointer[-9:] for finding in findings] == ["w/default"] * 2

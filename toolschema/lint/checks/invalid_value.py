@@ -1,7 +1,6 @@
 """A default, an enum value or an example that its own schema refuses."""
 
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 from toolschema.findings.problem import Problem, subject
 from toolschema.lint.rules import Options
@@ -9,9 +8,9 @@ from toolschema.lint.sent import minds, sent_nodes, verdict
 from toolschema.schema.keywords import CONSTRAINTS
 from toolschema.schema.kinds import own_kinds
 from toolschema.schema.model import Schema
-from toolschema.schema.node import Keywords, Node, types_of, walk
+from toolschema.schema.node import Keywords, Node, types_of
 from toolschema.schema.patterns import SlowPattern
-from toolschema.spec.model import Spec, Tool
+from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
 from toolschema.values import Json, KeyPath, kind_of
 from toolschema.wording import named, shown
@@ -20,15 +19,13 @@ SEVERITY = "warning"
 _HOLDS_VALUES = frozenset({"default", "enum", "const", "examples"})
 _BEYOND_TYPE = CONSTRAINTS - {"type"}
 _MEND = "correct the value, or widen the schema"
-# Each try of a slow pattern takes the whole time limit, so a file gets only one.
-_slow_patterns: WeakKeyDictionary[Spec, set[str]] = WeakKeyDictionary()
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Problem]:
     for schema in tool.schemas:
         for node in schema.nodes:
             if not _HOLDS_VALUES.isdisjoint(node):
-                yield from _in_node(node, schema, tool)
+                yield from _in_node(node, schema)
     for path, cause in _bad_calls(tool):
         yield Problem(path, f"{cause}, so it teaches the model a wrong call", _MEND)
 
@@ -39,29 +36,29 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
             yield from verdict(profile.constructs["invalid-example"], path, cause, _MEND)
     for node in sent_nodes(tool, profile) if minds(profile, "mistyped-literal") else ():
         checked = {keyword: node[keyword] for keyword in ("type", "pattern") if keyword in node}
-        for path, cause, help in _bad_literals(node, checked, tool.parameters, tool):
+        for path, cause, help in _bad_literals(node, checked, tool.parameters):
             yield from verdict(profile.constructs["mistyped-literal"], path, cause, help)
 
 
-def _in_node(node: Node, schema: Schema, tool: Tool) -> Iterator[Problem]:
+def _in_node(node: Node, schema: Schema) -> Iterator[Problem]:
     if "enum" in node or "const" in node:
         checked = {k: v for k, v in node.items() if k in CONSTRAINTS and k not in ("enum", "const")}
-        for path, cause, help in _bad_literals(node, checked, schema, tool):
+        for path, cause, help in _bad_literals(node, checked, schema):
             yield Problem(path, f"{cause}, so a call that uses it is invalid", help)
             return  # a default or an example that is one of those values has the same cause
     # `default: null` is how generators say that there is none.
-    if node.get("default") is not None and (why := _why_not(node["default"], node, schema, tool)):
+    if node.get("default") is not None and (why := _why_not(node["default"], node, schema)):
         message = f"the default of {subject(node.path)} breaks its schema: {why}"
         yield Problem(node.place("default"), message, _MEND)
     for example in node.get("examples", ()):
-        if why := _why_not(example, node, schema, tool):
+        if why := _why_not(example, node, schema):
             message = f"an example of {subject(node.path)} breaks its schema: {why}"
             yield Problem(node.place("examples"), message, _MEND)
             break
 
 
 def _bad_literals(
-    node: Node, checked: Keywords, schema: Schema, tool: Tool
+    node: Node, checked: Keywords, schema: Schema
 ) -> Iterator[tuple[KeyPath, str, str]]:
     """The first value of `enum` or `const` that the keywords in `checked` refuse."""
     keyword = "const" if "const" in node else "enum"
@@ -70,7 +67,7 @@ def _bad_literals(
         allowed = own_kinds(checked)
         values = [value for value in values if kind_of(value) not in allowed]
     for value in values:
-        if why := _why_not(value, checked, schema, tool):
+        if why := _why_not(value, checked, schema):
             is_misplaced = "array" in types_of(node) and not isinstance(value, list)
             help = f"move `{keyword}` into `items`" if is_misplaced else _MEND
             cause = f"a value in the `{keyword}` of {subject(node.path)} breaks its schema: {why}"
@@ -80,27 +77,16 @@ def _bad_literals(
 
 def _bad_calls(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
     for index, call in enumerate(tool.examples):
-        if why := _why_not(call, tool.parameters.root, tool.parameters, tool):
+        if why := _why_not(call, tool.parameters.root, tool.parameters):
             yield (*tool.place("examples"), index), f"this example breaks the schema: {why}"
 
 
-def _why_not(value: Json, node: Keywords, schema: Schema, tool: Tool) -> str | None:
+def _why_not(value: Json, node: Keywords, schema: Schema) -> str | None:
     # The commonest fault needs no validator, which is slow to import.
     if kind_of(value) not in own_kinds(node):
         return f"{shown(value)} is not of type {named(types_of(node), 'or')}"
-    slow = _slow_patterns.get(tool.spec)
-    if slow and any(str(SlowPattern(pattern)) in slow for pattern in _patterns(node, schema)):
-        return None
     try:
         mismatches = schema.validator.mismatches(node, value)
-    except SlowPattern as error:
-        _slow_patterns.setdefault(tool.spec, set()).add(str(error))
+    except SlowPattern:
         return None
     return mismatches[0].sentence("it") if mismatches else None
-
-
-def _patterns(node: Keywords, schema: Schema) -> Iterator[str]:
-    for below in walk([node], schema.definitions):
-        yield from below.get("patternProperties", ())
-        if "pattern" in below:
-            yield below["pattern"]
