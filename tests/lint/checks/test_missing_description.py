@@ -43,10 +43,12 @@ def test_unfamiliar_word_needs_one_only_if_required():
     assert not found(obj(casing=TEXT))
 
 
-def test_one_finding_for_a_tool():
-    (finding,) = found(obj(since=TEXT, well_id=TEXT, pump=obj(mode=TEXT, value=TEXT)))
-    assert finding.message.startswith("`since` and `mode` have no description")
-    assert finding.pointer == "/parameters"
+def test_each_parameter_has_its_own_finding_for_a_baseline_or_an_ignore_to_name():
+    findings = found(obj(since=TEXT, well_id=TEXT, pump=obj(mode=TEXT, value=TEXT)))
+    assert [finding.pointer for finding in findings] == [
+        "/parameters/properties/since",
+        "/parameters/properties/pump/properties/mode",
+    ]
 
 
 @pytest.mark.parametrize(

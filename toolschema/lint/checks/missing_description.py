@@ -10,7 +10,6 @@ from toolschema.lint.prose.words import name_words
 from toolschema.lint.rules import Options
 from toolschema.schema.model import Parameter, Schema
 from toolschema.spec.model import Tool
-from toolschema.wording import named
 
 SEVERITY = "warning"
 OPTIONS = {"every-parameter": False}
@@ -26,12 +25,10 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Problem]:
             f"`{tool.name}` has no description, so a model must choose it by name alone",
             "add `description`: what it does, when to use it and what it returns",
         )
-    if bare := _bare_parameters(tool, options["every-parameter"]):
-        names = dict.fromkeys(parameter.name for parameter in bare)
-        has, its = ("has", "its value") if len(names) == 1 else ("have", "their values")
+    for parameter in _bare_parameters(tool, options["every-parameter"]):
         yield Problem(
-            bare[0].node.path if len(bare) == 1 else tool.place("parameters"),
-            f"{named(names)} {has} no description, so a model must guess {its}",
+            parameter.node.path,
+            f"`{parameter.name}` has no description, so a model must guess its value",
             "add `description`, with the format, unit or allowed values, or an example",
         )
 
