@@ -48,7 +48,6 @@ class Baseline:
     def __init__(
         self, file: Path, checked: Mapping[str, Container[str]], may_be_new: bool = False
     ) -> None:
-        self._file = file
         self._name = cache(lambda name: Path(os.path.relpath(name, file.parent)).as_posix())
         self._checked = {self._name(name): rules for name, rules in checked.items()}
         self._entries = [] if may_be_new and not file.exists() else _read(file)
