@@ -35,6 +35,12 @@ def identity(value: Json) -> object:
     return (bool, value) if isinstance(value, bool) else value
 
 
+def value_at(value: Json, path: KeyPath) -> Json:
+    for step in path:
+        value = value[step]
+    return value
+
+
 def to_pointer(path: KeyPath) -> str:
     """The JSON Pointer of a path."""
     return "".join(["/" + str(step).replace("~", "~0").replace("/", "~1") for step in path])

@@ -13,11 +13,11 @@ from toolschema.config.model import Config, from_here
 from toolschema.config.patterns import Patterns
 from toolschema.errors import InputError, UsageError
 from toolschema.output.escape import printable
+from toolschema.source.read import EXTENSIONS
 from toolschema.spec.model import Spec
 from toolschema.spec.reader import NoTools, load_spec
 from toolschema.wording import closest
 
-_EXTENSIONS = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 _SPEC_NAME = r"(?i)(.*\.)?tools\.(ya?ml|json)"
 _KEY_OF_TOOLS = rb"""\b(tools|functions?|description|input_?[sS]chema)["']?\s*:"""
 NOT_THE_PROJECTS = ("node_modules", "site-packages", "__pycache__")
@@ -176,7 +176,7 @@ def _is_glob(text: str) -> bool:
 
 
 def is_data(name: str) -> bool:
-    return name.lower().endswith(_EXTENSIONS) and not name.startswith(".")
+    return name.lower().endswith(EXTENSIONS) and not name.startswith(".")
 
 
 def has_spec_name(file: str) -> bool:

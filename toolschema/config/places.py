@@ -4,7 +4,7 @@ import re
 import tomllib
 
 from toolschema.source.lines import Lines
-from toolschema.values import Json, KeyPath
+from toolschema.values import Json, KeyPath, value_at
 
 _MARK = "-is-here"
 
@@ -39,8 +39,6 @@ def _parsed(text: str) -> Json:
 
 def _at(value: Json, path: KeyPath) -> Json:
     try:
-        for step in path:
-            value = value[step]
+        return value_at(value, path)
     except (LookupError, TypeError):
         return None
-    return value

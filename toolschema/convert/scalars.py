@@ -48,8 +48,7 @@ def lower_literals(lowering: Lowering, node: Node) -> Lowered:
     if "array" in types or "object" in types:
         return get_past(lowering, node, CONTAINER_ENUM)
     # Left over from a merge, that is a branch to drop. Written so, it is a slip to point out.
-    written = node.source if isinstance(node.source, dict) and not node.origins else {}
-    if not values and literals(node) is written.get("enum"):
+    if not values and not node.origins and literals(node) is node.written.get("enum"):
         return get_past(lowering, node, NO_VALUE)
     if not types:
         return lower_null(lowering, node) if values else NOTHING

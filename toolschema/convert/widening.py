@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, IN_PLACE
+from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, DESCRIBING, IN_PLACE
 from toolschema.schema.kinds import as_types, kinds, literals
 from toolschema.schema.merge import flatten, member_of
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, children, is_any, is_never
 from toolschema.values import identity, kind_of
 
-_DECLARING = frozenset(IN_PLACE) - {"not", "if"}
 _OPENING = ("additionalProperties", "patternProperties")
 
 
@@ -102,12 +101,12 @@ def _branches(
 ) -> Iterator[tuple[Node, frozenset[str]]]:
     """Each schema that may apply to the object, and the names that one around it declares."""
     unmerged = set(map(id, node.get("allOf", ())))
-    for child in children(node, _DECLARING.intersection(keywords)):
+    for child in children(node, DESCRIBING.intersection(keywords)):
         if id(child) not in seen and "object" in kinds(child, schema.definitions):
             seen.add(id(child))
             branch = child if id(child) in unmerged else flatten(child, schema.definitions)
             yield branch, known
-            if not _DECLARING.isdisjoint(branch):
+            if not DESCRIBING.isdisjoint(branch):
                 inside = known.union(branch.get("properties", ()))
                 yield from _branches(branch, IN_PLACE, schema, inside, seen)
 

@@ -12,7 +12,7 @@ from toolschema.diff.cases import Case, Side, conjuncts
 from toolschema.diff.change import ABSENT, Kind
 from toolschema.diff.pair import Claim, Difference, Place, View, verb
 from toolschema.diff.samples import samples
-from toolschema.schema.keywords import BY_TYPE, TYPE_SPECIFIC
+from toolschema.schema.keywords import BY_TYPE, MEMBERS, TYPE_SPECIFIC
 from toolschema.schema.kinds import are_exclusive
 from toolschema.schema.merge import as_node, flatten, member_of
 from toolschema.schema.node import Keywords, Node, is_any, is_never, walk
@@ -23,7 +23,6 @@ _COMPANIONS = {"if": ("then", "else"), "contains": ("minContains", "maxContains"
 _BY_KEY = ("dependentRequired", "dependentSchemas")
 _KEYWORDS = ("pattern", "multipleOf", "propertyNames", "not", "oneOf", *_COMPANIONS, *_BY_KEY)
 _ENTANGLED = ("unevaluatedProperties", "unevaluatedItems")
-_MEMBERS = ("properties", "patternProperties", "additionalProperties")
 
 
 def condition_differences(old: Case, new: Case, view: View) -> Iterator[Difference]:
@@ -187,7 +186,7 @@ def _entangled(old: Case, new: Case, view: View) -> Iterator[Difference]:
 def _entangling(case: Case) -> str:
     own, *unmerged = conjuncts(case.written)
     found = [keyword for keyword in _ENTANGLED for part in (own, *unmerged) if keyword in part]
-    found += ["patternProperties" for part in unmerged if not part.keys().isdisjoint(_MEMBERS)]
+    found += ["patternProperties" for part in unmerged if not part.keys().isdisjoint(MEMBERS)]
     return next((keyword for keyword in found if keyword in BY_TYPE[case.kind]), "")
 
 

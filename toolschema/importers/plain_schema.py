@@ -61,10 +61,7 @@ class _Writer:
             if "$ref" in node:
                 others = {key: keywords.pop(key) for key in node if key != "$ref"}
                 keywords.update({"$ref": self._ref(node["$ref"]), **others})
-            if isinstance(node.source, dict):
-                keywords |= {
-                    k: node.source[k] for k in ("$comment", IGNORE_KEY) if k in node.source
-                }
+            keywords |= {k: node.written[k] for k in ("$comment", IGNORE_KEY) if k in node.written}
             if declared := self._declared.pop(node.path, None):
                 keywords["$defs"] = {name: self.write(each) for name, each in declared.items()}
         return plain

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from toolschema.errors import InputError
 from toolschema.source.document import Document
+from toolschema.source.read import EXTENSIONS
 
-_DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 _STDERR = 2
 
 
@@ -20,7 +20,7 @@ def names_python_object(source: str) -> bool:
     return (
         (home.endswith(".py") or _is_dotted(home))
         and _is_dotted(name)
-        and not name.lower().endswith(_DATA_SUFFIXES)
+        and not name.lower().endswith(EXTENSIONS)
         and not os.path.lexists(source)
     )
 

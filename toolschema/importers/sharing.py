@@ -22,8 +22,8 @@ def share_definitions(spec: Spec) -> dict[str, Json]:
         for name in written["$defs"]:
             owners[name].append(written)
         for node in schema.nodes:
-            is_inside = node.path[: len(top)] == top and isinstance(node.source, dict)
-            if is_inside and isinstance(ref := node.source.get("$ref"), str):
+            is_inside = node.path[: len(top)] == top
+            if is_inside and isinstance(ref := node.written.get("$ref"), str):
                 needed_by[ref.removeprefix(REF_PREFIX)].add(str(node.path[len(top)]))
     moving = {
         name: schemas[0]["$defs"][name]

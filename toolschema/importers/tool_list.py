@@ -1,8 +1,6 @@
 """A spec from tools in any form that the reader takes."""
 
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
 
 from toolschema.errors import InputError
 from toolschema.importers.imported import Imported
@@ -15,7 +13,7 @@ from toolschema.source.read import document_from_data
 from toolschema.spec.fields import FIELD_OF
 from toolschema.spec.model import Spec, Tool
 from toolschema.spec.reader import VERSION, read_spec
-from toolschema.values import Json
+from toolschema.values import Json, value_at
 from toolschema.wording import counted
 
 _FIRST = ("name", "title", "description", "strict", "annotations", "parameters", "returns")
@@ -63,7 +61,7 @@ def _file_definitions(spec: Spec) -> dict[str, Json]:
 def _entry(tool: Tool, shared: Located, file_strict: bool | None) -> Json:
     """What is malformed stays as it is, for lint to report. So does what MCP clients refuse."""
     if not tool.entry:
-        return reduce(getitem, tool.path, tool.document.value)
+        return value_at(tool.document.value, tool.path)
     is_mcp = tool.envelope is None and "inputSchema" in tool.entry
     entry: dict[str, Json] = {}
     for key, value in tool.entry.items():

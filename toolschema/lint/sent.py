@@ -2,32 +2,15 @@
 
 from weakref import WeakKeyDictionary
 
-from toolschema.findings.problem import VENDOR, Problem
+from toolschema.findings.problem import Problem
 from toolschema.schema.keywords import COMBINATORS, HOLDS_SCHEMAS, REFERENCES
 from toolschema.schema.node import Node, children, types_of, walk
-from toolschema.source.edit import Fix
 from toolschema.spec.model import Tool
-from toolschema.targets.profile import CONSEQUENCE, SEVERITY_AS_IS, Profile, Status
-from toolschema.values import Json, KeyPath
+from toolschema.targets.profile import SEVERITY_AS_IS, Profile, Status
 
 _GRAVITY: tuple[Status, ...] = ("refused", "doubtful", "ignored", "avoided", "accepted")
 _NEEDS_TYPE = {"items": "array", "properties": "object", "required": "object"}
 _nodes: WeakKeyDictionary[Tool, dict[Profile, list[Node]]] = WeakKeyDictionary()
-
-
-def verdict(
-    status: Status,
-    path: KeyPath,
-    cause: str,
-    help: str,
-    fix: Fix | None = None,
-    consequence: str = "",
-) -> list[Problem]:
-    """The problem that something with this status is, or none if the vendor takes it."""
-    if status not in SEVERITY_AS_IS:
-        return []
-    message = f"{cause}, so {VENDOR} {consequence or CONSEQUENCE[status]}"
-    return [Problem(path, message, help, fix, severity=SEVERITY_AS_IS[status])]
 
 
 def minds(profile: Profile, construct: str) -> bool:
@@ -47,14 +30,9 @@ def is_own_file(tool: Tool, profile: Profile) -> bool:
     return tool.envelope is not None and tool.envelope == profile.reads
 
 
-def written(node: Node) -> dict[str, Json]:
-    """The keywords as they are written. A boolean schema has none."""
-    return node.source if isinstance(node.source, dict) else {}
-
-
 def written_keys(node: Node) -> list[str]:
     """The keywords that are written and set. SDKs write null for those that are not."""
-    return [key for key, value in written(node).items() if value is not None or key in node]
+    return [key for key, value in node.written.items() if value is not None or key in node]
 
 
 def written_name(node: Node, keyword: str) -> str:
@@ -66,7 +44,7 @@ def written_name(node: Node, keyword: str) -> str:
 
 def is_malformed(node: Node, keyword: str) -> bool:
     """Whether reading left `keyword` out. A schema rule then says why."""
-    return keyword not in node and written(node).get(keyword) is not None
+    return keyword not in node and node.written.get(keyword) is not None
 
 
 def root_status(keyword: str, profile: Profile) -> Status:

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import getitem
 
 from toolschema.findings.problem import Problem
 from toolschema.lint.rules import all_rules
@@ -13,7 +11,7 @@ from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.source.document import Document
 from toolschema.source.edit import Fix, Remove
 from toolschema.spec.model import Spec, Tool
-from toolschema.values import Json, KeyPath
+from toolschema.values import Json, KeyPath, value_at
 from toolschema.wording import closest, did_you_mean, shown
 
 # The key has one of these even when it is misspelt, and most files have neither.
@@ -144,7 +142,7 @@ def _holders_of_lists(spec: Spec) -> dict[KeyPath, tuple[Json, Tool | None]]:
     for tool in spec.tools:
         found.setdefault(tool.path, (tool.entry, tool))
         if tool.path and isinstance(tool.path[-1], str):  # a wrapper such as {"function": ...}
-            wrapper = reduce(getitem, tool.path[:-1], spec.document.value)
+            wrapper = value_at(spec.document.value, tool.path[:-1])
             found.setdefault(tool.path[:-1], (wrapper, tool))
         for schema in tool.schemas:
             for node in schema.nodes:

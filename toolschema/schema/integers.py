@@ -1,13 +1,11 @@
 """Whole numbers that arrive as floats, as they do through protocol buffers."""
 
-from toolschema.schema.keywords import IN_PLACE
+from toolschema.schema.keywords import DESCRIBING
 from toolschema.schema.kinds import literals
 from toolschema.schema.merge import item_of, member_of
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, types_of, walk
 from toolschema.values import Json
-
-_DESCRIBING = frozenset(IN_PLACE) - {"not", "if"}
 
 
 def with_integers(value: Json, schema: Schema) -> Json:
@@ -18,7 +16,7 @@ def with_integers(value: Json, schema: Schema) -> Json:
 def _restored(value: Json, nodes: list[Node], schema: Schema) -> Json:
     if not _has_whole_float(value):
         return value
-    nodes = [node for node in walk(nodes, schema.definitions, _DESCRIBING) if node]
+    nodes = [node for node in walk(nodes, schema.definitions, DESCRIBING) if node]
     if isinstance(value, dict):
         return {k: _restored(v, [member_of(n, k) for n in nodes], schema) for k, v in value.items()}
     if isinstance(value, list):

@@ -23,6 +23,10 @@ REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 COMBINATORS = ("allOf", "anyOf", "oneOf")
 CONDITIONS = ("if", "then", "else", "dependentSchemas")
 IN_PLACE = (*COMBINATORS, *CONDITIONS, "not")
+# Of those, the ones that describe the value rather than test it.
+DESCRIBING = frozenset(IN_PLACE) - {"not", "if"}
+# These say together what each member of an object may be.
+MEMBERS = ("properties", "patternProperties", "additionalProperties")
 
 _NUMBER_KEYWORDS = frozenset(
     {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 
-from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
+from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE, MEMBERS
 from toolschema.schema.kinds import as_types, literals, own_kinds
 from toolschema.schema.node import Node, is_never, parts, types_of
 from toolschema.schema.patterns import matches
@@ -17,10 +17,9 @@ _TIGHTER: dict[str, Callable[[Json, Json], Json]] = {
     "description": lambda first, second: first if second in first else f"{first}\n{second}",
 }
 # The keywords of a group depend on each other, so they move together.
-_MEMBERS = ("properties", "patternProperties", "additionalProperties")
 _ITEMS = ("prefixItems", "items")
 _GROUPS = (
-    _MEMBERS,
+    MEMBERS,
     _ITEMS,
     ("enum", "const"),
     ("if", "then", "else"),
@@ -118,7 +117,7 @@ def _combine(merged: Node, other: Node, group: tuple[str, ...]) -> bool:
         allowed = set(map(identity, literals(other) or ()))
         merged["enum"] = [value for value in literals(merged) or () if identity(value) in allowed]
         merged.pop("const", None)
-    elif group is _MEMBERS:
+    elif group is MEMBERS:
         return _combine_members(merged, other)
     elif group is _ITEMS:
         _combine_items(merged, other)
@@ -135,7 +134,7 @@ def _combine_members(merged: Node, other: Node) -> bool:
     members = {name: all_of(member_of(side, name) for side in sides) for name in names}
     if members:
         merged["properties"] = members
-    ours, theirs = ({k: side[k] for k in _MEMBERS[1:] if k in side} for side in sides)
+    ours, theirs = ({k: side[k] for k in MEMBERS[1:] if k in side} for side in sides)
     if not theirs or not ours:
         merged.update(theirs)
     elif "patternProperties" in ours or "patternProperties" in theirs:

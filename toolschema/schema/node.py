@@ -33,12 +33,16 @@ class Node(dict[str, Json]):
     source: Json  # as it is written there
     origins: Mapping[str, KeyPath] | None  # keywords that are written elsewhere, or otherwise
 
+    @property
+    def written(self) -> Keywords:
+        """The keywords as they are written. A boolean schema has none."""
+        return self.source if isinstance(self.source, dict) else {}
+
     def place(self, keyword: str) -> KeyPath:
         """Where `keyword` is written; the node's own place if it is not."""
         if self.origins and keyword in self.origins:
             return self.origins[keyword]
-        written = isinstance(self.source, dict) and keyword in self.source
-        return (*self.path, keyword) if written else self.path
+        return (*self.path, keyword) if keyword in self.written else self.path
 
     def derive(self, keywords: Mapping[str, Json]) -> "Node":
         """Other keywords, standing at this node's place."""

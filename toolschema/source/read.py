@@ -18,6 +18,7 @@ from toolschema.source.python_values import plain_copy
 from toolschema.values import Json
 
 _JSON_LINES = (".jsonl", ".ndjson")
+EXTENSIONS = (".json", *_JSON_LINES, ".yaml", ".yml")
 # Broken JSON must not pass as YAML, which would read Python's None as a string.
 _LOOKS_LIKE_JSON = re.compile(r"""\s*+(?://|/\*|[\[{][\s\[{]*+(?:["'\u201c\]}/]|\Z))""")
 _CONFLICT = r"<<<<<<<(?<![^\r\n]<<<<<<<)\s"

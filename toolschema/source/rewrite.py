@@ -15,7 +15,7 @@ from toolschema.source.splice import Change, Page, Splice, spliced
 from toolschema.source.splice_block import BlockContainer, without_last_break
 from toolschema.source.splice_flow import FlowContainer
 from toolschema.source.style import Style, members_of
-from toolschema.values import Json, KeyPath, compact
+from toolschema.values import Json, KeyPath, compact, value_at
 
 _MOST_CHECKS = 40  # each reads the whole text again
 
@@ -107,7 +107,7 @@ class _Editor:
             container = self._containers[path]
             assert container
             splices += container.splices(changes[path])
-            _apply(changes[path], _at(expected, path))
+            _apply(changes[path], value_at(expected, path))
         if self._has_last_break:
             text = spliced(document.text, splices)
         else:
@@ -125,7 +125,7 @@ class _Editor:
         container = self._containers[path]
         if container is None:
             return False
-        value = _at(self._document.value, path)
+        value = value_at(self._document.value, path)
         if isinstance(edit, Append):
             return isinstance(value, list)
         if not edit.path:
@@ -198,12 +198,6 @@ def _apply(change: Change, container: Json) -> None:
         container.update(members)
     else:
         container.extend(value for _, value in members)
-
-
-def _at(value: Json, path: KeyPath) -> Json:
-    for step in path:
-        value = value[step]
-    return value
 
 
 def _canonical(value: Json) -> str:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from toolschema.findings.problem import VENDOR, Problem
+from toolschema.findings.problem import Problem
 from toolschema.schema.node import types_of, walk
 from toolschema.spec.fields import FIELD_OF
 from toolschema.spec.model import Envelope, Tool
-from toolschema.targets.profile import ANY_OTHER, CONSEQUENCE, SEVERITY_AS_IS, Profile, Status
+from toolschema.targets.profile import ANY_OTHER, SEVERITY_AS_IS, Profile, Status
+from toolschema.targets.verdict import verdict
 from toolschema.values import Json, KeyPath
 from toolschema.wording import named, shown
 
@@ -38,12 +39,11 @@ def is_called_by_code(tool: Tool, profile: Profile) -> bool:
 def field_problems(tool: Tool, profile: Profile) -> Iterator[Problem]:
     """What no conversion can mend, since only the author knows which half was meant."""
     for construct, path, cause, help in _conflicts(tool, profile):
-        if (status := profile.constructs[construct]) in SEVERITY_AS_IS:
-            consequence = "will drop this tool" if construct == "invalid-header" else None
-            message = f"{cause}, so {VENDOR} {consequence or CONSEQUENCE[status]}"
-            yield Problem(
-                path, message, help, severity=SEVERITY_AS_IS[status], rule="invalid-field"
-            )
+        status = profile.constructs[construct]
+        consequence = "will drop this tool" if construct == "invalid-header" else ""
+        for problem in verdict(status, path, cause, help, consequence=consequence):
+            problem.rule = "invalid-field"
+            yield problem
 
 
 def foreign_keys(tool: Tool, profile: Profile) -> Iterator[tuple[str, Status, str, str]]:

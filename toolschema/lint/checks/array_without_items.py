@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import minds, sent_nodes, verdict, written
+from toolschema.lint.sent import minds, sent_nodes
 from toolschema.schema.node import types_of
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "error"
 
@@ -15,7 +16,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     if not minds(profile, "array-without-items"):
         return
     for node in sent_nodes(tool, profile):
-        if "array" not in types_of(node) or written(node).get("items") is not None:
+        if "array" not in types_of(node) or node.written.get("items") is not None:
             continue
         help = "add `items`, such as `items: {type: string}`"
         if "prefixItems" in node:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import VENDOR, Problem, subject
-from toolschema.lint.sent import gravest, is_free_form, is_root, minds, sent_nodes, verdict, written
+from toolschema.lint.sent import gravest, is_free_form, is_root, minds, sent_nodes
 from toolschema.schema.node import Node, types_of
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "warning"
 _HELP = "list its `properties`, or make it an array of key and value pairs"
@@ -39,4 +40,4 @@ def _has_refused_keyword(node: Node, profile: Profile) -> bool:
 
 def _is_closed_and_empty(node: Node, tool: Tool) -> bool:
     is_closed = node.get("additionalProperties") is False
-    return is_closed and not written(node).get("properties") and not is_root(node, tool)
+    return is_closed and not node.written.get("properties") and not is_root(node, tool)

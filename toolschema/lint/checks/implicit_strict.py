@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem
-from toolschema.lint.sent import is_own_file, minds, verdict
+from toolschema.lint.sent import is_own_file, minds
 from toolschema.source.edit import Fix, Put
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 from toolschema.wording import named
 
 SEVERITY = "warning"

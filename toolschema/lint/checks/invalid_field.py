@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem
-from toolschema.lint.sent import is_own_file, verdict
+from toolschema.lint.sent import is_own_file
 from toolschema.lint.spelling import meant_field
 from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.schema.model import Schema
@@ -12,6 +12,7 @@ from toolschema.source.edit import Fix, Remove
 from toolschema.spec.model import Tool
 from toolschema.targets.fields import field_problems, fields_for, foreign_keys, is_called_by_code
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "error"
 _LOSES_LIST = "may drop this tool, or the server's whole list"

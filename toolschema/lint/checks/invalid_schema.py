@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, from_faults
 from toolschema.lint.rules import Options
-from toolschema.lint.sent import is_malformed, minds, verdict, written
+from toolschema.lint.sent import is_malformed, minds
 from toolschema.schema.keywords import SHAPES
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node
 from toolschema.source.edit import Append, Fix, Put, Remove, Rename
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile, Status
+from toolschema.targets.verdict import verdict
 from toolschema.values import KeyPath
 from toolschema.wording import shown
 
@@ -31,7 +32,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     for schema in tool.schemas if profile.fields["returns"] == "accepted" else [tool.parameters]:
         yield from _upper_case_types(schema, profile)
         for node in schema.nodes:
-            for keyword, value in written(node).items():
+            for keyword, value in node.written.items():
                 fits = keyword not in SHAPES or keyword == "type" or SHAPES[keyword].fits(value)
                 if (not fits or keyword == "$id") and (*node.path, keyword) not in faulty:
                     yield from _old_spelling(node, keyword, schema, profile)
@@ -42,7 +43,7 @@ def _required_flags(schema: Schema) -> Iterator[tuple[KeyPath, Fix]]:
     for owner in schema.nodes:
         listing = (*owner.path, "required")
         for name, member in owner.get("properties", {}).items():
-            flag, path = written(member).get("required"), (*member.path, "required")
+            flag, path = member.written.get("required"), (*member.path, "required")
             if flag is False or (flag is True and name in owner.get("required", ())):
                 yield path, Fix((Remove(path),))
             elif flag is True and not is_malformed(owner, "required"):
@@ -54,7 +55,7 @@ def _upper_case_types(schema: Schema, profile: Profile) -> list[Problem]:
     """One finding for a whole schema: they all come from one habit."""
     edits = []
     for node in schema.nodes if minds(profile, "upper-case-type") else ():
-        named = written(node).get("type", "")
+        named = node.written.get("type", "")
         if "type" in node and str(named) != str(named).lower():
             lower = named.lower() if isinstance(named, str) else [name.lower() for name in named]
             edits.append(Put((*node.path, "type"), lower))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
 from toolschema.lint.rules import Options
-from toolschema.lint.sent import minds, sent_nodes, verdict
+from toolschema.lint.sent import minds, sent_nodes
 from toolschema.schema.keywords import CONSTRAINTS
 from toolschema.schema.kinds import own_kinds
 from toolschema.schema.model import Schema
@@ -12,6 +12,7 @@ from toolschema.schema.node import Keywords, Node, types_of
 from toolschema.schema.patterns import SlowPattern
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 from toolschema.values import Json, KeyPath, kind_of
 from toolschema.wording import named, shown
 

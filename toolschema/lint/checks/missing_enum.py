@@ -89,7 +89,7 @@ def _is_countless(words: tuple[str, ...]) -> bool:
 def _problem(parameter: Parameter, slot: Node, values: list[Json], schema: Schema) -> Problem:
     node = parameter.node
     is_array = schema.lookup(node, "items") is not None
-    written = slot.source if isinstance(slot.source, dict) else {}
+    written = slot.written
     enum = [*values, None] if "null" in types_of(slot) and "nullable" not in written else values
     # A definition may serve other parameters, and an empty default would fall outside the enum.
     can_fix = (

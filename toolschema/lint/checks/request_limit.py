@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from toolschema.findings.problem import Problem
-from toolschema.lint.sent import verdict
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import form_for
 from toolschema.targets.limits import STRICT_BUDGETS, count_problems, excesses, strict_cost
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "error"
 

@@ -9,8 +9,6 @@ from toolschema.lint.sent import (
     one_of,
     root_status,
     sent_nodes,
-    verdict,
-    written,
     written_name,
 )
 from toolschema.schema.keywords import COMBINATORS
@@ -18,6 +16,7 @@ from toolschema.schema.node import Node
 from toolschema.source.edit import Fix, Put
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import SEVERITY_AS_IS, Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "error"
 _NO_ARGUMENTS = "`{type: object, properties: {}}`"
@@ -41,7 +40,7 @@ def _keywords(root: Node, profile: Profile) -> Iterator[Problem]:
 
 
 def _type(root: Node, profile: Profile) -> Iterator[Problem]:
-    named = written(root).get("type")
+    named = root.written.get("type")
     to_object = (Put((*root.path, "type"), "object"),)
     if named is None:
         status = profile.constructs["root-without-type"]
@@ -57,7 +56,7 @@ def _type(root: Node, profile: Profile) -> Iterator[Problem]:
 
 
 def _body(root: Node, profile: Profile) -> Iterator[Problem]:
-    if "properties" not in written(root):
+    if "properties" not in root.written:
         status = profile.constructs["root-without-properties"]
         is_bare = root.keys().isdisjoint(("$ref", *COMBINATORS))
         fix = Fix((Put((*root.path, "properties"), {}),)) if is_bare else None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem
-from toolschema.lint.sent import verdict
 from toolschema.spec.model import Tool
 from toolschema.targets.limits import schema_excesses
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "error"
 

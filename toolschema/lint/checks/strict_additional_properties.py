@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import is_free_form, is_malformed, is_own_file, minds, sent_nodes, verdict
+from toolschema.lint.sent import is_free_form, is_malformed, is_own_file, minds, sent_nodes
 from toolschema.schema.keywords import IN_PLACE
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, types_of, walk
 from toolschema.source.edit import Fix, Put
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 from toolschema.values import KeyPath
 
 SEVERITY = "error"

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import is_malformed, is_own_file, minds, sent_nodes, verdict, written
+from toolschema.lint.sent import is_malformed, is_own_file, minds, sent_nodes
 from toolschema.schema.kinds import kinds
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node
 from toolschema.source.edit import Append, Edit, Fix, Put, Remove
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 from toolschema.wording import named
 
 SEVERITY = "error"
@@ -24,7 +25,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
         optional = {
             name: member
             for name, member in node["properties"].items()
-            if name not in required and written(member).get("required") is not True
+            if name not in required and member.written.get("required") is not True
         }
         if optional:
             # A name that is required and not declared may be one of these, mistyped.
@@ -46,7 +47,7 @@ def _made_required(owner: Node, optional: dict[str, Node], schema: Schema) -> li
         edits = [Append(path, name) for name in optional]
     for member in optional.values():
         # OpenAPI's `nullable` means nothing to a vendor that reads JSON Schema.
-        if "null" in kinds(member, schema.definitions) and "nullable" not in written(member):
+        if "null" in kinds(member, schema.definitions) and "nullable" not in member.written:
             if is_malformed(member, "type") or is_malformed(member, "$ref"):
                 return None
         elif _can_take_null(member):
@@ -57,7 +58,7 @@ def _made_required(owner: Node, optional: dict[str, Node], schema: Schema) -> li
 
 
 def _can_take_null(node: Node) -> bool:
-    keywords = written(node).keys()
+    keywords = node.written.keys()
     is_tangled = len(keywords & {"$ref", "anyOf", "oneOf"}) > 1 or keywords >= {"const", "enum"}
     is_sound = not any(is_malformed(node, keyword) for keyword in keywords & {"type", "enum"})
     is_plain = keywords.isdisjoint(("allOf", "not", "if", "ref", "any_of"))
@@ -65,7 +66,7 @@ def _can_take_null(node: Node) -> bool:
 
 
 def _made_nullable(node: Node) -> Iterator[Edit]:
-    for keyword, value in written(node).items():
+    for keyword, value in node.written.items():
         path = (*node.path, keyword)
         match keyword, value:
             case "type", str() if value != "null":

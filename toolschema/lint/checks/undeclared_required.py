@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
 from toolschema.lint.rules import Options
-from toolschema.lint.sent import is_malformed, minds, sent_nodes, verdict
+from toolschema.lint.sent import is_malformed, minds, sent_nodes
 from toolschema.schema.graph import components
 from toolschema.schema.keywords import IN_PLACE
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, children, types_of, walk
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 from toolschema.wording import closest, named
 
 SEVERITY = "warning"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from toolschema.findings.problem import Problem, from_faults
 from toolschema.lint.rules import Options
-from toolschema.lint.sent import is_own_file, verdict, written
+from toolschema.lint.sent import is_own_file
 from toolschema.lint.spelling import KEYWORDS, meant_field, meant_key, meant_keyword
 from toolschema.schema.keywords import IGNORE_KEY, TYPES
 from toolschema.schema.model import Schema
@@ -14,6 +14,7 @@ from toolschema.source.edit import Fix, Rename
 from toolschema.spec.fields import HINTS
 from toolschema.spec.model import Spec, Tool
 from toolschema.targets.profile import ANY_OTHER, Profile
+from toolschema.targets.verdict import verdict
 from toolschema.values import KeyPath
 
 SEVERITY = "warning"
@@ -69,7 +70,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
 
 
 def _with_unknown_keys(schema: Schema) -> list[Node]:
-    return [node for node in schema.nodes if not KEYWORDS.issuperset(written(node))]
+    return [node for node in schema.nodes if not KEYWORDS.issuperset(node.written)]
 
 
 def _fields(tool: Tool) -> Iterator[_Slip]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import is_malformed, one_of, sent_nodes, verdict, written
+from toolschema.lint.sent import is_malformed, one_of, sent_nodes
 from toolschema.schema.node import Node, types_of
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 from toolschema.values import Json, kind_of
 from toolschema.wording import shown
 
@@ -25,7 +26,7 @@ _LITERALS = {
 
 def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     for node in sent_nodes(tool, profile):
-        if written(node).get("format") == "enum" and not written(node).get("enum"):
+        if node.written.get("format") == "enum" and not node.written.get("enum"):
             cause = f"{subject(node.path)} has `format: enum` and no values"
             help = "list the values under `enum`, or remove the format"
             yield from verdict(profile.constructs["empty-enum"], node.place("format"), cause, help)

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import sent_nodes, verdict, written
+from toolschema.lint.sent import sent_nodes
 from toolschema.schema.node import types_of
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "error"
 
 
 def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     for node in sent_nodes(tool, profile) if profile.formats else ():
-        name = written(node).get("format")
+        name = node.written.get("format")
         # No vendor is known to refuse a number's format, such as `int32`.
         if isinstance(name, str) and "string" in types_of(node):
             cause = f"{subject(node.path)} has the format `{name}`"

@@ -10,8 +10,6 @@ from toolschema.lint.sent import (
     misplaced,
     one_of,
     sent_nodes,
-    verdict,
-    written,
     written_keys,
     written_name,
 )
@@ -20,6 +18,7 @@ from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, DEFINITIONS, IGNORE
 from toolschema.schema.node import Node, types_of
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import SEVERITY_AS_IS, Profile
+from toolschema.targets.verdict import verdict
 from toolschema.wording import named
 
 SEVERITY = "error"
@@ -101,7 +100,7 @@ def _union(node: Node, at_root: bool, profile: Profile) -> Iterator[Problem]:
 
 
 def _types(node: Node, at_root: bool, profile: Profile) -> Iterator[Problem]:
-    statuses, named_types = profile.constructs, written(node).get("type")
+    statuses, named_types = profile.constructs, node.written.get("type")
     if "type" in node and isinstance(named_types, list) and not at_root:
         cause = f"{subject(node.path)} has a list of types"
         help = "write one type, with `nullable: true` for null, or an `anyOf`"
@@ -120,7 +119,7 @@ def _types(node: Node, at_root: bool, profile: Profile) -> Iterator[Problem]:
 
 def _arrays(node: Node, profile: Profile) -> Iterator[Problem]:
     statuses = profile.constructs
-    if isinstance(written(node).get("items"), list):
+    if isinstance(node.written.get("items"), list):
         cause = f"{subject(node.path)} has a list under `items`"
         help = "give all items one schema, or make the tuple an object"
         yield from verdict(statuses["list-items"], (*node.path, "items"), cause, help)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from toolschema.findings.problem import Problem, subject
-from toolschema.lint.sent import one_of, sent_nodes, verdict
+from toolschema.lint.sent import one_of, sent_nodes
 from toolschema.schema.patterns import features
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 
 SEVERITY = "error"
 _USES = {

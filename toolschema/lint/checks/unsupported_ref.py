@@ -8,8 +8,6 @@ from toolschema.lint.sent import (
     minds,
     one_of,
     sent_nodes,
-    verdict,
-    written,
     written_keys,
     written_name,
 )
@@ -19,6 +17,7 @@ from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, walk
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import SEVERITY_AS_IS, Profile
+from toolschema.targets.verdict import verdict
 from toolschema.wording import named
 
 SEVERITY = "error"
@@ -28,7 +27,7 @@ _INLINE = "write the definition out in its place, as `toolschema convert` does"
 
 def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
     schema, nodes = tool.parameters, sent_nodes(tool, profile)
-    if nodes and all(keyword in written(nodes[0]) for keyword in DEFINITIONS):
+    if nodes and all(keyword in nodes[0].written for keyword in DEFINITIONS):
         cause, help = "the root schema has both `$defs` and `definitions`", "keep only `$defs`"
         path = nodes[0].place("definitions")
         yield from verdict(profile.constructs["mixed-definitions"], path, cause, help)

@@ -8,8 +8,6 @@ from toolschema.lint.sent import (
     minds,
     misplaced,
     sent_nodes,
-    verdict,
-    written,
     written_keys,
 )
 from toolschema.lint.spelling import meant_keyword
@@ -17,6 +15,7 @@ from toolschema.schema.keywords import COMBINATORS, REFERENCES
 from toolschema.schema.node import Node, children, is_any
 from toolschema.spec.model import Tool
 from toolschema.targets.profile import Profile
+from toolschema.targets.verdict import verdict
 from toolschema.wording import shown
 
 SEVERITY = "error"
@@ -34,7 +33,7 @@ def check_sent(tool: Tool, profile: Profile) -> Iterator[Problem]:
         if not (is_any(child) and isinstance(child.path[-1], int))
     }
     for node in nodes:
-        if written(node).get("items") is False:
+        if node.written.get("items") is False:
             cause = f"{subject(node.path)} has `false` as the schema of its items"
             yield from verdict(statuses["boolean-schema"], node.place("items"), cause, _HELP)
         if isinstance(node.source, bool):
