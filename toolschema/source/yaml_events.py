@@ -17,6 +17,7 @@ from ruamel.yaml.reader import ReaderError
 
 from toolschema.source.limits import LONE_SURROGATE, Refusal
 from toolschema.source.yaml_slips import explain
+from toolschema.source.yaml_tabs import without_idle_tabs
 
 Event: TypeAlias = Any
 T = TypeVar("T")
@@ -32,7 +33,6 @@ _STAND_INS = {
 _STAND_IN_ESCAPE = re.compile(r"\\(?:u|U0000)[fF][dD][dD][1-5]")
 _COLON_IN_TEXT = re.compile(r""":(?=[^ \t\r\n,\[\]{}])(?<!["'\]}]:)(?<!["'\]}] :)""")
 _QUESTION_IN_TEXT = re.compile(r"\?(?:(?=\S)|(?<=[^\s\[{,]\?)|(?<=\w \?))")
-_BLANK_WITH_TAB = re.compile(r"\n\t[ \t]*+(?![^\r\n])")
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufdd1-\ufdd5\ufffe\uffff]"
 
 # Valid YAML that only the pure parser reads: `&user.id`, and an emoji escaped as in JSON.
@@ -71,7 +71,7 @@ def _masked(text: str) -> str:
         raise Refusal("U+FDD1 to U+FDD5 are not characters", escape.start())
     if text.startswith("\ufeff"):
         raise Refusal("a second byte order mark; remove it", 0)
-    text = _BLANK_WITH_TAB.sub(lambda blank: blank[0].replace("\t", " "), text)
+    text = without_idle_tabs(text)
     text = _COLON_IN_TEXT.sub(_STAND_INS[":"], text)
     text = _QUESTION_IN_TEXT.sub(_STAND_INS["?"], text)
     for character in "\x85\u2028\u2029":

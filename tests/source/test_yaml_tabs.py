@@ -1,0 +1,39 @@
+import pytest
+
+from toolschema.errors import InputError
+from toolschema.source.read import parse_document
+
+CLEAN = ["a:", "  b: 1", "  c: 'x'", "  d:", "    - [2]", "e: {f: 3,", "  g: 4}"]
+
+
+def value_of(text):
+    return parse_document(text.encode(), "t.yaml").value
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("idle", ["\t", " \t", "    \t\t ", "\t# why", "  \t # why"])
+def test_a_tab_on_a_blank_or_comment_line_changes_nothing(idle, line_end):
+    for index in range(len(CLEAN) + 1):
+        text = line_end.join([*CLEAN[:index], idle, *CLEAN[index:]])
+        assert value_of(text) == value_of("\n".join(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("block", "text"),
+    [
+        ("|\n  x\n  \t\n  \t# y\n", "x\n\t\n\t# y\n"),
+        ("|- # why\n\t\n  x\n  \t# y\n", "\nx\n\t# y"),
+        ("|1\n   x\n \t# y\n", "  x\n\t# y\n"),
+        ("|1\n \t\n", "\t\n"),
+        (">\n  x\n \t\n  y\n\t\n", "x\ny\n"),
+        ("|\n\t\n", ""),
+    ],
+)
+def test_block_text_keeps_the_tabs_past_its_margin(block, text):
+    assert value_of(f"a: {block}b: 1\n\t# end") == {"a": text, "b": 1}
+
+
+@pytest.mark.parametrize("line", ["\t\t\t# Heading or comment", "\t\t\t"])
+def test_tabs_that_may_be_block_text_are_refused(line):
+    with pytest.raises(InputError, match="3:1: a tab in the indentation"):
+        value_of(f"a: |\n  x\n{line}\nb: 1")
