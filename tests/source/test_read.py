@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import pytest
 
+from tests.source.parsed import error_of, value_of
 from toolschema.errors import InputError
 from toolschema.source.limits import MAX_BYTES, MAX_DEPTH
 from toolschema.source.read import document_from_data, parse_document, read_document
@@ -15,16 +16,6 @@ TEXTS = {
     "t.json": json.dumps(TOOL, indent="\t", ensure_ascii=False),
     "t.yaml": "name: café\ntags: [😀, 1]\n",
 }
-
-
-def value_of(text, name):
-    return parse_document(text.encode(), name).value
-
-
-def error_of(text, name):
-    with pytest.raises(InputError) as raised:
-        value_of(text, name)
-    return str(raised.value).removeprefix(name + ":")
 
 
 @pytest.mark.parametrize("name", TEXTS)

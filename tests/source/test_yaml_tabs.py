@@ -1,13 +1,9 @@
 import pytest
 
+from tests.source.parsed import value_of
 from toolschema.errors import InputError
-from toolschema.source.read import parse_document
 
 CLEAN = ["a:", "  b: 1", "  c: 'x'", "  d:", "    - [2]", "e: {f: 3,", "  g: 4}"]
-
-
-def value_of(text):
-    return parse_document(text.encode(), "t.yaml").value
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

@@ -2,18 +2,7 @@ import json
 
 import pytest
 
-from toolschema.errors import InputError
-from toolschema.source.read import parse_document
-
-
-def value_of(text):
-    return parse_document(text.encode(), "t.yaml").value
-
-
-def error_of(text):
-    with pytest.raises(InputError) as raised:
-        value_of(text)
-    return str(raised.value).removeprefix("t.yaml:")
+from tests.source.parsed import error_of, value_of
 
 
 @pytest.mark.parametrize(
