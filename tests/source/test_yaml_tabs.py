@@ -33,3 +33,14 @@ def test_block_text_keeps_the_tabs_past_its_margin(block, text):
 def test_tabs_that_may_be_block_text_are_refused(line):
     with pytest.raises(InputError, match="3:1: a tab in the indentation"):
         value_of(f"a: |\n  x\n{line}\nb: 1")
+
+
+@pytest.mark.parametrize("above", ["", "  z: |\n    x\n"])
+@pytest.mark.parametrize("idle", ["\t\t\t", "\t# why"])
+def test_a_comment_that_ends_in_a_bar_starts_no_block(above, idle):
+    text = f"a:\n{above}  # | p | q |\n  b: 1\n{{}}\n  c: 2"
+    assert value_of(text.format(idle)) == value_of(text.format(""))
+
+
+def test_quoted_text_that_looks_like_a_comment_keeps_its_inner_tab():
+    assert value_of("a: 'x\n  # y\tz'") == {"a": "x # y\tz"}

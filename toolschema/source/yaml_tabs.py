@@ -2,7 +2,8 @@
 
 import re
 
-_TABS_BEFORE_COMMENT_OR_END = r"(?<![^\r\n]) [ ]*+ \t [ \t]*+ (?![^\#\r\n])"
+# Comments are matched whole, so that a `|` at the end of one starts no block.
+_IDLE_LINE = r"(?<![^\r\n]) (?=[ ]*+[\t\#]) [ \t]*+ (?:\#[^\r\n]*+)? (?![^\r\n])"
 _BLANK_WITH_TAB = r"(?<=[\r\n]) *+\t[ \t]*+(?![^\r\n])"
 _BLOCK_SCALAR = r"""
     (?<!\S) [|>] (?P<sized>[-+]?\d)? [-+]? [ \t]*+ (?:\#[^\r\n]*+)? (?![^\r\n])
@@ -11,7 +12,7 @@ _BLOCK_SCALAR = r"""
         (?= (?P<margin> (?(sized) [ ] | [ ]++ ) ) )
         (?: (?P=margin) [^\r\n]*+ | [ \t]*+ [\r\n] )*+
     )?
-    (?: [ \t]*+ \# )?  # A comment, or a heading in the text? Its tab stays, to be refused.
+    (?: [ \t]*+ \#[^\r\n]*+ )?  # A comment, or a heading in the text? Its tab stays, to be refused.
 """
 
 
@@ -19,12 +20,12 @@ def without_idle_tabs(text: str) -> str:
     """The text with a space for each tab that means nothing, so that every offset stays."""
     if "\t" not in text:
         return text
-    return re.sub(f"(?x) (?P<block>{_BLOCK_SCALAR}) | {_TABS_BEFORE_COMMENT_OR_END}", _mended, text)
+    return re.sub(f"(?x) (?P<block>{_BLOCK_SCALAR}) | {_IDLE_LINE}", _mended, text)
 
 
 def _mended(found: re.Match[str]) -> str:
     if not found["block"]:
-        return " " * len(found[0])
+        return found[0].lstrip(" \t").rjust(len(found[0]))
     margin = found["margin"]
 
     def spaced(blank: re.Match[str]) -> str:
