@@ -1,6 +1,6 @@
-"""Where the project's `rules/` folder is, in a wheel and in an editable install alike."""
+"""Where the `rules/` folder is: inside the package in a wheel, and beside it in a clone."""
 
-from importlib import import_module
 from pathlib import Path
 
-RULEBOOK = Path(import_module("toolschema.rules").__path__[0])
+_PACKAGE = Path(__file__).parent
+RULEBOOK = _PACKAGE / "rules" if (_PACKAGE / "rules").is_dir() else _PACKAGE.parent / "rules"
