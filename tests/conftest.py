@@ -1,6 +1,6 @@
 import pytest
 
-from tests.project import Project
+from tests.workspace import Project
 
 
 @pytest.fixture

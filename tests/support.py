@@ -2,10 +2,10 @@
 
 import textwrap
 
+from toolschema.files.read import document_from_data, parse_document
 from toolschema.lint.engine import lint_set
 from toolschema.lint.settings import Settings
-from toolschema.source.read import document_from_data, parse_document
-from toolschema.spec.reader import read_spec
+from toolschema.reader.tool_file import read_spec
 
 
 def obj(required=(), **properties):

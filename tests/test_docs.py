@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from toolschema.lint.rules import all_rules
+from toolschema.lint.registry import RULES
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -80,4 +80,4 @@ def test_the_rule_index_names_every_rule_and_marks_the_opt_in_ones():
     by_default, _, opt_in = index.partition("## Opt-in")
     for text, is_default in ((by_default, True), (opt_in, False)):
         linked = set(re.findall(r"\(\.\./rules/([a-z-]+)\.md\)", text))
-        assert linked == {name for name, r in all_rules().items() if r.is_default == is_default}
+        assert linked == {name for name, r in RULES.items() if r.is_default == is_default}

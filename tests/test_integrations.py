@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import BARE, CLEAN
 from tests.support import tool
-from toolschema.source.read import read_document
+from tests.workspace import BARE, CLEAN
+from toolschema.files.read import read_document
 
 ROOT = Path(__file__).parent.parent
 HOOKS = {hook["id"]: hook for hook in read_document(ROOT / ".pre-commit-hooks.yaml").value}

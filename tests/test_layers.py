@@ -1,6 +1,7 @@
 """Imports run one way: a module imports only from its own layer and those before it."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 import tomllib
@@ -9,38 +10,55 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+# Features are side by side: one may build on another, but never on what comes after them.
 LAYERS = [
-    *("errors", "values", "wording", "tokens", "rulebook"),
-    *("source", "schema", "spec", "findings", "targets", "convert", "lint"),
-    *("config", "diff", "importers", "report", "output", "api", "cli", "__main__"),
+    *("errors", "values", "wording", "tokens", "rulebook", "rule_names", "fix", "diagnostics"),
+    *("files", "schema", "spec", "findings", "targets", "reader", "convert", "calls", "render"),
+    *("lint", "importers", "diff", "report", "search", "evaluate", "codegen"),
+    *("project", "api", "cli", "__main__"),
 ]
-MODULES = sorted(set((ROOT / "toolschema").rglob("*.py")) - {ROOT / "toolschema/__init__.py"})
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+    for path in sorted((ROOT / "toolschema").rglob("*.py"))
+    if path.name != "__init__.py"
+}
 
 
-def imported_layers(path):
+def imports(path):
+    """The package's modules that a file imports, in a function or for typing too."""
+    names = set()
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        names = []
         if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
+            names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            names = [f"{node.module}.{alias.name}" for alias in node.names]
-        yield from (name.split(".")[1] for name in names if name.startswith("toolschema."))
+            names.update([node.module, *(f"{node.module}.{alias.name}" for alias in node.names)])
+    return names & MODULES.keys()
+
+
+IMPORTS = {name: imports(path) for name, path in MODULES.items()}
+
+
+def layer(module):
+    return LAYERS.index(module.split(".")[1])
 
 
 def test_imports_run_one_way():
     upward = [
-        f"{path.relative_to(ROOT)} imports {layer}"
-        for path in MODULES
-        for own in [path.relative_to(ROOT).parts[1].removesuffix(".py")]
-        for layer in imported_layers(path)
-        if layer != "__version__" and LAYERS.index(layer) > LAYERS.index(own)
+        f"{module} imports {other}"
+        for module, imported in IMPORTS.items()
+        for other in imported
+        if layer(other) > layer(module)
     ]
     assert upward == []
 
 
+def test_no_import_cycle():
+    assert len(list(graphlib.TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
+
+
 def test_every_package_is_in_the_wheel():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    found = {".".join(path.parent.relative_to(ROOT).parts) for path in MODULES}
+    found = {module.rpartition(".")[0] for module in MODULES}
     assert found <= set(project["tool"]["setuptools"]["packages"])
 
 
@@ -54,4 +72,5 @@ def test_a_plain_run_imports_no_slow_package(command):
     )
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "toolschema.convert.plan" in imported
-    assert imported.isdisjoint({"jsonschema", "pydantic", "ruamel.yaml", "mcp"})
+    slow = {"jsonschema", "pydantic", "ruamel.yaml", "mcp", "jinja2", "httpx", "tqdm", "sqlite3"}
+    assert imported.isdisjoint(slow)

@@ -1,12 +1,12 @@
 import pytest
 
-from toolschema.values import compact, identity, kind_of, to_pointer
+from toolschema.values import compact, hash_key, json_type, to_pointer
 
 
 def test_kinds_are_the_narrowest():
     values = [None, True, 3, 3.0, 2.5, "", [], {}]
     kinds = "null boolean integer integer number string array object"
-    assert [*map(kind_of, values)] == kinds.split()
+    assert [*map(json_type, values)] == kinds.split()
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def test_kinds_are_the_narrowest():
     ],
 )
 def test_identity_is_json_equality(first, second, equal):
-    assert (len({identity(first), identity(second)}) == 1) is equal
+    assert (len({hash_key(first), hash_key(second)}) == 1) is equal
 
 
 def test_pointers_escape_their_steps():

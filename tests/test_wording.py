@@ -3,7 +3,15 @@ import pickle
 import pytest
 
 from toolschema.errors import InputError
-from toolschema.wording import closest, counted, did_you_mean, listed, named, shown, unused_name
+from toolschema.wording import (
+    closest,
+    did_you_mean,
+    join_code,
+    join_words,
+    pluralize,
+    short_json,
+    unused_name,
+)
 
 
 @pytest.mark.parametrize(
@@ -13,16 +21,16 @@ from toolschema.wording import closest, counted, did_you_mean, listed, named, sh
         (closest, ("zebra", ["type"]), None),
         (did_you_mean, ("tols", ["tools"]), "; did you mean `tools`?"),
         (did_you_mean, ("tols", []), ""),
-        (counted, (1, "tool"), "1 tool"),
-        (counted, (1200, "tool"), "1,200 tools"),
-        (listed, ([],), ""),
-        (listed, ("a",), "a"),
-        (listed, ("abc", "or"), "a, b or c"),
-        (listed, ("abc", "and", 2), "a, b and c"),
-        (listed, ("abcd", "and", 2), "a, b and 2 more"),
-        (named, ("ab",), "`a` and `b`"),
-        (shown, ("é",), '"é"'),
-        (shown, ("x" * 80,), '"' + "x" * 56 + "..."),
+        (pluralize, (1, "tool"), "1 tool"),
+        (pluralize, (1200, "tool"), "1,200 tools"),
+        (join_words, ([],), ""),
+        (join_words, ("a",), "a"),
+        (join_words, ("abc", "or"), "a, b or c"),
+        (join_words, ("abc", "and", 2), "a, b and c"),
+        (join_words, ("abcd", "and", 2), "a, b and 2 more"),
+        (join_code, ("ab",), "`a` and `b`"),
+        (short_json, ("é",), '"é"'),
+        (short_json, ("x" * 80,), '"' + "x" * 56 + "..."),
         (unused_name, ("a", set()), "a"),
         (unused_name, ("a", {"a", "a_2"}), "a_3"),
     ],

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from toolschema.api import ToolSet, load
-    from toolschema.convert.calls import Call, InvalidCall
-    from toolschema.convert.conversion import Conversion, ConversionError
+    from toolschema.calls.call import Call, InvalidCall
+    from toolschema.calls.conversion import Conversion, ConversionError
     from toolschema.errors import Error, InputError, UsageError
-    from toolschema.findings.finding import Finding
+    from toolschema.findings import Finding
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,7 +24,7 @@ __all__ = [
     "load",
 ]
 
-_HOMES = ("errors", "findings.finding", "convert.calls", "convert.conversion", "api")
+_HOMES = ("errors", "findings", "calls.call", "calls.conversion", "api")
 
 if not TYPE_CHECKING:
 

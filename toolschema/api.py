@@ -3,21 +3,21 @@
 import os
 from collections.abc import Iterable
 
-from toolschema.convert.conversion import Conversion, convert
+from toolschema.calls.conversion import Conversion, convert
 from toolschema.errors import UsageError
-from toolschema.findings.finding import Finding
+from toolschema.files.read import document_from_data
+from toolschema.findings import Finding
 from toolschema.lint.engine import lint_set
 from toolschema.lint.settings import Settings
-from toolschema.source.read import document_from_data
-from toolschema.spec.model import Spec
-from toolschema.spec.reader import load_spec, read_spec
+from toolschema.reader.tool_file import load_spec, read_spec
+from toolschema.spec.model import ToolFile
 from toolschema.targets.catalogue import DEFAULT_TARGETS
 
 
 class ToolSet:
     """Tools that are offered to a model together. Made by `load`."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: ToolFile) -> None:
         self._spec = spec
 
     def __repr__(self) -> str:

@@ -19,19 +19,19 @@ _KINDS = {
 compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def kind_of(value: Json) -> str:
+def json_type(value: Json) -> str:
     """The narrowest JSON Schema type of a value: 3.0 is an integer."""
     if isinstance(value, float) and value.is_integer():
         return "integer"
     return _KINDS.get(type(value), "object")
 
 
-def identity(value: Json) -> object:
+def hash_key(value: Json) -> object:
     """A hashable stand-in that is equal where JSON values are: 1 equals 1.0, but not true."""
     if isinstance(value, dict):
-        return frozenset((key, identity(member)) for key, member in value.items())
+        return frozenset((key, hash_key(member)) for key, member in value.items())
     if isinstance(value, list):
-        return tuple(map(identity, value))
+        return tuple(map(hash_key, value))
     return (bool, value) if isinstance(value, bool) else value
 
 

@@ -24,11 +24,11 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"; did you mean `{match}`?" if match else ""
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(words: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
+def join_words(words: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
     """`a, b and c`, or past `most` words `a, b and 5 more`."""
     shown = list(words)
     if most is not None and len(shown) > most + 1:
@@ -38,12 +38,12 @@ def listed(words: Iterable[str], conjunction: str = "and", most: int | None = No
     return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}"
 
 
-def named(names: Iterable[str], conjunction: str = "and", most: int | None = 5) -> str:
+def join_code(names: Iterable[str], conjunction: str = "and", most: int | None = 5) -> str:
     """As `listed`, with each name in backticks."""
-    return listed((f"`{name}`" for name in names), conjunction, most)
+    return join_words((f"`{name}`" for name in names), conjunction, most)
 
 
-def shown(value: Json) -> str:
+def short_json(value: Json) -> str:
     """A value as JSON, cut to fit in a message."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."

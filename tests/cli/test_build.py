@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import CLEAN, PROSE_ENUM
 from tests.support import obj, tool
+from tests.workspace import CLEAN, PROSE_ENUM
 
 MAP = obj(labels={"type": "object", "additionalProperties": {"type": "string"}})
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from toolschema.lint.rules import all_rules
+from toolschema.lint.registry import RULES
 from toolschema.targets.catalogue import load_target, target_names
 
 
@@ -12,12 +12,12 @@ def test_rules_lists_each_as_the_project_has_it(project):
     )
     lines = [line.split() for line in project.run("rules").stdout.splitlines()]
     rows = {name: (state, severity) for name, state, severity, *_ in lines}
-    assert list(rows) == list(all_rules())
+    assert list(rows) == list(RULES)
     assert (rows["missing-enum"], rows["dangling-ref"]) == (("off", "warning"), ("on", "note"))
 
 
 def test_explain_prints_the_page(project):
-    assert project.run("explain", "missing-enum").stdout == all_rules()["missing-enum"].page()
+    assert project.run("explain", "missing-enum").stdout == RULES["missing-enum"].page()
     assert "did you mean `missing-enum`?" in project.run("explain", "missing_enum").stderr
 
 

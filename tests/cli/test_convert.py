@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import CLEAN
 from tests.recorded import SPEC, converted
 from tests.support import obj, tool
+from tests.workspace import CLEAN
 
 MAP = tool("label", parameters=obj(labels={"type": "object", "additionalProperties": True}))
 BROKEN = tool("broken", parameters=obj(a={"$ref": "#/$defs/Gone"}))

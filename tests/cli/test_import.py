@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import CLEAN
+from tests.workspace import CLEAN
 from toolschema.cli import import_
 
 FIXTURES = Path(__file__).parents[2] / "fixtures/import"

@@ -3,7 +3,7 @@ import re
 
 from jsonschema import Draft7Validator
 
-from toolschema.source.read import read_document
+from toolschema.files.read import read_document
 
 
 def test_starter_lints_clean_and_fits_the_schema_it_names(project):

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from tests.project import BARE, CLEAN, PROSE_ENUM, STALE_IGNORE
 from tests.support import obj, tool
+from tests.workspace import BARE, CLEAN, PROSE_ENUM, STALE_IGNORE
 
 DANGLING = [tool(parameters=obj(depth={"$ref": "#/$defs/Gone", "description": "Metres down."}))]
 ONE_OF = [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import BARE, CLEAN
+from tests.workspace import BARE, CLEAN
 from toolschema import __version__
 from toolschema.cli import console
 from toolschema.cli.lint_run import Run

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.project import CLEAN, PROSE_ENUM
 from tests.report.samples import FALLS_BACK, MIXED, REFUSED
+from tests.workspace import CLEAN, PROSE_ENUM
 
 STARTS = {"text": "1 tool in", "json": "{", "markdown": "## Tool", "html": "<!doctype html>"}
 PROFILE = 'vendor = "Acme"\nextends = ["openai"]\n'

@@ -46,7 +46,7 @@ def when(mode, **then):
 MODES = obj(mode={"enum": ["x", "y"]}, a=TEXT, b=TEXT)
 EITHER = {"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
 
-SAME = [
+IDENTITY = [
     ({"const": "a"}, {"type": "string", "enum": ["a"]}),
     ({"enum": ["a", "b"]}, {"oneOf": [{"const": "a"}, {"const": "b"}]}),
     ({"type": "string", "nullable": True}, {"type": ["null", "string"]}),
@@ -125,7 +125,7 @@ NARROWER = [
 
 
 @pytest.mark.parametrize("field", ["parameters", "returns"])
-@pytest.mark.parametrize(("first", "second"), SAME)
+@pytest.mark.parametrize(("first", "second"), IDENTITY)
 def test_another_spelling_is_no_change(first, second, field):
     assert said(obj(v=first), obj(v=second), field) == []
     assert said(obj(v=second), obj(v=first), field) == []

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support import obj, spec_of, tool
 from toolschema.diff.tools import compare
-from toolschema.source.read import document_from_data
-from toolschema.spec.reader import read_spec
+from toolschema.files.read import document_from_data
+from toolschema.reader.tool_file import read_spec
 
 TEXT = {"type": "string"}
 A, B, C = (tool(name, f"Does {name}.") for name in "abc")

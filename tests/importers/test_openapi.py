@@ -9,9 +9,9 @@ import pytest
 import toolschema
 from tests.support import obj
 from toolschema.errors import InputError, UsageError
+from toolschema.files.read import document_from_data, read_document
 from toolschema.importers.openapi import import_openapi
 from toolschema.importers.yaml_text import yaml_text
-from toolschema.source.read import document_from_data, read_document
 from toolschema.targets.catalogue import target_names
 
 ORDERS = read_document(Path(__file__).parents[2] / "fixtures/import/orders.openapi.yaml")

@@ -6,9 +6,9 @@ import pytest
 import toolschema
 from tests.support import obj, spec_of, tool
 from toolschema.errors import InputError
+from toolschema.files.read import document_from_data, read_document
 from toolschema.importers.tool_list import import_tools
 from toolschema.importers.yaml_text import yaml_text
-from toolschema.source.read import document_from_data, read_document
 from toolschema.targets.catalogue import target_names
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

@@ -5,14 +5,14 @@ import json
 from tests.support import findings_of, spec_of
 from toolschema.lint.engine import lint_set
 from toolschema.lint.fixes import fix_set
-from toolschema.lint.rules import all_rules
+from toolschema.lint.registry import RULES
 from toolschema.lint.settings import Settings
 
 STRING = {"type": "string"}
 NULL = {"type": "null"}
 # The rules about what is accepted and what is valid, as against what is good advice.
 HARD_RULES = (
-    *(name for name, rule in all_rules().items() if rule.is_about_vendors),
+    *(name for name, rule in RULES.items() if rule.is_about_vendors),
     *("malformed-tool", "dangling-ref", "duplicate-name", "unsatisfiable"),
 )
 

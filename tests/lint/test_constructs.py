@@ -6,8 +6,9 @@ import pytest
 
 from tests.lint.as_is import NULL, STRING
 from tests.support import obj, spec_of, tool
-from toolschema.lint.rules import all_rules
-from toolschema.targets.profile import CONSTRUCTS, SEVERITY_AS_IS, Fact, Profile
+from toolschema.lint.registry import RULES
+from toolschema.targets.constructs import Construct
+from toolschema.targets.target import SEVERITY_AS_IS, Fact, Target
 
 DRAFT_7 = {"$schema": "http://json-schema.org/draft-07/schema#"}
 TUPLE = {"type": "array", "items": [STRING]}
@@ -92,19 +93,19 @@ def severities(construct, status):
     """What all rules say of the sample, for a vendor that has a view on nothing else."""
     fact = Fact("constructs", (construct,), status, {}, "", date(2026, 1, 1), "documented")
     is_strict = construct == "strict-code-caller"
-    profile = Profile("own", "Own", "", "mcp", None, "json-schema", is_strict, [fact])
+    profile = Target("own", "Own", "", "mcp", None, "json-schema", is_strict, [fact])
     [sample] = spec_of({"tools": [SAMPLES[construct]]}).tools
-    subjects = {"check_sent": sample, "check_request": [sample]}
+    subjects = {"check_as_is": sample, "check_request": [sample]}
     return [
-        problem.severity
-        for rule in all_rules().values()
-        for name, check in rule.checks.items()
-        if name in subjects
-        for problem in check(subjects[name], profile)
+        diagnostic.severity
+        for rule in RULES.values()
+        for name, subject in subjects.items()
+        if (check := getattr(rule, name))
+        for diagnostic in check(subject, profile)
     ]
 
 
-@pytest.mark.parametrize("construct", CONSTRUCTS)
+@pytest.mark.parametrize("construct", Construct)
 def test_the_status_of_a_construct_decides_its_one_finding(construct):
     for status, severity in SEVERITY_AS_IS.items():
         assert severities(construct, status) == [severity]

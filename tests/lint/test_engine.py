@@ -2,22 +2,22 @@
 
 import pytest
 
-from tests.project import BARE, CLEAN, PROSE_ENUM, STALE_IGNORE
 from tests.support import obj, spec_of, tool
+from tests.workspace import BARE, CLEAN, PROSE_ENUM, STALE_IGNORE
+from toolschema.fix import Fix, Put
 from toolschema.lint.engine import lint_set, lint_sets
 from toolschema.lint.fixes import fix_set
-from toolschema.lint.rules import all_rules
+from toolschema.lint.registry import RULES
 from toolschema.lint.settings import Settings
-from toolschema.source.edit import Fix, Put
 
 NOTE = {"type": "string", "description": "Shown to whoever is on duty."}
 OPENAI = [{"type": "function", "function": tool()}]
 
 
 def test_default_all_and_ignore():
-    defaults = {name for name, rule in all_rules().items() if rule.is_default}
+    defaults = {name for name, rule in RULES.items() if rule.is_default}
     assert Settings().rules.keys() == defaults
-    assert Settings(select=("all",)).rules.keys() == all_rules().keys()
+    assert Settings(select=("all",)).rules.keys() == RULES.keys()
     assert Settings(ignore=("missing-enum",)).rules.keys() == defaults - {"missing-enum"}
 
 
@@ -88,9 +88,9 @@ def test_a_fix_that_would_delete_a_comment_is_no_longer_offered():
     text = "name: a\nparameters:\n  type: object\n  properties:\n    b:\n      type: string\n"
     spec = spec_of(text + "      required: true  # for now\n")
     settings = Settings(select=("invalid-schema",))
-    assert lint_set([spec], settings)[0].origin.fix
+    assert lint_set([spec], settings)[0].diagnostic.fix
     fixed = fix_set([spec], lambda current: lint_set(current, settings))
-    assert (fixed.applied, [f.origin.fix for f in fixed.findings]) == (0, [None])
+    assert (fixed.applied, [f.diagnostic.fix for f in fixed.findings]) == (0, [None])
 
 
 def test_fixing_leaves_untouched_specs_as_they_are():
@@ -105,7 +105,7 @@ def test_a_fix_that_never_settles_is_given_up():
     def lint(specs):
         [finding] = lint_set(specs, Settings(select=("missing-description",)))
         longer = Put(("tools", 0, "name"), specs[0].tools[0].name + "x")
-        finding.origin = finding.origin._replace(fix=Fix((longer,)))
+        finding.diagnostic = finding.diagnostic._replace(fix=Fix((longer,)))
         return [finding]
 
     assert fix_set([spec_of(BARE)], lint).applied == 10

@@ -9,10 +9,8 @@ import pytest
 from tests.support import spec_of
 from toolschema.lint.engine import lint_set
 from toolschema.lint.fixes import fix_set
-from toolschema.lint.rules import all_rules
+from toolschema.lint.registry import RULES
 from toolschema.lint.settings import Settings
-
-RULES = all_rules()
 
 
 def examples(rule, heading):
@@ -74,7 +72,9 @@ def fixable_cases():
         case
         for case in cases("Bad")
         for rule, text in [case.values]
-        if any(f.rule == rule.name and f.origin.fix for f in linter(rule, text)([spec_of(text)]))
+        if any(
+            f.rule == rule.name and f.diagnostic.fix for f in linter(rule, text)([spec_of(text)])
+        )
     ]
 
 
@@ -86,7 +86,7 @@ def test_fix_parses_settles_and_removes_its_finding(rule, text, syntax):
         spec = spec_of(json.dumps(spec.document.value, indent=2), "tools.json")
     fixed = fix_set([spec], lint, unsafe=True)
     assert fixed.applied
-    assert [f.message for f in fixed.findings if f.rule == rule.name and f.origin.fix] == []
+    assert [f.message for f in fixed.findings if f.rule == rule.name and f.diagnostic.fix] == []
     assert fix_set(fixed.specs, lint, unsafe=True).applied == 0
     assert [t.description for t in fixed.specs[0].tools if t.description] or not any(
         t.description for t in spec.tools

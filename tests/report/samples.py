@@ -2,7 +2,7 @@
 
 from tests.support import obj, spec_of, tool
 from toolschema.lint.settings import Settings
-from toolschema.report.survey import survey
+from toolschema.report.build import build_report
 
 TAGS = {"type": "array", "items": {"type": "string"}, "uniqueItems": True, "description": "Labels."}
 MAP = {"type": "object", "additionalProperties": {"type": "string"}, "description": "By site."}
@@ -19,7 +19,7 @@ FULL_OF_MARKUP = tool(MARKUP, MARKUP, obj(**{MARKUP: {**MAP, "description": MARK
 def report_of(source, *targets, name="tools.yaml", **settings):
     if targets:
         settings |= {"targets": targets, "targets_are_explicit": True}
-    return survey([spec_of(source, name)], Settings(**settings))
+    return build_report([spec_of(source, name)], Settings(**settings))
 
 
 def with_optional(*counts):

@@ -2,9 +2,9 @@
 
 import re
 
+from toolschema.files.read import parse_document
 from toolschema.schema.node import bundle
 from toolschema.schema.normalise import normalise
-from toolschema.source.read import parse_document
 
 
 def data(text):
@@ -21,5 +21,5 @@ def schema_of(text):
 
 def normalised(text):
     schema = schema_of(text)
-    assert schema.faults == []
+    assert schema.diagnostics == []
     return bundle(schema.root, schema.definitions)

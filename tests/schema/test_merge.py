@@ -66,7 +66,7 @@ def test_a_merged_keyword_keeps_its_place():
     schema = schema_of("{@A, unevaluatedProperties: false, $defs: {A: {properties: {a: {}}}}}")
     flat = flatten(schema.root, schema.definitions)
     assert flat == data("{properties: {a: {}}, additionalProperties: false}")
-    assert flat.place("properties") == ("$defs", "A", "properties")
+    assert flat.path_of("properties") == ("$defs", "A", "properties")
 
 
 def test_thousands_of_parts_do_not_nest_thousands_deep():

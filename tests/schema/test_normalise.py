@@ -113,19 +113,19 @@ def test_spellings(written, expected):
     ],
 )
 def test_faults(written, message, help):
-    (fault,) = schema_of(written).faults
-    assert (fault.message[: len(message)], fault.help[: len(help)]) == (message, help)
+    (diagnostic,) = schema_of(written).diagnostics
+    assert (diagnostic.message[: len(message)], diagnostic.help[: len(help)]) == (message, help)
 
 
-@pytest.mark.parametrize(("length", "faults"), [(90, 0), (150, 1)])
-def test_a_chain_of_references_has_a_limit(length, faults):
+@pytest.mark.parametrize(("length", "diagnostics"), [(90, 0), (150, 1)])
+def test_a_chain_of_references_has_a_limit(length, diagnostics):
     chain = {f"D{n}": {"$ref": f"#/$defs/D{n + 1}"} for n in range(length)} | {f"D{length}": {}}
-    assert len(normalise({"$ref": "#/$defs/D0", "$defs": chain}).faults) == faults
+    assert len(normalise({"$ref": "#/$defs/D0", "$defs": chain}).diagnostics) == diagnostics
 
 
 def test_a_respelled_keyword_knows_where_it_is_written():
     root = schema_of("{min_items: 1, type: array}").root
-    places = [root.place(keyword) for keyword in ("minItems", "type", "items")]
+    places = [root.path_of(keyword) for keyword in ("minItems", "type", "items")]
     assert places == [("min_items",), ("type",), ()]
 
 
@@ -167,10 +167,10 @@ def test_every_official_keyword_has_a_shape():
 def test_the_walker_agrees_with_the_metaschema(keyword):
     metaschema = Draft202012Validator(Draft202012Validator.META_SCHEMA)
     for value in VALUES:
-        faults = normalise({"not": {keyword: value}}).faults
-        is_sound = all(fault.rule != "invalid-schema" for fault in faults)
+        diagnostics = normalise({"not": {keyword: value}}).diagnostics
+        is_valid = all(diagnostic.rule != "invalid-schema" for diagnostic in diagnostics)
         if keyword.endswith(("Ref", "ref")) and value == "":
             continue  # well-formed, but it loops
-        assert is_sound == (
+        assert is_valid == (
             metaschema.is_valid({keyword: value}) or is_old_spelling(keyword, value)
         ), value

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.schema.flow import data, schema_of
-from toolschema.schema.plain_values import PlainCheck
+from toolschema.schema.fast_validator import FastValidator
 
 TAGGED = "{oneOf: [{properties: {k: {const: a}, n: {minimum: 1}}}, {properties: {k: {enum: [b]}}}]}"
 
@@ -60,15 +60,15 @@ TAGGED = "{oneOf: [{properties: {k: {const: a}, n: {minimum: 1}}}, {properties: 
 )
 def test_complaints(written, value, expected):
     schema = schema_of(written)
-    found = schema.validator.mismatches(schema.root, data(value))
-    assert "; ".join(mismatch.sentence("it") for mismatch in found) == expected
+    found = schema.validator.violations(schema.root, data(value))
+    assert "; ".join(violation.sentence("it") for violation in found) == expected
 
 
 def test_a_long_demand_is_cut():
     schema = schema_of({"enum": list(range(1000))})
-    (mismatch,) = schema.validator.mismatches(schema.root, "a")
-    assert mismatch.complaint.endswith('..., not "a"')
-    assert len(mismatch.complaint) < 450
+    (violation,) = schema.validator.violations(schema.root, "a")
+    assert violation.message.endswith('..., not "a"')
+    assert len(violation.message) < 450
 
 
 def test_nested_unions_are_not_tried_in_every_combination():
@@ -103,7 +103,7 @@ def test_both_checks_agree_with_jsonschema_on_every_pair_of_keywords():
         schema, reference = schema_of(written), Draft202012Validator(written)
         for value in VALUES:
             is_valid = reference.is_valid(value)
-            is_plain = PlainCheck(schema.definitions).fits(schema.root, value)
+            is_plain = FastValidator(schema.definitions).fits(schema.root, value)
             assert is_valid or not is_plain, (written, value)
             assert schema.validator.fits(schema.root, value) == is_valid, (written, value)
             quick += is_plain

@@ -16,34 +16,36 @@ def converse():
     return model.operation_model("Converse")
 
 
-def faults(converse, **request):
+def diagnostics(converse, **request):
     report = ParamValidator().validate({"modelId": "m", **request}, converse.input_shape)
     return report.generate_report()
 
 
 def test_the_validator_can_object(converse):
-    assert "Unknown parameter" in faults(converse, toolConfig={"tools": converted("openai").tools})
+    assert "Unknown parameter" in diagnostics(
+        converse, toolConfig={"tools": converted("openai").tools}
+    )
 
 
 @pytest.mark.parametrize("choice", [None, "auto", "required", "get_ticket"])
 @pytest.mark.parametrize("target", ["bedrock", "bedrock-strict"])
 def test_a_request_is_valid(converse, target, choice):
-    assert faults(converse, **converted(target).request(choice)) == ""
+    assert diagnostics(converse, **converted(target).request(choice)) == ""
 
 
 @pytest.mark.parametrize("reshape", [False, True])
 def test_hard_schemas_are_valid(converse, reshape):
-    assert faults(converse, **hard_conversion("bedrock-strict", reshape).request()) == ""
+    assert diagnostics(converse, **hard_conversion("bedrock-strict", reshape).request()) == ""
 
 
 def test_a_turn_goes_there_and_back(converse):
     response = recorded("bedrock")
     assert not ParamValidator().validate(response, converse.output_shape).has_errors()
     history = [response["output"]["message"], *answers(converted("bedrock"), response)]
-    assert faults(converse, messages=history) == ""
+    assert diagnostics(converse, messages=history) == ""
 
 
 @pytest.mark.parametrize("output", [None, "done", [], {}, {"mean": float("nan")}, KeyError()])
 def test_any_output_is_a_valid_result(converse, output):
     call = converted("bedrock").calls(recorded("bedrock"))[0]
-    assert faults(converse, messages=converted("bedrock").results([(call, output)])) == ""
+    assert diagnostics(converse, messages=converted("bedrock").results([(call, output)])) == ""

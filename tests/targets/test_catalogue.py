@@ -48,8 +48,8 @@ def test_the_first_to_speak_decides_strictness(target, of_tool, of_caller, of_fi
 def test_a_fact_replaces_the_inherited_one_on_its_subject_only():
     strict = load_target("bedrock-strict")
     assert (strict.keywords["maxLength"], strict.keywords["maximum"]) == ("accepted", "refused")
-    assert [fact.detail["most"] for fact in strict.about("limits", "name-length")] == [64]
-    assert (strict.envelope, strict.reads) == ("bedrock", "bedrock")
+    assert [fact.detail["most"] for fact in strict.facts_for("limits", "name-length")] == [64]
+    assert (strict.envelope, strict.input_format) == ("bedrock", "bedrock")
 
 
 def test_a_fact_about_every_other_name_replaces_its_whole_topic():
@@ -66,8 +66,11 @@ def test_a_projects_own_profile_builds_on_a_built_in_one(tmp_path):
     )
     profile = load_target(str(path))
     assert (profile.name, profile.envelope) == ("acme", "openai-chat")
-    assert (profile.takes("pattern"), profile.takes("format")) == (False, True)
-    assert "array-without-items" in profile.lacks
+    assert (profile.supports_keyword("pattern"), profile.supports_keyword("format")) == (
+        False,
+        True,
+    )
+    assert "array-without-items" in profile.unsupported
 
 
 @pytest.mark.parametrize("key", ['extends = ["opnai"]', 'envelope = "mcp"\nstrict_form = "opnai"'])

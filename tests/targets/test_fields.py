@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import obj, spec_of, tool
 from toolschema.targets.catalogue import load_target
-from toolschema.targets.fields import field_problems, fields_for, is_called_by_code
+from toolschema.targets.fields import field_diagnostics, fields_for, is_called_by_code
 
 
 def read(**fields):
@@ -10,7 +10,9 @@ def read(**fields):
 
 
 def messages(target, **fields):
-    return [problem.message for problem in field_problems(read(**fields), load_target(target))]
+    return [
+        diagnostic.message for diagnostic in field_diagnostics(read(**fields), load_target(target))
+    ]
 
 
 def header(name, kind="string"):

@@ -1,6 +1,6 @@
 from tests.support import obj, spec_of, tool
 from toolschema.targets.catalogue import load_target
-from toolschema.targets.limits import count_problems, excesses, schema_excesses, strict_cost
+from toolschema.targets.limits import count_diagnostics, excesses, schema_excesses, strict_cost
 
 STRING = {"type": "string"}
 
@@ -50,6 +50,6 @@ def test_strict_cost_counts_nested_properties_but_not_definitions():
 
 def test_a_count_is_reported_at_the_first_tool_over_it():
     tools = spec_of([tool(f"tool_{number}") for number in range(140)]).tools
-    [problem] = count_problems(tools, load_target("openai-responses"))
-    assert (problem.tool.name, problem.severity) == ("tool_138", "warning")
-    assert list(count_problems(tools, load_target("anthropic"))) == []
+    [(first_over, diagnostic)] = count_diagnostics(tools, load_target("openai-responses"))
+    assert (first_over.name, diagnostic.severity) == ("tool_138", "warning")
+    assert list(count_diagnostics(tools, load_target("anthropic"))) == []

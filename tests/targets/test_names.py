@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from toolschema.targets.catalogue import load_target, target_names
-from toolschema.targets.names import allowed_name, name_problem, objection
+from toolschema.targets.names import allowed_name, name_diagnostic, objection
 
 
 @pytest.mark.parametrize(
@@ -26,12 +26,12 @@ def test_the_gravest_objection(target, kind, name, expected):
 
 
 def test_only_a_refused_name_is_offered_reshaping():
-    def problem(name):
-        return name_problem(name, "tool", ("name",), load_target("openai"))
+    def diagnostic(name):
+        return name_diagnostic(name, "tool", ("name",), load_target("openai"))
 
-    assert problem("fine") is None
-    assert (problem("a.b").severity, "--reshape" in problem("a.b").help) == ("error", True)
-    assert (problem("a" * 65).severity, problem("a" * 65).help) == ("warning", "rename it")
+    assert diagnostic("fine") is None
+    assert (diagnostic("a.b").severity, "--reshape" in diagnostic("a.b").help) == ("error", True)
+    assert (diagnostic("a" * 65).severity, diagnostic("a" * 65).help) == ("warning", "rename it")
 
 
 @pytest.mark.parametrize(

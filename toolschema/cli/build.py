@@ -7,20 +7,19 @@ from typing import NamedTuple
 
 import click
 
-from toolschema.cli import console
+from toolschema.calls.conversion import Conversion
+from toolschema.cli import console, losses
 from toolschema.cli.converting import convert_specs, json_bytes, say_errors, say_losses
 from toolschema.cli.inputs import config_options, refuse_to_overwrite, resolve_target
-from toolschema.cli.sweep import Reader
-from toolschema.config.model import Build, Config
-from toolschema.convert.conversion import Conversion
 from toolschema.errors import InputError, UsageError
-from toolschema.findings.finding import Finding
-from toolschema.output import losses
-from toolschema.output.escape import printable
-from toolschema.output.text import place
-from toolschema.source.write import write_files
-from toolschema.spec.model import Spec
-from toolschema.wording import counted, listed
+from toolschema.files.write import write_files
+from toolschema.findings import Finding
+from toolschema.project.config.model import Build, Config
+from toolschema.project.discovery import Reader
+from toolschema.render.escape import printable
+from toolschema.render.location import format_location
+from toolschema.spec.model import ToolFile
+from toolschema.wording import join_words, pluralize
 
 
 class _Output(NamedTuple):
@@ -55,7 +54,7 @@ def command(config: Config, check: bool, hook: bool) -> None:
     outputs = _outputs(config)
     changed = [output for output in outputs if not _holds(output.build.output, output.data)]
     if not changed:
-        console.say(f"{counted(len(outputs), 'output')} up to date.")
+        console.say(f"{pluralize(len(outputs), 'output')} up to date.")
     elif check:
         for path in (output.build.output for output in changed):
             console.say(printable(f"{'stale' if path.exists() else 'missing'}: {path}"))
@@ -69,7 +68,7 @@ def command(config: Config, check: bool, hook: bool) -> None:
     sys.exit(int(bool(changed) and (check or hook)))
 
 
-def _inputs(config: Config) -> list[tuple[Build, list[Spec]]]:
+def _inputs(config: Config) -> list[tuple[Build, list[ToolFile]]]:
     """Each entry with its specs, once it is sure that no output takes another file's place."""
     # A sweep passes over outputs. Here one that it meets may be a source, and must be seen.
     reader = Reader(replace(config, builds=[]))
@@ -77,6 +76,7 @@ def _inputs(config: Config) -> list[tuple[Build, list[Spec]]]:
         (build, reader.matching(build.files) if build.files else reader.given(()))
         for build in config.builds
     ]
+    console.say_skipped(reader.skipped)
     if reader.errors:
         raise reader.errors[0]
     taken = set()
@@ -111,8 +111,10 @@ def _outputs(config: Config) -> list[_Output]:
         else:
             outputs.append(_Output(build, conversion, json_bytes(conversion.tools)))
     if refused:
-        say_errors(list({(place(f), f.tool, f.message): f for f in causes}.values()))
-        console.say(printable(f"Nothing was written, since {listed(refused)} would be refused."))
+        say_errors(list({(format_location(f), f.tool, f.message): f for f in causes}.values()))
+        console.say(
+            printable(f"Nothing was written, since {join_words(refused)} would be refused.")
+        )
         sys.exit(1)
     return outputs
 

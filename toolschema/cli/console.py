@@ -5,8 +5,8 @@ import sys
 from typing import TextIO
 
 from toolschema.errors import Error, InputError
-from toolschema.output.colour import Paint, coloured, plain
-from toolschema.output.escape import printable
+from toolschema.render.colour import Paint, coloured, plain
+from toolschema.render.escape import printable
 
 
 def write(data: str | bytes, stream: TextIO | None = None) -> None:
@@ -26,6 +26,11 @@ def say(message: str) -> None:
 
 def complain(error: Error) -> None:
     say(f"{paint_for(sys.stderr)('error:', 'error')} {printable(str(error))}")
+
+
+def say_skipped(errors: list[InputError]) -> None:
+    for error in errors:
+        say(printable(f"skipped {error}"))
 
 
 def has_colour(stream: TextIO) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from toolschema.cli import console
+from toolschema.cli import console, losses
 from toolschema.cli.converting import convert_specs, json_bytes, say_losses
 from toolschema.cli.inputs import (
     NAME_LIST,
@@ -16,10 +16,11 @@ from toolschema.cli.inputs import (
     refuse_to_overwrite,
     resolve_target,
 )
-from toolschema.config.model import Config
+from toolschema.diagnostics import Effect
 from toolschema.errors import UsageError
-from toolschema.output import losses
-from toolschema.source.write import write_files
+from toolschema.files.write import write_files
+from toolschema.project.config.model import Config
+from toolschema.rule_names import RuleName
 
 _NULLS = (
     "A field that is left out arrives as null. `decode` removes these nulls; other callers must."
@@ -91,7 +92,10 @@ def command(
         console.write(json_bytes(data))
     say_losses(conversion.findings, verbose)
     console.say(losses.summary(conversion.outcomes, target.name))
-    if any(f.rule == "strict-required" and f.effect != "fallback" for f in conversion.findings):
+    if any(
+        f.rule == RuleName.STRICT_REQUIRED and f.effect != Effect.FALLBACK
+        for f in conversion.findings
+    ):
         console.say(_NULLS)
 
 

@@ -3,19 +3,18 @@
 import sys
 from collections.abc import Callable, Collection, Sequence
 
-from toolschema.cli import console
-from toolschema.convert.conversion import Conversion, ConversionError, convert
-from toolschema.findings.finding import Finding
-from toolschema.output import losses
-from toolschema.output.json_text import json_text
-from toolschema.spec.model import Spec
-from toolschema.targets.profile import Profile
+from toolschema.calls.conversion import Conversion, ConversionError, convert
+from toolschema.cli import console, losses
+from toolschema.findings import Finding
+from toolschema.render.json_text import json_text
+from toolschema.spec.model import ToolFile
+from toolschema.targets.target import Target
 from toolschema.values import Json
 
 
 def convert_specs(
-    specs: Sequence[Spec],
-    target: Profile,
+    specs: Sequence[ToolFile],
+    target: Target,
     *,
     strict: bool = False,
     reshape: bool = False,

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import click
 
+from toolschema.calls.call import Call, InvalidCall
 from toolschema.cli import console
 from toolschema.cli.converting import convert_specs, say_errors
 from toolschema.cli.inputs import config_options, load_specs, resolve_target
-from toolschema.config.model import Config
-from toolschema.convert.calls import Call, InvalidCall
 from toolschema.errors import InputError, UsageError
-from toolschema.output.json_text import json_text
-from toolschema.source.document import Document
-from toolschema.source.read import read_document
+from toolschema.files.document import Document
+from toolschema.files.read import read_document
+from toolschema.project.config.model import Config
+from toolschema.render.json_text import json_text
 from toolschema.values import Json, KeyPath
-from toolschema.wording import counted
+from toolschema.wording import pluralize
 
 
 @click.command("decode")
@@ -73,7 +73,7 @@ def command(
         valid, total = valid + sum(isinstance(call, Call) for call in calls), total + len(calls)
     if total:
         # Rounded down, so that 100% means all.
-        console.say(f"{valid:,} of {counted(total, 'call')} valid ({100 * valid // total}%).")
+        console.say(f"{valid:,} of {pluralize(total, 'call')} valid ({100 * valid // total}%).")
     elif not unread:
         console.say("No calls.")
     sys.exit(2 if unread else int(valid < total))

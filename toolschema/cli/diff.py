@@ -6,9 +6,9 @@ import click
 
 from toolschema.cli import console
 from toolschema.cli.inputs import config_options, load_specs
-from toolschema.config.model import Config
 from toolschema.diff.change import KINDS
 from toolschema.errors import UsageError
+from toolschema.project.config.model import Config
 
 
 @click.command("diff")
@@ -42,11 +42,11 @@ def command(
       toolschema diff --against HEAD
       toolschema diff --against origin/main --format markdown tools/ > comment.md
     """
+    from toolschema.diff import formats as report
     from toolschema.diff.tools import compare
-    from toolschema.output import changes as report
 
     if against is not None:
-        from toolschema.cli.diff_against import versions
+        from toolschema.project.git_versions import versions
 
         old, new = versions(against, paths, config)
     elif len(paths) != 2:

@@ -5,7 +5,7 @@ import sys
 import click
 
 from toolschema.cli import console
-from toolschema.lint.rules import find_rule
+from toolschema.lint.registry import find_rule
 
 
 @click.command("explain")

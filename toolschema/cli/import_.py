@@ -15,16 +15,16 @@ import click
 from toolschema.cli import console
 from toolschema.cli.inputs import output_option
 from toolschema.errors import InputError, UsageError
+from toolschema.files.document import Document
+from toolschema.files.read import read_document
+from toolschema.files.write import write_files
 from toolschema.importers.imported import Imported
 from toolschema.importers.openapi import import_openapi, is_openapi
 from toolschema.importers.python_source import names_python_object, python_document
 from toolschema.importers.tool_list import import_tools
 from toolschema.importers.yaml_text import yaml_text
-from toolschema.output.escape import printable
-from toolschema.source.document import Document
-from toolschema.source.read import read_document
-from toolschema.source.write import write_files
-from toolschema.wording import counted
+from toolschema.render.escape import printable
+from toolschema.wording import pluralize
 
 _CLEAR_LINE = "\r\x1b[K"
 _HOST_AND_PORT = r"[\w.-]+:\d+(/|$)"
@@ -92,7 +92,7 @@ def command(
             document = _from_disk(source[0], timeout)
         show("building the tools")
         spec, notes = _imported(document, tags, ids)
-        tools = counted(len(spec["tools"]), "tool")
+        tools = pluralize(len(spec["tools"]), "tool")
         show(f"writing {tools}")
         text = yaml_text(spec, document.name)
     if output:

@@ -8,12 +8,12 @@ import click
 
 from toolschema.cli import console
 from toolschema.errors import InputError, UsageError
-from toolschema.output import editor_schema
-from toolschema.output.escape import printable
-from toolschema.source.write import write_files
-from toolschema.wording import listed
+from toolschema.files.write import write_files
+from toolschema.project import editor_schema
+from toolschema.render.escape import printable
+from toolschema.wording import join_words
 
-_STARTER = Path(__file__).with_name("starter.yaml")
+_STARTER = Path(editor_schema.__file__).with_name("starter.yaml")
 _SCHEMA_NAME = "toolschema.schema.json"  # as the starter's first line has it
 
 
@@ -42,6 +42,6 @@ def command(file: Path, print_schema: bool) -> None:
     contents = {file: _STARTER.read_text("utf-8").encode()}
     if not os.path.lexists(schema := file.with_name(_SCHEMA_NAME)):
         contents[schema] = editor_schema.render().encode()
-    console.say(printable(f"Wrote {listed(map(str, write_files(contents)))}."))
+    console.say(printable(f"Wrote {join_words(map(str, write_files(contents)))}."))
     name = printable(shlex.quote(str(file)))
     console.say(f"\nNext:\n  toolschema lint {name}\n  toolschema convert --to anthropic {name}")

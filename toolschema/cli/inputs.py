@@ -8,13 +8,14 @@ from typing import Any
 
 import click
 
-from toolschema.cli.sweep import Reader
-from toolschema.config.find import find_config
-from toolschema.config.model import Config
+from toolschema.cli import console
 from toolschema.errors import UsageError
-from toolschema.spec.model import Spec
+from toolschema.project.config.find import find_config
+from toolschema.project.config.model import Config
+from toolschema.project.discovery import Reader
+from toolschema.spec.model import ToolFile
 from toolschema.targets.catalogue import load_target
-from toolschema.targets.profile import Profile
+from toolschema.targets.target import Target
 
 
 def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -56,25 +57,26 @@ def config_options(command: Callable[..., None]) -> Callable[..., None]:
     return configured
 
 
-def load_specs(paths: Sequence[str], config: Config) -> list[Spec]:
+def load_specs(paths: Sequence[str], config: Config) -> list[ToolFile]:
     """The specs in files, folders and `-`, or with no path the project's. There is at least one.
 
     Raises the error of the first file that cannot be read.
     """
     reader = Reader(config)
     specs = reader.given(paths)
+    console.say_skipped(reader.skipped)
     if reader.errors:
         raise reader.errors[0]
     return specs
 
 
-def resolve_target(name: str, config: Config) -> Profile:
+def resolve_target(name: str, config: Config) -> Target:
     """A built-in target, a profile that the config names, or the path of a profile."""
     return load_target(config.target(name))
 
 
 def refuse_to_overwrite(
-    output: Path, specs: Iterable[Spec], config: Config, targets: Iterable[str] = ()
+    output: Path, specs: Iterable[ToolFile], config: Config, targets: Iterable[str] = ()
 ) -> None:
     """Inputs are the specs, and also the config, its baseline and the project's own profiles."""
     profiles = [name for name in (*targets, *config.profiles.values()) if Path(name).suffix]

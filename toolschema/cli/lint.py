@@ -11,12 +11,13 @@ import click
 from toolschema.cli import console
 from toolschema.cli.inputs import NAME_LIST, config_options
 from toolschema.cli.lint_run import Run
-from toolschema.config.layers import Layer
-from toolschema.config.model import FAIL_ON, Config
+from toolschema.diagnostics import SEVERITIES
 from toolschema.errors import UsageError
-from toolschema.findings.problem import SEVERITIES
-from toolschema.output import github, json_report, statistics, text
-from toolschema.output.outcome import Outcome
+from toolschema.lint.formats import github, statistics, text
+from toolschema.lint.formats import json as json_report
+from toolschema.lint.outcome import Outcome
+from toolschema.project.config.layers import Layer
+from toolschema.project.config.model import FAIL_ON, Config
 
 _FORMATS = ("text", "json", "sarif", "github")
 
@@ -140,7 +141,7 @@ def _report(outcome: Outcome, flags: _Flags) -> None:
     elif flags.format == "github":
         console.write(github.render(outcome, root, flags.verbose), stream)
     elif flags.format == "sarif":
-        from toolschema.output import sarif
+        from toolschema.lint.formats import sarif
 
         console.write(sarif.render(outcome, root), stream)
     elif outcome.tools and flags.statistics:

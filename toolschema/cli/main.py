@@ -13,7 +13,7 @@ import click
 
 from toolschema import __version__
 from toolschema.cli import console
-from toolschema.cli.mistakes import reworded, unknown_command
+from toolschema.cli.usage_errors import reworded, unknown_command
 from toolschema.errors import Error
 
 # Each is the `command` of the module of its name, which is imported only when it is needed.

@@ -14,12 +14,15 @@ from toolschema.cli.inputs import (
     output_option,
     refuse_to_overwrite,
 )
-from toolschema.config.layers import Layers
-from toolschema.config.model import Config
-from toolschema.output import report_html, report_json, report_markdown, report_text
-from toolschema.output.escape import printable
-from toolschema.report.survey import survey
-from toolschema.source.write import write_files
+from toolschema.files.write import write_files
+from toolschema.project.config.layers import Layers
+from toolschema.project.config.model import Config
+from toolschema.render.escape import printable
+from toolschema.report.build import build_report
+from toolschema.report.formats import html as report_html
+from toolschema.report.formats import json as report_json
+from toolschema.report.formats import markdown as report_markdown
+from toolschema.report.formats import text as report_text
 
 _RENDERERS = {
     "text": report_text.render,
@@ -65,7 +68,7 @@ def command(
     specs = load_specs(paths, config)
     if output:
         refuse_to_overwrite(output, specs, config, layers.project.targets)
-    report = survey(specs, layers.project, layers.settings_for)
+    report = build_report(specs, layers.project, layers.settings_for)
     if output:
         format = format or _BY_SUFFIX.get(output.suffix.lower(), "text")
         write_files({output: _RENDERERS[format](report).encode()})

@@ -4,10 +4,10 @@ import click
 
 from toolschema.cli import console
 from toolschema.cli.inputs import config_options
-from toolschema.config.layers import Layers
-from toolschema.config.model import Config
-from toolschema.lint.rules import all_rules
-from toolschema.output.columns import columns
+from toolschema.lint.registry import RULES
+from toolschema.project.config.layers import Layers
+from toolschema.project.config.model import Config
+from toolschema.render.columns import columns
 
 
 @click.command("rules")
@@ -28,7 +28,7 @@ def command(config: Config) -> None:
             settings.severities.get(name, rule.severity),
             rule.summary,
         )
-        for name, rule in all_rules().items()
+        for name, rule in RULES.items()
     ]
     console.write("\n".join(columns(rows, console.width())) + "\n")
     console.say("\n`toolschema explain RULE` says more about one.")

@@ -5,9 +5,9 @@ import sys
 import click
 
 from toolschema.cli import console
+from toolschema.cli import target_tables as profiles
 from toolschema.cli.inputs import config_options, resolve_target
-from toolschema.config.model import Config
-from toolschema.output import profiles
+from toolschema.project.config.model import Config
 from toolschema.targets.catalogue import load_target, target_names
 
 

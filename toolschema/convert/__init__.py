@@ -1,1 +1,1 @@
-"""One recursive lowering of a normalised schema to what a target accepts."""
+"""Converting tools for one target: plan each tool, lower its schema, emit the JSON."""

@@ -1,18 +1,19 @@
 """Writing a lowered schema in a target's own dialect."""
 
-from toolschema.convert.unions import NULL
+from toolschema.convert.lowering.unions import NULL
 from toolschema.schema.node import Definitions, Keywords, bundle, types_of
-from toolschema.targets.profile import Profile
+from toolschema.targets.constructs import Construct
+from toolschema.targets.target import Target
 
 
-def spell(root: Keywords, definitions: Definitions, profile: Profile) -> Keywords:
-    return _openapi(root, profile) if profile.dialect == "openapi" else bundle(root, definitions)
+def to_dialect(root: Keywords, definitions: Definitions, target: Target) -> Keywords:
+    return _openapi(root, target) if target.dialect == "openapi" else bundle(root, definitions)
 
 
-def _openapi(wire: Keywords, profile: Profile) -> Keywords:
+def _openapi(wire: Keywords, target: Target) -> Keywords:
     """Upper-case types and `nullable`. Objects are closed without saying so."""
     if "anyOf" in wire:
-        return _openapi_union(wire, profile)
+        return _openapi_union(wire, target)
     spelled = {key: value for key, value in wire.items() if key != "additionalProperties"}
     types = types_of(wire)
     spelled["type"] = types[0].upper()
@@ -23,18 +24,18 @@ def _openapi(wire: Keywords, profile: Profile) -> Keywords:
     if "enum" in wire and types[0] == "integer":
         spelled |= {"format": "enum", "enum": [str(int(value)) for value in spelled["enum"]]}
     if "items" in wire:
-        spelled["items"] = _openapi(wire["items"], profile)
+        spelled["items"] = _openapi(wire["items"], target)
     if "properties" in wire:
-        spelled["properties"] = {n: _openapi(m, profile) for n, m in wire["properties"].items()}
+        spelled["properties"] = {n: _openapi(m, target) for n, m in wire["properties"].items()}
     return spelled
 
 
-def _openapi_union(wire: Keywords, profile: Profile) -> Keywords:
-    branches = [_openapi(branch, profile) for branch in wire["anyOf"] if branch != NULL]
+def _openapi_union(wire: Keywords, target: Target) -> Keywords:
+    branches = [_openapi(branch, target) for branch in wire["anyOf"] if branch != NULL]
     notes = {key: value for key, value in wire.items() if key != "anyOf"}
     if NULL in wire["anyOf"]:
         branches[0] = _with(branches[0], {"nullable": True})
-    if "annotated-union" not in profile.lacks:
+    if Construct.ANNOTATED_UNION not in target.unsupported:
         return {"anyOf": branches, **notes}
     about = {key: value for key, value in notes.items() if key == "description"}
     return {"anyOf": [_with(branches[0], notes), *(_with(b, about) for b in branches[1:])]}

@@ -4,155 +4,178 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from toolschema.convert.root import LoweredSchema, lower_schema
-from toolschema.findings.problem import EFFECTS, VENDOR, Effect, Problem, from_faults
+from toolschema.convert.fields import optional_fields
+from toolschema.convert.lowering.root import LoweredSchema, lower_schema
+from toolschema.diagnostics import EFFECTS, Diagnostic, Effect
+from toolschema.findings import Finding
+from toolschema.rule_names import RuleName
 from toolschema.schema.patterns import SlowPattern
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import form_for
-from toolschema.targets.fields import field_problems, is_called_by_code
+from toolschema.targets.constructs import Construct
+from toolschema.targets.fields import field_diagnostics, is_called_by_code
 from toolschema.targets.limits import (
-    count_problems,
+    count_diagnostics,
     excesses,
     has_budgets,
     schema_excesses,
     strict_cost,
 )
-from toolschema.targets.names import allowed_name, name_problem
-from toolschema.targets.profile import Profile
+from toolschema.targets.names import allowed_name, name_diagnostic
+from toolschema.targets.target import Target
+from toolschema.values import Json
 
-_UNREADABLE = ("invalid-schema", "dangling-ref", "malformed-tool")
+_UNREADABLE = (RuleName.INVALID_SCHEMA, RuleName.DANGLING_REF, RuleName.MALFORMED_TOOL)
 
 
 @dataclass(eq=False)
-class Planned:
+class ToolPlan:
+    """What becomes of one tool on one target."""
+
     tool: Tool
     name: str  # as it is sent
-    form: Profile
+    requested_target: Target
+    effective_target: Target  # the requested one, its strict form or a fallback
     schema: LoweredSchema | None = None  # None if the tool is refused
-    problems: list[Problem] = field(default_factory=list)
+    fields: dict[str, Json] = field(default_factory=dict)  # besides its name, text and parameters
+    findings: list[Finding] = field(default_factory=list)
 
     @property
     def outcome(self) -> Effect:
-        effects = [problem.effect for problem in self.problems if problem.effect]
-        return max(effects, key=EFFECTS.index, default="exact")
+        """The gravest effect that conversion has on the tool."""
+        effects = filter(None, [finding.diagnostic.effect for finding in self.findings])
+        return max(effects, key=EFFECTS.index, default=Effect.EXACT)
 
-    def report(self, problem: Problem, target: Profile) -> None:
-        problem.tool, problem.target, problem.vendor = self.tool, target.name, self.form.vendor
-        if problem.severity == "error":
-            problem.effect = "refused"
-        self.problems.append(problem)
+    def report(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.is_error:
+            diagnostic = diagnostic._replace(effect=Effect.REFUSED)
+        tool, targets = self.tool, [self.requested_target.name]
+        vendor = self.effective_target.vendor
+        self.findings.append(Finding(tool.document, diagnostic, tool, (), targets, vendor))
 
 
 def plan_tools(
-    tools: Sequence[Tool], target: Profile, strict: bool = False, reshape: bool = False
-) -> list[Planned]:
+    tools: Sequence[Tool], target: Target, strict: bool = False, reshape: bool = False
+) -> list[ToolPlan]:
+    """Decide everything about each tool, so that `emit` has nothing left to report."""
     planner = _Planner(tools, target, reshape)
     plans = {tool: planner.plan(tool, form_for(target, tool, strict)) for tool in tools}
-    for problem in count_problems([tool for tool in tools if plans[tool].schema], target):
-        problem.severity = "warning"  # callers may send a part of the set
-        if problem.tool:
-            plans[problem.tool].report(problem, target)
+    accepted = [tool for tool in tools if plans[tool].schema]
+    for tool, diagnostic in count_diagnostics(accepted, target):
+        # Only a warning, since callers may send a part of the set.
+        plans[tool].report(diagnostic._replace(severity="warning"))
     return list(plans.values())
 
 
 class _Planner:
-    def __init__(self, tools: Sequence[Tool], target: Profile, reshape: bool) -> None:
+    def __init__(self, tools: Sequence[Tool], target: Target, reshape: bool) -> None:
         self._target = target
         self._reshape = reshape
         self._taken = {tool.name for tool in tools}
         self._seen: set[str] = set()
         self._spent: Counter[str] = Counter()
 
-    def plan(self, tool: Tool, form: Profile) -> Planned:
-        planned = Planned(tool, tool.name, form)
-        for problem in self._about_the_tool(planned):
-            planned.report(problem, self._target)
-        if all(problem.rule not in _UNREADABLE for problem in planned.problems):
+    def plan(self, tool: Tool, form: Target) -> ToolPlan:
+        plan = ToolPlan(tool, tool.name, self._target, form)
+        for diagnostic in self._about_the_tool(plan):
+            plan.report(diagnostic)
+        if all(finding.rule not in _UNREADABLE for finding in plan.findings):
             try:
-                self._lower(planned)
+                self._lower(plan)
             except SlowPattern as error:
-                self._give_up(planned, str(error), "simplify the pattern")
+                self._give_up(plan, str(error), "simplify the pattern")
             except RecursionError:
-                self._give_up(planned, "this schema is nested too deeply to convert", "flatten it")
-        return planned
+                self._give_up(plan, "this schema is nested too deeply to convert", "flatten it")
+        return plan
 
-    def _give_up(self, planned: Planned, message: str, help: str) -> None:
-        path = planned.tool.parameters.root.path
-        problem = Problem(path, message, help, severity="error", rule="invalid-schema")
-        planned.report(problem, self._target)
+    def _give_up(self, plan: ToolPlan, message: str, help: str) -> None:
+        path = plan.tool.parameters.root.path
+        diagnostic = Diagnostic(path, message, help, severity="error", rule=RuleName.INVALID_SCHEMA)
+        plan.report(diagnostic)
 
-    def _about_the_tool(self, planned: Planned) -> Iterator[Problem]:
-        tool, form = planned.tool, planned.form
+    def _about_the_tool(self, plan: ToolPlan) -> Iterator[Diagnostic]:
+        tool, form = plan.tool, plan.effective_target
         # By identity: a shared definition's fault may be in the parameters as well.
-        of_returns = set(map(id, tool.returns.faults if tool.returns else ()))
-        fatal = (fault for fault in tool.faults if fault.is_fatal and id(fault) not in of_returns)
-        for problem in from_faults(fatal):
-            problem.severity = "error"
-            yield problem
+        of_returns = set(map(id, tool.returns.diagnostics if tool.returns else ()))
+        yield from (d for d in tool.diagnostics if d.is_error and id(d) not in of_returns)
         if not tool.name:
             return
-        path = tool.place("name")
+        path = tool.path_of("name")
         if tool.name in self._seen:
             message, help = f"`{tool.name}` is the name of an earlier tool too", "rename one"
-            yield Problem(path, message, help, severity="error", rule="duplicate-name")
+            yield Diagnostic(path, message, help, severity="error", rule=RuleName.DUPLICATE_NAME)
         self._seen.add(tool.name)
-        objection = name_problem(tool.name, "tool", path, form)
+        objection = name_diagnostic(tool.name, "tool", path, form)
         if objection and objection.severity == "error" and self._reshape:
-            planned.name = allowed_name(tool.name, "tool", form, self._taken)
-            self._taken.add(planned.name)
-            message = f"{VENDOR} cannot take the name `{tool.name}`; it is sent as `{planned.name}`"
-            yield Problem(path, message, severity="note", rule=objection.rule, effect="reshaped")
+            plan.name = allowed_name(tool.name, "tool", form, self._taken)
+            self._taken.add(plan.name)
+            message = (
+                f"{form.vendor} cannot take the name `{tool.name}`; it is sent as `{plan.name}`"
+            )
+            yield Diagnostic(
+                path, message, severity="note", rule=objection.rule, effect=Effect.RESHAPED
+            )
         elif objection:
             yield objection
-        yield from field_problems(tool, form)
+        yield from field_diagnostics(tool, form)
 
-    def _lower(self, planned: Planned) -> None:
+    def _lower(self, plan: ToolPlan) -> None:
         """Take the tightest form that holds the tool."""
         while True:
-            schema = lower_schema(planned.tool.parameters, planned.form, self._reshape)
-            obstacles = schema.obstacles or list(self._over_limits(planned, schema))
+            schema = lower_schema(plan.tool.parameters, plan.effective_target, self._reshape)
+            obstacles = schema.obstacles or list(self._over_limits(plan, schema))
             if not obstacles:
                 break
-            looser = planned.form.fallback
-            for problem in _explained(obstacles, looser is not None):
-                planned.report(problem, self._target)
+            looser = plan.effective_target.fallback
+            for diagnostic in _explained(obstacles, looser is not None):
+                plan.report(diagnostic)
             if looser is None:
                 return
-            planned.form = looser
-        for problem in schema.problems:
-            planned.report(problem, self._target)
-        if all(problem.severity != "error" for problem in planned.problems):
-            planned.schema = schema
-            if has_budgets(planned.form):
+            plan.effective_target = looser
+        for diagnostic in schema.diagnostics:
+            plan.report(diagnostic)
+        if all(finding.severity != "error" for finding in plan.findings):
+            plan.fields, diagnostics = optional_fields(plan.tool, schema, plan.effective_target)
+            for diagnostic in diagnostics:
+                plan.report(diagnostic)
+            plan.schema = schema
+            if has_budgets(plan.effective_target):
                 self._spent += strict_cost(schema.root)
 
-    def _over_limits(self, planned: Planned, schema: LoweredSchema) -> Iterator[Problem]:
-        tool, form = planned.tool, planned.form
+    def _over_limits(self, plan: ToolPlan, schema: LoweredSchema) -> Iterator[Diagnostic]:
+        tool, form = plan.tool, plan.effective_target
         for excess in schema_excesses(schema.root, schema.definitions, form):
-            message = f"for {VENDOR}, this schema has {excess}"
+            message = f"for {form.vendor}, this schema has {excess}"
             help = "split the tool or simplify it; --reshape does not help here"
-            yield Problem(tool.parameters.root.path, message, help, rule="schema-limit")
-        if form.strict and "strict-code-caller" in form.lacks and is_called_by_code(tool, form):
-            message = f"{VENDOR} cannot take a tool that code execution may call"
+            yield Diagnostic(tool.parameters.root.path, message, help, rule=RuleName.SCHEMA_LIMIT)
+        if (
+            form.strict
+            and Construct.STRICT_CODE_CALLER in form.unsupported
+            and is_called_by_code(tool, form)
+        ):
+            message = f"{form.vendor} cannot take a tool that code execution may call"
             help = "set `strict: false` on it"
-            yield Problem(tool.place("allowed_callers"), message, help, rule="invalid-field")
+            yield Diagnostic(
+                tool.path_of("allowed_callers"), message, help, rule=RuleName.INVALID_FIELD
+            )
         elif has_budgets(form):
             for excess in excesses(self._spent + strict_cost(schema.root), form):
-                message = f"with this tool, a request to {VENDOR} would have {excess}"
+                message = f"with this tool, a request to {form.vendor} would have {excess}"
                 help = "set `strict: false` on the tools that need it least, or send fewer"
-                yield Problem(tool.place("name"), message, help, rule="request-limit")
+                yield Diagnostic(tool.path_of("name"), message, help, rule=RuleName.REQUEST_LIMIT)
                 break
 
 
-def _explained(obstacles: list[Problem], can_fall_back: bool) -> list[Problem]:
-    """The first obstacle of each kind is a warning. More of the same would only bury others."""
-    kinds, distinct = set(), {(problem.path, problem.message): problem for problem in obstacles}
-    for problem in distinct.values():
+def _explained(obstacles: list[Diagnostic], can_fall_back: bool) -> Iterator[Diagnostic]:
+    """Grade the obstacles. Only the first of each rule is a warning, or it would bury others."""
+    seen_rules = set()
+    for obstacle in {(found.path, found.message): found for found in obstacles}.values():
         if can_fall_back:
-            problem.message += ", so the tool falls back to a looser form"
-            problem.severity = "note" if problem.rule in kinds else "warning"
-            problem.effect = "fallback"
+            yield obstacle._replace(
+                message=f"{obstacle.message}, so the tool falls back to a looser form",
+                severity="note" if obstacle.rule in seen_rules else "warning",
+                effect=Effect.FALLBACK,
+            )
         else:
-            problem.severity = "error"
-        kinds.add(problem.rule)
-    return list(distinct.values())
+            yield obstacle._replace(severity="error")
+        seen_rules.add(obstacle.rule)

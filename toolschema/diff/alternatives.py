@@ -11,8 +11,8 @@ from toolschema.diff.pair import Difference, Found, Link, Pair, Place, View
 from toolschema.diff.samples import samples
 from toolschema.schema.keywords import TYPES
 from toolschema.schema.kinds import ALL_KINDS, as_types
-from toolschema.values import Json, identity, kind_of
-from toolschema.wording import named, shown
+from toolschema.values import Json, hash_key, json_type
+from toolschema.wording import join_code, short_json
 
 _MOST_TRIED = 8
 _RANKED_IN_A_STEP = 5
@@ -31,8 +31,8 @@ def alternative_differences(
     if old.cases or new.cases:
         lost_kinds, gained_kinds = old.kinds - new.kinds, new.kinds - old.kinds
         yield from _types(old, new, view)
-        lost = [value for value in lost if kind_of(value) not in lost_kinds]
-        gained = [value for value in gained if kind_of(value) not in gained_kinds]
+        lost = [value for value in lost if json_type(value) not in lost_kinds]
+        gained = [value for value in gained if json_type(value) not in gained_kinds]
     yield from _values(old, new, lost, gained, view)
     for kind in TYPES:
         before, after = old.of_kind(kind), new.of_kind(kind)
@@ -51,7 +51,7 @@ def _types(old: Allowed, new: Allowed, view: View) -> Iterator[Difference]:
     if lost or gained:
         is_harmful = view.ordered(lost, gained)[0]
         message = f"type {'changed' if lost and gained else 'narrowed' if lost else 'widened'}"
-        place = Place(new.node.place("type"))
+        place = Place(new.node.path_of("type"))
         yield Difference(
             "breaking" if is_harmful else "safe", message, place, *_type_names(old, new)
         )
@@ -69,7 +69,9 @@ def _values(
     was, now = _listed(old), _listed(new)
     for values, lead in ((lost, "no longer allows"), (gained, "now also allows")):
         if values:
-            message = f"{lead} {named(map(shown, values), 'or' if values is lost else 'and')}"
+            message = (
+                f"{lead} {join_code(map(short_json, values), 'or' if values is lost else 'and')}"
+            )
             yield Difference(view.kind(values is lost), message, _enum_place(new), was, now)
     if _shared_order(old, new) != _shared_order(new, old):
         yield Difference("behavioural", "values reordered", _enum_place(new), was, now)
@@ -92,7 +94,7 @@ def _listed(allowed: Allowed) -> Json:
 
 
 def _enum_place(allowed: Allowed) -> Place:
-    return Place(allowed.node.place("const" if "const" in allowed.node else "enum"))
+    return Place(allowed.node.path_of("const" if "const" in allowed.node else "enum"))
 
 
 def _listed_or_not(kind: str, old: Allowed, new: Allowed, view: View) -> Iterator[Difference]:
@@ -180,7 +182,7 @@ def _tags(case: Case, side: Side) -> dict[str, Json]:
     members = case.node.get("properties", {}) if case.kind == "object" else {}
     allowed = {name: side.allowed(member) for name, member in members.items()}
     return {
-        name: shown(*only.values.values())
+        name: short_json(*only.values.values())
         for name, only in allowed.items()
         if len(only.values) == 1 and not only.cases
     }
@@ -188,7 +190,7 @@ def _tags(case: Case, side: Side) -> dict[str, Json]:
 
 def _traits(case: Case) -> set[object]:
     node = case.node
-    plain = {(k, identity(v)) for k, v in node.items() if isinstance(v, str | int | float)}
+    plain = {(k, hash_key(v)) for k, v in node.items() if isinstance(v, str | int | float)}
     required = {("required", name) for name in node.get("required", ())}
     return {*node.get("properties", ()), *required, *plain}
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from toolschema.diff.change import ABSENT
 from toolschema.diff.pair import Difference, Place, View, verb
 from toolschema.schema.node import Node, parts
-from toolschema.values import identity
+from toolschema.values import hash_key
 
 _KEYWORDS = (
     *("description", "default", "format", "examples", "deprecated", "readOnly", "writeOnly"),
@@ -26,13 +26,13 @@ def annotation_differences(old: Node, new: Node, view: View) -> Iterator[Differe
         added = [holder for key, holder in after.items() if key not in before]
         for was, now in zip_longest(removed, added):
             values = was[keyword] if was else ABSENT, now[keyword] if now else ABSENT
-            place = Place((now or new).place(keyword))
+            place = Place((now or new).path_of(keyword))
             yield Difference("behavioural", f"{keyword} {verb(*values)}", place, *values)
 
 
 def _holders(keyword: str, nodes: list[Node]) -> dict[object, Node]:
     return {
-        node[keyword].strip() if keyword == "description" else identity(node[keyword]): node
+        node[keyword].strip() if keyword == "description" else hash_key(node[keyword]): node
         for node in nodes
         if keyword in node and (node[keyword] or keyword == "default")
     }

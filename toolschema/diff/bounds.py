@@ -35,7 +35,7 @@ def bound_differences(old: Case, new: Case, view: View) -> Iterator[Difference]:
             values = was or ABSENT, now or ABSENT
         else:
             subject, values = f"`{keyword}`", (was.get(keyword, ABSENT), now.get(keyword, ABSENT))
-        place = Place(new.node.place(keyword))
+        place = Place(new.node.path_of(keyword))
         yield Difference(view.kind(after > before), f"{subject} {verb(*values)}", place, *values)
 
 

@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from toolschema.errors import Error
 from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, TYPES
-from toolschema.schema.kinds import are_exclusive, kinds, literals
+from toolschema.schema.kinds import are_exclusive, enum_values, kinds
 from toolschema.schema.merge import flatten
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Keywords, Node, is_never, parts, walk
-from toolschema.values import Json, identity, kind_of
+from toolschema.values import Json, hash_key, json_type
 
 MOST_ALTERNATIVES = 5_000
 _ALL_VALUES: dict[str, list[Json]] = {"boolean": [True, False], "null": [None]}
@@ -48,7 +48,7 @@ class Allowed:
 
     @cached_property
     def kinds(self) -> frozenset[str]:
-        return frozenset([*map(kind_of, self.values.values()), *(c.kind for c in self.cases)])
+        return frozenset([*map(json_type, self.values.values()), *(c.kind for c in self.cases)])
 
     def of_kind(self, kind: str) -> list[Case]:
         return [case for case in self.cases if case.kind == kind]
@@ -80,15 +80,15 @@ class Side:
         return self._known[key]
 
     def accepts(self, allowed: Allowed, value: Json) -> bool:
-        return identity(value) in allowed.values or any(
-            self.fits(case.node, value) for case in allowed.of_kind(kind_of(value))
+        return hash_key(value) in allowed.values or any(
+            self.fits(case.node, value) for case in allowed.of_kind(json_type(value))
         )
 
     def _allowed(self, node: Node, is_call: bool) -> Allowed:
         allowed = Allowed(flatten(node, self.definitions))
         for flat, overlaps in self._alternatives(node):
             possible = kinds(flat, self.definitions) & ({"object"} if is_call else set(TYPES))
-            bare, listed = flat.without("enum", "const"), literals(flat)
+            bare, listed = flat.without("enum", "const"), enum_values(flat)
             by_kind = {
                 kind: _with(bare, [rivals[kind] for rivals in overlaps if kind in rivals])
                 for kind in TYPES
@@ -102,8 +102,8 @@ class Side:
                     if kind not in _ALL_VALUES
                 ]
             for value in listed:
-                if kind_of(value) in by_kind and self.fits(by_kind[kind_of(value)], value):
-                    allowed.values[identity(value)] = value
+                if json_type(value) in by_kind and self.fits(by_kind[json_type(value)], value):
+                    allowed.values[hash_key(value)] = value
         return allowed
 
     def _alternatives(self, node: Node) -> Iterator[tuple[Node, _Overlaps]]:
@@ -166,5 +166,5 @@ def _with(node: Node, more: list[Node]) -> Node:
 def _chosen(rest: Node, branch: Node) -> Node:
     """A union narrowed to one branch, at that branch's place."""
     chosen = branch.derive(_with(rest, [branch]))
-    chosen.origins = {keyword: rest.place(keyword) for keyword in rest}
+    chosen.origins = {keyword: rest.path_of(keyword) for keyword in rest}
     return chosen

@@ -16,8 +16,8 @@ from toolschema.schema.keywords import BY_TYPE, MEMBERS, TYPE_SPECIFIC
 from toolschema.schema.kinds import are_exclusive
 from toolschema.schema.merge import as_node, flatten, member_of
 from toolschema.schema.node import Keywords, Node, is_any, is_never, walk
-from toolschema.values import Json, compact, identity
-from toolschema.wording import shown
+from toolschema.values import Json, compact, hash_key
+from toolschema.wording import short_json
 
 _COMPANIONS = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
 _BY_KEY = ("dependentRequired", "dependentSchemas")
@@ -52,7 +52,7 @@ def _matched(
     """Those with the same test or key, then the others in order."""
 
     def subject(node: Node) -> object:
-        return identity([*node[keyword]] if keyword in _BY_KEY else node[keyword])
+        return hash_key([*node[keyword]] if keyword in _BY_KEY else node[keyword])
 
     waiting: dict[object, list[Node]] = {}
     for node in before:
@@ -72,7 +72,7 @@ def _difference(
     if was and now and _text(was, view.old) == _text(now, view.new):
         return
     values = _value(keyword, was), _value(keyword, now)
-    place = Place((now or new.written).place(keyword))
+    place = Place((now or new.written).path_of(keyword))
     subject = "overlapping `oneOf`" if keyword == "oneOf" else f"`{keyword}`"
     result = Difference("safe", f"{subject} {verb(*values)}", place, *values)
     if was and now and (backwards := _claims(keyword, was, now, not view.old_is_source)):
@@ -88,7 +88,7 @@ def _difference(
     for value in samples(source, view.source):
         if not view.target.fits(demand, value):
             fate = "no longer fits" if view.old_is_source else "now fits"
-            kind, message = "breaking", f"{message}: `{shown(value)}` {fate}"
+            kind, message = "breaking", f"{message}: `{short_json(value)}` {fate}"
             break
     claims = _claims(keyword, was, now, view.old_is_source) if was and now else ()
     yield Difference(kind, message, place, *values, unless=claims, otherwise=result)
@@ -179,7 +179,7 @@ def _entangled(old: Case, new: Case, view: View) -> Iterator[Difference]:
         keyword = now or was
         kind: Kind = "unknown" if view.ordered(was, now)[1] else "safe"
         values = old.constraints, new.constraints
-        place = Place(new.written.place(keyword))
+        place = Place(new.written.path_of(keyword))
         yield Difference(kind, f"changed in or around `{keyword}`", place, *values)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from toolschema.errors import InputError, UsageError
-from toolschema.source.limits import MAX_BYTES, TOO_LARGE
-from toolschema.wording import did_you_mean, named
+from toolschema.files.limits import MAX_BYTES, TOO_LARGE
+from toolschema.wording import did_you_mean, join_code
 
 _REGULAR_FILE = b"100"  # the start of its mode
 
@@ -61,7 +61,7 @@ class Commit:
             return "" if self._resolved("HEAD") else "; this repository has no commit yet"
         if f"origin/{ref}" in known:
             return f"; did you mean `origin/{ref}`?"
-        return did_you_mean(ref, known) or f"; the repository has {named(known)}"
+        return did_you_mean(ref, known) or f"; the repository has {join_code(known)}"
 
     def _resolved(self, name: str) -> str:
         try:

@@ -20,7 +20,7 @@ def item_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
         yield Link(pair, f"[{index}]" if index < fixed else "[]")
     was, now = (case.node.get("uniqueItems", False) for case in (old, new))
     if was != now and longest > 1:
-        place = Place(new.node.place("uniqueItems"))
+        place = Place(new.node.path_of("uniqueItems"))
         yield Difference(view.kind(now), "`uniqueItems` changed", place, was, now)
 
 
@@ -47,7 +47,7 @@ def member_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
                 continue
         if was != now:
             message = "is now required" if now else "is no longer required"
-            place = Place(after[name].path if name in after else new.node.place("required"))
+            place = Place(after[name].path if name in after else new.node.path_of("required"))
             yield Difference(view.kind(now), message, place, _need(was), _need(now), step)
     yield from _order(written_before, written_after, new.node)
     yield from _patterned(old.node, new.node, view)
@@ -97,7 +97,7 @@ def _added(pair: Pair, member: Node, is_required: bool, step: str) -> Difference
 def _order(before: dict[str, Node], after: dict[str, Node], new: Node) -> Iterator[Difference]:
     was, now = [n for n in before if n in after], [n for n in after if n in before]
     if was != now:
-        place = Place(new.place("properties"))
+        place = Place(new.path_of("properties"))
         yield Difference("behavioural", "properties reordered", place, was, now)
 
 
@@ -114,7 +114,7 @@ def _patterned(old: Node, new: Node, view: View) -> Iterator[Found]:
         else:  # a key that matches it may have matched any other
             needs = [(schema, theirs[pattern]) for schema in (_rest(source), *ours.values())]
         was, now = (_source(s[pattern]) if pattern in s else ABSENT for s in (before, after))
-        place = Place(new.place("patternProperties"))
+        place = Place(new.path_of("patternProperties"))
         safe = Difference("safe", f"key pattern {verb(was, now)}", place, was, now, step)
         kind: Kind = "unknown" if ours and theirs else "breaking"
         unless = tuple(Pair(*view.ordered(*need), view) for need in needs)
@@ -124,7 +124,7 @@ def _patterned(old: Node, new: Node, view: View) -> Iterator[Found]:
 def _other_keys(old: Case, new: Case, view: View) -> Iterator[Found]:
     before, after = _rest(old.node), _rest(new.node)
     was, now = _written_rest(old), _written_rest(new)
-    place = Place(new.written.place("additionalProperties"))
+    place = Place(new.written.path_of("additionalProperties"))
     if not is_never(before) and not is_never(after):
         yield Link(Pair(before, after, view), ".*")
     elif is_never(before) != is_never(after) and (view.old_is_source or was != now):

@@ -8,7 +8,7 @@ from toolschema.diff.bounds import span
 from toolschema.diff.cases import Case, Side
 from toolschema.schema.merge import item_of, member_of
 from toolschema.schema.node import Node
-from toolschema.values import Json, kind_of
+from toolschema.values import Json, json_type
 
 _DEEPEST = 2
 _MOST = 300
@@ -21,7 +21,7 @@ def samples(case: Case, side: Side, depth: int = 0) -> Iterator[Json]:
     given = [*case.node.get("examples", ()), case.node.get("default")]
     guesses = given if case.kind not in ("array", "object") else []
     guesses += islice(_guesses(case, side, depth), _MOST_OF_A_MEMBER * 2 if depth else _MOST)
-    return (v for v in guesses if kind_of(v) == case.kind and side.fits(case.node, v))
+    return (v for v in guesses if json_type(v) == case.kind and side.fits(case.node, v))
 
 
 def _guesses(case: Case, side: Side, depth: int) -> Iterator[Json]:

@@ -19,7 +19,7 @@ from toolschema.diff.pair import Claim, Difference, Found, Link, Pair, Place, Vi
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, is_any
 from toolschema.schema.patterns import SlowPattern
-from toolschema.values import compact, identity
+from toolschema.values import compact, hash_key
 
 MOST_STEPS = 200_000
 _DEEPEST_TRIAL = 20
@@ -151,7 +151,7 @@ def _once(found: list[_At], where: Callable[[str, Difference], object]) -> list[
     kept: dict[object, _At] = {}
     for path, new in found:
         cause = new.message.partition(": ")[0].partition("; ")[0]
-        key = where(path, new), new.step, cause, identity(new.old), identity(new.new)
+        key = where(path, new), new.step, cause, hash_key(new.old), hash_key(new.new)
         if key not in kept or KINDS.index(new.kind) < KINDS.index(kept[key][1].kind):
             kept[key] = path, new
     return list(kept.values())

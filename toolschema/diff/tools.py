@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from toolschema.diff.change import ABSENT, KINDS, Change, Part
 from toolschema.diff.pair import Difference, Place, verb
 from toolschema.diff.schemas import schema_differences
-from toolschema.spec.model import Spec, Tool
+from toolschema.spec.model import Tool, ToolFile
 from toolschema.targets.catalogue import load_target
-from toolschema.values import Json, compact, identity
+from toolschema.values import Json, compact, hash_key
 
 
-def compare(old: Sequence[Spec], new: Sequence[Spec]) -> list[Change]:
+def compare(old: Sequence[ToolFile], new: Sequence[ToolFile]) -> list[Change]:
     """Every change, the worst kind first, and within a kind in the order of the tools."""
     before, after = ([tool for spec in specs for tool in spec.tools] for specs in (old, new))
     earlier = _paired(before, after)
@@ -25,7 +25,7 @@ def compare(old: Sequence[Spec], new: Sequence[Spec]) -> list[Change]:
         if tool in earlier:
             changes += _changes(earlier[tool], tool)
         else:
-            found = Difference("safe", "tool added", Place(tool.place("name")), new=_name(tool))
+            found = Difference("safe", "tool added", Place(tool.path_of("name")), new=_name(tool))
             changes.append(_located(found, "tool", tool, tool))
     return sorted(changes, key=lambda change: KINDS.index(change.kind))
 
@@ -57,7 +57,7 @@ def _name_in_file(tool: Tool) -> object:
 
 def _removed(tool: Tool, successor: Tool | None) -> Change:
     hint = f"; renamed to `{_name(successor)}`?" if successor else ""
-    place = Place(tool.place("name"), is_old=True)
+    place = Place(tool.path_of("name"), is_old=True)
     found = Difference("breaking", f"tool removed{hint}", place, _name(tool))
     return _located(found, "tool", tool, tool)
 
@@ -65,16 +65,16 @@ def _removed(tool: Tool, successor: Tool | None) -> Change:
 def _reordered(before: list[Tool], after: list[Tool], earlier: dict[Tool, Tool]) -> list[Change]:
     """One change for each file, at the first tool that is out of its old order."""
     rank = {tool: index for index, tool in enumerate(before)}
-    stayed: dict[tuple[Spec, Spec], list[Tool]] = {}
+    stayed: dict[tuple[ToolFile, ToolFile], list[Tool]] = {}
     for tool in filter(earlier.__contains__, after):
-        stayed.setdefault((earlier[tool].spec, tool.spec), []).append(tool)
+        stayed.setdefault((earlier[tool].file, tool.file), []).append(tool)
     changes = []
     for now in stayed.values():
         was = sorted(now, key=lambda tool: rank[earlier[tool]])
         if moved := next((b for a, b in zip(was, now, strict=True) if a is not b), None):
             names = [*map(_name, was)], [*map(_name, now)]
             message = "tools reordered, which spoils the prompt cache"
-            found = Difference("behavioural", message, Place(moved.place("name")), *names)
+            found = Difference("behavioural", message, Place(moved.path_of("name")), *names)
             changes.append(_located(found, "tool", moved, moved))
     return changes
 
@@ -82,7 +82,7 @@ def _reordered(before: list[Tool], after: list[Tool], earlier: dict[Tool, Tool])
 def _changes(old: Tool, new: Tool) -> Iterator[Change]:
     for found in _field_differences(old, new):
         yield _located(found, "tool", old, new)
-    if not (old.is_sound and new.is_sound):
+    if not (old.is_valid and new.is_valid):
         if _as_written(old) != _as_written(new):
             yield _located(_malformed(old, new), "tool", old, new)
         return
@@ -94,24 +94,26 @@ def _changes(old: Tool, new: Tool) -> Iterator[Change]:
 
 def _as_written(tool: Tool) -> str:
     schemas = [(schema.root.source, schema.definitions) for schema in tool.schemas]
-    return compact([schemas, [fault.message for fault in tool.faults]])
+    return compact([schemas, [diagnostic.message for diagnostic in tool.diagnostics]])
 
 
 def _malformed(old: Tool, new: Tool) -> Difference:
-    broken = old if new.is_sound else new
-    fault = next(fault for fault in broken.faults if fault.is_fatal)
+    broken = old if new.is_valid else new
+    diagnostic = next(diagnostic for diagnostic in broken.diagnostics if diagnostic.is_error)
     message = f"changed, but the {'old' if broken is old else 'new'} version is malformed"
-    return Difference("unknown", f"{message}: {fault.message}", Place(fault.path, broken is old))
+    return Difference(
+        "unknown", f"{message}: {diagnostic.message}", Place(diagnostic.path, broken is old)
+    )
 
 
 def _result_differences(old: Tool, new: Tool) -> list[Difference]:
     if old.returns and new.returns:
         return schema_differences(old.returns, new.returns, is_call=False)
     if old.returns and _could_hold(new, "returns"):
-        place = Place(old.place("returns"), is_old=True)
+        place = Place(old.path_of("returns"), is_old=True)
         return [Difference("breaking", "schema removed", place, old.returns.root.source)]
     if new.returns and _could_hold(old, "returns"):
-        place = Place(new.place("returns"))
+        place = Place(new.path_of("returns"))
         return [Difference("safe", "schema added", place, new=new.returns.root.source)]
     return []
 
@@ -120,13 +122,13 @@ def _field_differences(old: Tool, new: Tool) -> Iterator[Difference]:
     before, after = _fields(old, new), _fields(new, old)
     for name in {**after, **before}:
         was, now = before.get(name, ABSENT), after.get(name, ABSENT)
-        if identity(was) == identity(now):
+        if hash_key(was) == hash_key(now):
             continue
         if (was is ABSENT and not _could_hold(old, name)) or (
             now is ABSENT and not _could_hold(new, name)
         ):
             continue
-        place = Place((old if now is ABSENT else new).place(name), now is ABSENT)
+        place = Place((old if now is ABSENT else new).path_of(name), now is ABSENT)
         subject = name if name in ("description", "annotations") else f"`{name}`"
         yield Difference("behavioural", f"{subject} {verb(was, now)}", place, was, now)
 
@@ -147,10 +149,10 @@ def _could_hold(tool: Tool, field: str) -> bool:
     """A field that a vendor's envelope has no room for is not missing from it."""
     if tool.envelope is None or field == "description":
         return True
-    profile = load_target(tool.envelope)
+    target = load_target(tool.envelope)
     if field == "strict":
-        return profile.strict_form_name is not None
-    return profile.fields[field] == "accepted"
+        return target.strict_form_name is not None
+    return target.fields[field] == "accepted"
 
 
 def _located(found: Difference, part: Part, old: Tool, new: Tool) -> Change:

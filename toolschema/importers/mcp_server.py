@@ -17,11 +17,11 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError
 
 from toolschema.errors import InputError
-from toolschema.source.document import Document
-from toolschema.source.limits import MAX_BYTES
-from toolschema.source.read import document_from_data
+from toolschema.files.document import Document
+from toolschema.files.limits import MAX_BYTES
+from toolschema.files.read import document_from_data
 from toolschema.values import Json, compact
-from toolschema.wording import counted, shown
+from toolschema.wording import pluralize, short_json
 
 Progress = Callable[[str], None]
 _LOG_TAIL = 4000
@@ -119,9 +119,11 @@ async def _list_tools(transport: Any, timeout: float, progress: Progress) -> lis
             cursor, seen = None, set()
             while cursor := (await client.list_tools(cursor=cursor)).next_cursor:
                 if cursor in seen:
-                    raise _BadListing(f"its pages never end: the cursor {shown(cursor)} came twice")
+                    raise _BadListing(
+                        f"its pages never end: the cursor {short_json(cursor)} came twice"
+                    )
                 seen.add(cursor)
-                progress(f"{counted(len(tools), 'tool')} so far")
+                progress(f"{pluralize(len(tools), 'tool')} so far")
             is_complete = True
     if not is_complete:
         raise TimeoutError

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from toolschema.errors import InputError
+from toolschema.files.document import Document
 from toolschema.importers.imported import Imported
 from toolschema.importers.openapi_arguments import (
     Arguments,
@@ -24,10 +25,9 @@ from toolschema.importers.openapi_operations import (
     text_of,
 )
 from toolschema.importers.openapi_schemas import Schemas
-from toolschema.source.document import Document
-from toolschema.spec.reader import VERSION
+from toolschema.reader.tool_file import VERSION
 from toolschema.values import Json
-from toolschema.wording import named
+from toolschema.wording import join_code
 
 # What HTTP promises of each method. A POST may be anything, a search included.
 _ANNOTATIONS = {
@@ -85,7 +85,7 @@ def _notes(tools: list[Json], left_out: list[str]) -> Iterator[str]:
         for name, origin in tool["x-openapi"].get("renamed", {}).items():
             yield f"in `{tool['name']}`, the {origin['in']}'s `{origin['name']}` is named `{name}`"
     if left_out:
-        names = named(dict.fromkeys(left_out), most=10)
+        names = join_code(dict.fromkeys(left_out), most=10)
         yield f"headers, cookies and credentials are left to your code: {names}"
 
 

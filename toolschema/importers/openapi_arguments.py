@@ -11,7 +11,7 @@ from toolschema.schema.keywords import CONSTRAINTS
 from toolschema.schema.node import Keywords, Node, types_of
 from toolschema.targets.catalogue import load_target, target_names
 from toolschema.targets.names import Kind, allowed_name, objection
-from toolschema.targets.profile import Profile
+from toolschema.targets.target import Target
 from toolschema.values import Json
 from toolschema.wording import unused_name
 
@@ -57,15 +57,15 @@ def is_credential(name: str) -> bool:
 def portable_name(name: str, kind: Kind, taken: Container[str]) -> str:
     """The nearest free name that every vendor takes."""
     free = unused_name(name, taken)
-    for profile in _profiles():
-        found = objection(free, kind, profile)
+    for target in _profiles():
+        found = objection(free, kind, target)
         if found and (found.status == "refused" or kind == "tool"):
-            free = allowed_name(free, kind, profile, taken)
+            free = allowed_name(free, kind, target, taken)
     return free
 
 
 @cache
-def _profiles() -> list[Profile]:
+def _profiles() -> list[Target]:
     return [load_target(name) for name in target_names()]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from toolschema.errors import UsageError
 from toolschema.schema.references import Located, Resolver
 from toolschema.values import Json
-from toolschema.wording import did_you_mean, named, shown
+from toolschema.wording import did_you_mean, join_code, short_json
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
 _PLACES = ("path", "query", "header", "cookie")
@@ -71,7 +71,7 @@ def follow(value: Json, api: dict[str, Json], what: str) -> dict[str, Json]:
         seen.add(ref)
         beside, value = value | beside, found.value
     if not isinstance(value, dict):
-        raise Unusable(f"{what} must be a mapping, not {shown(value)}")
+        raise Unusable(f"{what} must be a mapping, not {short_json(value)}")
     return value | beside
 
 
@@ -104,7 +104,7 @@ def select(
     for kind, wanted, known in (("tag", tags, known_tags), ("id", ids, known_ids)):
         for name in wanted:
             if name not in known:
-                choices = f"; there are {named(known, most=10)}" if known else ""
+                choices = f"; there are {join_code(known, most=10)}" if known else ""
                 hint = did_you_mean(name, known) or choices
                 raise UsageError(f"no operation has the {kind} `{name}`{hint}")
     return [each for each in operations if each.id in ids or not set(each.tags).isdisjoint(tags)]
@@ -130,12 +130,12 @@ def _parameters(operation: Operation, api: dict[str, Json]) -> Iterator[Input]:
     for holder in (operation.path_item, operation.written):
         listed = holder.get("parameters") or []
         if not isinstance(listed, list):
-            raise Unusable(f"`parameters` must be a list, not {shown(listed)}")
+            raise Unusable(f"`parameters` must be a list, not {short_json(listed)}")
         for written in listed:
             parameter = follow(written, api, "a parameter")
             name, place = text_of(parameter, "name"), text_of(parameter, "in")
             if not name or place not in _PLACES:
-                raise Unusable(f"a parameter needs a `name`, and `in` {named(_PLACES, 'or')}")
+                raise Unusable(f"a parameter needs a `name`, and `in` {join_code(_PLACES, 'or')}")
             schemas = [parameter["schema"]] if "schema" in parameter else _content_schema(parameter)
             schema = schemas[0] if schemas else {"type": "string"}
             description = text_of(parameter, "description")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from toolschema.importers.openapi_operations import Unusable, members, text_of
 from toolschema.importers.plain_schema import put_in_reading_order
-from toolschema.schema.kinds import literals
+from toolschema.rule_names import RuleName
+from toolschema.schema.kinds import enum_values
 from toolschema.schema.merge import flatten
 from toolschema.schema.node import (
     REF_PREFIX,
@@ -33,13 +34,13 @@ class Schemas:
         self.nodes: list[Node] = schema.root[_HOLDER][:-1]
         self._definitions = schema.definitions
         self._unchecked = dict(schema.definitions)  # emptied one by one, so none is walked twice
-        self._faults = [fault for fault in schema.faults if fault.is_fatal]
+        self._faults = [diagnostic for diagnostic in schema.diagnostics if diagnostic.is_error]
         self._dangling = {
-            fault.path[:-1]: fault.message.replace(
+            diagnostic.path[:-1]: diagnostic.message.replace(
                 "no vendor follows such a reference", "is not fetched"
             )
-            for fault in self._faults
-            if fault.rule == "dangling-ref"
+            for diagnostic in self._faults
+            if diagnostic.rule == RuleName.DANGLING_REF
         }
         reached = list(walk(self.nodes, self._definitions))
         read_only = [(node, self._read_only(node)) for node in reached]
@@ -75,10 +76,12 @@ class Schemas:
 
     def notes(self) -> Iterator[str]:
         """A line for each malformed keyword. The tool is still of use without it."""
-        for fault in self._faults:
-            if fault.rule != "dangling-ref":
-                place = "" if fault.path[0] == _HOLDER else f" at #{to_pointer(fault.path)}"
-                yield f"left out a keyword{place}: {fault.message}"
+        for diagnostic in self._faults:
+            if diagnostic.rule != RuleName.DANGLING_REF:
+                place = (
+                    "" if diagnostic.path[0] == _HOLDER else f" at #{to_pointer(diagnostic.path)}"
+                )
+                yield f"left out a keyword{place}: {diagnostic.message}"
 
     def _is_file(self, flat: Node) -> bool:
         if isinstance(flat.get("items"), dict):
@@ -106,7 +109,7 @@ class Schemas:
             if branch.keys() - {"description"} != {"$ref"}:
                 continue
             declared = self.flat(branch).get("properties", {}).get(tag)
-            if declared is not None and len(literals(self.flat(declared)) or ()) == 1:
+            if declared is not None and len(enum_values(self.flat(declared)) or ()) == 1:
                 continue
             name = branch["$ref"].removeprefix(REF_PREFIX)
             mapping = members(discriminator, "mapping")

@@ -7,7 +7,7 @@ from toolschema.schema.model import Schema
 from toolschema.schema.node import Keywords, Node, walk
 from toolschema.schema.normalise import normalise
 from toolschema.schema.references import Located
-from toolschema.schema.respell import respell
+from toolschema.schema.upgrade import upgrade_keywords
 from toolschema.values import Json, KeyPath, compact, to_pointer
 
 _FIRST = ("$ref", "type", "format", "title", "description", "enum", "const", "default")
@@ -21,7 +21,7 @@ def plain_schema(schema: Schema, shared: Located | None, name: str) -> Json:
 
     `shared` is the `$defs` of the spec that it goes into, and `name` its tool's.
     """
-    if not schema.faults:
+    if not schema.diagnostics:
         plain = _Writer(schema).write(schema.root)
         if meaning(normalise(plain, (), shared, name)) == meaning(schema):
             return plain
@@ -31,14 +31,20 @@ def plain_schema(schema: Schema, shared: Located | None, name: str) -> Json:
 def is_spelled_plainly(schema: Schema) -> bool:
     """Whether it is free of nulls, boolean schemas and older spellings, which clients trip on."""
     sources = (node.source for node in schema.nodes)
-    return all(isinstance(source, dict) and respell(source)[0] == source for source in sources)
+    return all(
+        isinstance(source, dict) and upgrade_keywords(source)[0] == source for source in sources
+    )
 
 
 def meaning(schema: Schema) -> object:
     """All that conversion sees of a schema, with the order of keys, and what is wrong with it."""
     reached = (node["$ref"] for node in walk([schema.root], schema.definitions) if "$ref" in node)
     definitions = {ref: compact(schema.definitions[ref]) for ref in set(reached)}
-    return compact(schema.root), definitions, sorted(fault.rule for fault in schema.faults)
+    return (
+        compact(schema.root),
+        definitions,
+        sorted(str(diagnostic.rule) for diagnostic in schema.diagnostics),
+    )
 
 
 def put_in_reading_order(keywords: Keywords) -> None:

@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 from toolschema.errors import InputError
-from toolschema.source.document import Document
-from toolschema.source.read import EXTENSIONS
+from toolschema.files.document import Document
+from toolschema.files.read import EXTENSIONS
 
 _STDERR = 2
 

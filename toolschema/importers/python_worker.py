@@ -9,8 +9,8 @@ from pathlib import Path
 from types import ModuleType
 
 from toolschema.errors import InputError
+from toolschema.files.read import document_from_data
 from toolschema.importers.python_tools import tools_of
-from toolschema.source.read import document_from_data
 from toolschema.values import Json
 from toolschema.wording import did_you_mean
 

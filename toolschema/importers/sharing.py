@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from toolschema.schema.node import REF_PREFIX
-from toolschema.spec.model import Spec
+from toolschema.spec.model import ToolFile
 from toolschema.values import Json, compact
 
 
-def share_definitions(spec: Spec) -> dict[str, Json]:
+def share_definitions(spec: ToolFile) -> dict[str, Json]:
     """Take each repeated definition out of the document of `spec`, and give them by name.
 
     One stays if its name means something else anywhere, or if it refers to one that stays.

@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 
 from toolschema.errors import InputError
+from toolschema.files.document import Document
+from toolschema.files.read import document_from_data
 from toolschema.importers.imported import Imported
 from toolschema.importers.plain_schema import is_spelled_plainly, meaning, plain_schema
 from toolschema.importers.sharing import share_definitions
+from toolschema.reader.tool_file import VERSION, read_spec
+from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.schema.references import Located
-from toolschema.source.document import Document
-from toolschema.source.read import document_from_data
 from toolschema.spec.fields import FIELD_OF
-from toolschema.spec.model import Spec, Tool
-from toolschema.spec.reader import VERSION, read_spec
+from toolschema.spec.model import Tool, ToolFile
 from toolschema.values import Json, value_at
-from toolschema.wording import counted
+from toolschema.wording import pluralize
 
 _FIRST = ("name", "title", "description", "strict", "annotations", "parameters", "returns")
 
@@ -38,16 +39,16 @@ def import_tools(document: Document) -> Imported:
     return Imported(written, list(_notes(spec)))
 
 
-def _head(spec: Spec) -> dict[str, Json]:
+def _head(spec: ToolFile) -> dict[str, Json]:
     head: dict[str, Json] = {"version": VERSION}
     if all(tool.default_strict for tool in spec.tools):
         head["strict"] = True
-    if len(spec.holders) == 1 and IGNORE_KEY in spec.holders[0].value:
-        head[IGNORE_KEY] = spec.holders[0].value[IGNORE_KEY]
+    if len(spec.containers) == 1 and IGNORE_KEY in spec.containers[0].value:
+        head[IGNORE_KEY] = spec.containers[0].value[IGNORE_KEY]
     return head
 
 
-def _file_definitions(spec: Spec) -> dict[str, Json]:
+def _file_definitions(spec: ToolFile) -> dict[str, Json]:
     found: dict[str, Json] = {}
     for definitions, path in spec.shared:
         for name, definition in definitions.items():
@@ -70,7 +71,7 @@ def _entry(tool: Tool, shared: Located, file_strict: bool | None) -> Json:
         if is_mcp if value is None else is_field:
             entry[key if name is None or name in entry else name] = value
     for name, schema in (("parameters", tool.parameters), ("returns", tool.returns)):
-        if schema and name in tool.places:
+        if schema and name in tool.paths:
             stays = is_mcp and not is_spelled_plainly(schema)
             entry[name] = schema.root.source if stays else plain_schema(schema, shared, tool.name)
     if tool.default_strict and not file_strict:
@@ -78,22 +79,25 @@ def _entry(tool: Tool, shared: Located, file_strict: bool | None) -> Json:
     return {key: entry[key] for key in _FIRST if key in entry} | entry
 
 
-def _read(written: Json, name: str) -> Spec:
+def _read(written: Json, name: str) -> ToolFile:
     return read_spec(document_from_data(written, name))
 
 
-def _meanings(spec: Spec) -> list[object]:
+def _meanings(spec: ToolFile) -> list[object]:
     return [meaning(schema) for tool in spec.tools for schema in tool.schemas]
 
 
-def _notes(spec: Spec) -> Iterator[str]:
+def _notes(spec: ToolFile) -> Iterator[str]:
     for built_in in spec.built_ins:
         yield f"passed over `{built_in.name}`: it is a built-in tool, with no schema"
     for namespace in dict.fromkeys(tool.namespace for tool in spec.tools if tool.namespace):
         yield f"the tools of the namespace `{namespace}` are listed without it"
     for tool in spec.tools:
-        for fault in tool.faults:
-            if fault.rule == "malformed-tool" and fault.path[: len(tool.path)] != tool.path:
-                yield f"the wrapper of `{tool.name}` is left out: {fault.message}"
-    if broken := sum(not tool.is_sound for tool in spec.tools):
-        yield f"{counted(broken, 'tool')} came with errors; `toolschema lint` shows them"
+        for diagnostic in tool.diagnostics:
+            if (
+                diagnostic.rule == RuleName.MALFORMED_TOOL
+                and diagnostic.path[: len(tool.path)] != tool.path
+            ):
+                yield f"the wrapper of `{tool.name}` is left out: {diagnostic.message}"
+    if broken := sum(not tool.is_valid for tool in spec.tools):
+        yield f"{pluralize(broken, 'tool')} came with errors; `toolschema lint` shows them"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from toolschema.errors import InputError
-from toolschema.source.document import Document
-from toolschema.source.read import parse_document
-from toolschema.source.style import Style, members_of
+from toolschema.files.document import Document
+from toolschema.files.edit.style import Style, members_of
+from toolschema.files.read import parse_document
 from toolschema.values import Json, compact
 
 _WIDTH = 100

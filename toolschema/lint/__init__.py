@@ -1,1 +1,1 @@
-"""The rule engine, suppression and fixes."""
+"""The linter: its engine, rules, fixes, baselines and output formats."""

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from toolschema.errors import InputError
-from toolschema.findings.finding import Finding
-from toolschema.lint.rules import all_rules
-from toolschema.source.read import read_document
+from toolschema.files.read import read_document
+from toolschema.findings import Finding
+from toolschema.lint.registry import RULES
 from toolschema.values import Json, to_pointer
 
 VERSION = 1
@@ -27,12 +27,12 @@ class Entry(NamedTuple):
 
 
 def entry_of(finding: Finding, file: str) -> Entry:
-    path, tool = finding.origin.path, finding.origin.tool
+    path, tool = finding.diagnostic.path, finding.subject
     if finding.related:  # any one of a group may be the one that carries its finding
         names = sorted({finding.tool or "", *(related.tool for related in finding.related)})
         return Entry(file, finding.rule, ", ".join(names), "")
     is_at_a_name = path[-1:] == ("name",) or path[-2:-1] == ("properties",)
-    if is_at_a_name and all_rules()[finding.rule].is_about_sets:
+    if is_at_a_name and RULES[finding.rule].is_about_sets:
         # What is wrong with a whole set, such as its size, stands at whichever name comes first.
         return Entry(file, finding.rule, "", "")
     if tool and path[: len(tool.path)] == tool.path:

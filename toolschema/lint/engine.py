@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from toolschema.findings.finding import Finding, locate
-from toolschema.findings.problem import Problem
-from toolschema.lint.rules import Check, Rule
+from toolschema.files.document import Document
+from toolschema.findings import Finding, merge_findings
+from toolschema.lint.run_check import check_all, check_each
 from toolschema.lint.settings import Settings
 from toolschema.lint.suppression import Suppressions
-from toolschema.lint.vendors import vendor_problems
+from toolschema.lint.targets import target_findings
+from toolschema.rule_names import RuleName
 from toolschema.schema.patterns import shared_time_limit
-from toolschema.source.document import Document
-from toolschema.spec.model import Spec, Tool
-
-_MISTAKES = ("unsatisfiable", "undeclared-required", "unknown-keyword")
+from toolschema.spec.model import Tool, ToolFile
 
 
 def lint_sets(
-    sets: Iterable[Sequence[Spec]], settings: Callable[[Spec], Settings], only: Sequence[Spec]
+    sets: Iterable[Sequence[ToolFile]],
+    settings: Callable[[ToolFile], Settings],
+    only: Sequence[ToolFile],
 ) -> list[Finding]:
     """The findings that concern `only`, in its order. A file may be in several of the sets."""
     wanted = set(only)
@@ -25,7 +25,7 @@ def lint_sets(
     for members in sets:
         found: dict[Document, list[Finding]] = {spec.document: [] for spec in members}
         for finding in lint_set(members, settings, [spec for spec in members if spec in wanted]):
-            found[finding.origin.document].append(finding)
+            found[finding.document].append(finding)
         for document, findings in found.items():
             by_file[document] = (
                 _united(by_file[document], findings) if document in seen else findings
@@ -40,90 +40,94 @@ def _united(first: list[Finding], second: list[Finding]) -> list[Finding]:
     united = [
         finding
         for key, finding in (one | other).items()
-        if finding.rule != "unused-ignore" or (key in one and key in other)
+        if finding.rule != RuleName.UNUSED_IGNORE or (key in one and key in other)
     ]
     return sorted(united, key=lambda finding: (finding.line or 0, finding.column or 0))
 
 
 @shared_time_limit()
 def lint_set(
-    specs: Sequence[Spec],
-    settings: Settings | Callable[[Spec], Settings],
-    only: Collection[Spec] | None = None,
+    specs: Sequence[ToolFile],
+    settings: Settings | Callable[[ToolFile], Settings],
+    only: Collection[ToolFile] | None = None,
 ) -> list[Finding]:
     """The findings in a tool set; with `only`, just those that concern these of its files."""
     settings_of = {spec: settings(spec) if callable(settings) else settings for spec in specs}
     tools = [tool for spec in specs for tool in spec.tools]
     wanted = {spec.document for spec in (specs if only is None else only)}
-    problems: dict[Document, list[Problem]] = {spec.document: [] for spec in specs}
+    found: dict[Document, list[Finding]] = {spec.document: [] for spec in specs}
     for chosen in dict.fromkeys(settings_of.values()):
         governed = [spec for spec in specs if settings_of[spec] is chosen]
         documents = {spec.document for spec in governed}
-        for document, problem in _problems(governed, tools, chosen, wanted):
-            if document in documents and problem.rule in chosen.rules:
-                problems[document].append(problem)
+        for finding in _run_rules(governed, tools, chosen, wanted):
+            if finding.document in documents and finding.diagnostic.rule in chosen.rules:
+                found[finding.document].append(finding)
     suppressions = Suppressions(specs)
     kept = [
-        (spec, problem)
+        _graded(finding, settings_of[spec])
         for spec in specs
-        for problem in _one_for_each_cause(problems[spec.document])
-        if not suppressions.silences(spec.document, problem)
-        and (spec.document in wanted or any(t.document in wanted for t in problem.related))
+        for finding in _one_for_each_cause(found[spec.document], settings_of[spec])
+        if not suppressions.silences(finding)
+        and (spec.document in wanted or any(t.document in wanted for t in finding.related_tools))
     ]
-    for spec in specs:
+    for spec, chosen in settings_of.items():
         if spec.document in wanted:
-            kept += [(spec, problem) for problem in suppressions.audit(spec, settings_of[spec])]
-    return locate((spec.document, _graded(problem, settings_of[spec])) for spec, problem in kept)
+            kept += [_graded(finding, chosen) for finding in suppressions.audit(spec, chosen)]
+    return merge_findings(kept)
 
 
-def _problems(
-    specs: list[Spec], tools: list[Tool], settings: Settings, wanted: set[Document]
-) -> Iterator[tuple[Document, Problem]]:
+def _run_rules(
+    specs: list[ToolFile], tools: list[Tool], settings: Settings, wanted: set[Document]
+) -> Iterator[Finding]:
     own = [tool for spec in specs if spec.document in wanted for tool in spec.tools]
     named = [tool for tool in tools if tool.name]
     for rule in settings.rules.values():
-        if check := rule.checks.get("check_tool"):
-            for tool in own:
-                for problem in check(tool, rule.options):
-                    problem.rule, problem.tool = rule.name, tool
-                    yield tool.document, problem
-        if check := rule.checks.get("check_set"):
-            yield from _placed(_run(rule, check, named))
-        if check := rule.checks.get("check_spec"):
-            for spec in specs:
-                yield from ((spec.document, problem) for problem in _run(rule, check, spec))
-    yield from _placed(vendor_problems(tools, settings))
+        if rule.check_tool:
+            yield from check_each(rule, rule.check_tool, own, rule.options)
+        if rule.check_set:
+            yield from check_all(rule, rule.check_set, named, rule.options)
+        if rule.check_file:
+            yield from check_each(rule, rule.check_file, specs, rule.options)
+    yield from target_findings(tools, settings)
 
 
-def _run(rule: Rule, check: Check, subject: Spec | list[Tool]) -> Iterator[Problem]:
-    for problem in check(subject, rule.options):
-        problem.rule = rule.name
-        yield problem
+def _one_for_each_cause(findings: list[Finding], settings: Settings) -> list[Finding]:
+    """Drop each finding whose cause another one reports better.
 
-
-def _placed(problems: Iterable[Problem]) -> Iterator[tuple[Document, Problem]]:
-    return ((problem.tool.document, problem) for problem in problems if problem.tool)
-
-
-def _one_for_each_cause(problems: list[Problem]) -> list[Problem]:
-    """Where a rule and a vendor object to the same thing, the vendor's word says more.
-
-    What convert makes of a mistake says less than the rule that names the mistake.
+    A vendor's objection says more than the same rule's general one. A rule that names a mistake
+    says more than what convert makes of that mistake.
     """
-    by_vendors = {(p.rule, p.path) for p in problems if p.target and p.severity != "note"}
-    kept = [p for p in problems if p.target or (p.rule, p.path) not in by_vendors]
-    mistakes = [p for p in kept if p.rule in _MISTAKES and not p.target]
-    places = {p.path for p in mistakes}
-    uncallable = {p.tool for p in mistakes if p.rule != "unknown-keyword"}
+    mistakes = [f for f in findings if not f.targets and settings.rules[f.rule].hides_convert_notes]
+    mistaken_paths = {finding.diagnostic.path for finding in mistakes}
+    uncallable = {f.subject for f in mistakes if f.rule != RuleName.UNKNOWN_KEYWORD}
+    bad_values = {
+        f.diagnostic.path for f in findings if not f.targets and f.rule == RuleName.INVALID_VALUE
+    }
 
-    def is_an_echo(problem: Problem) -> bool:
-        gives_up = problem.rule == "unsatisfiable" and problem.tool in uncallable
-        return gives_up or problem.path in places
+    def is_symptom(finding: Finding) -> bool:
+        path, rule = finding.diagnostic.path, finding.diagnostic.rule
+        if finding.diagnostic.effect:
+            return path in mistaken_paths or (
+                rule == RuleName.UNSATISFIABLE and finding.subject in uncallable
+            )
+        tool = finding.subject
+        is_left_out_example = (
+            tool is not None
+            and path[:-1] == tool.paths.get("examples")
+            and bool(finding.targets)
+            and not finding.diagnostic.is_error
+        )
+        return is_left_out_example and any(bad[: len(path)] == path for bad in bad_values)
 
-    return [p for p in kept if not (p.effect and is_an_echo(p))]
+    kept = [finding for finding in findings if not is_symptom(finding)]
+    by_vendors = {(f.rule, f.diagnostic.path) for f in kept if f.targets and f.severity != "note"}
+    return [f for f in kept if f.targets or (f.rule, f.diagnostic.path) not in by_vendors]
 
 
-def _graded(problem: Problem, settings: Settings) -> Problem:
-    chosen = settings.severities.get(problem.rule)
-    problem.severity = chosen or problem.severity or settings.rules[problem.rule].severity
-    return problem
+def _graded(finding: Finding, settings: Settings) -> Finding:
+    """Set the finding's severity: the configured one, or else its own, or else its rule's."""
+    own = finding.diagnostic.severity
+    severity = settings.severities.get(finding.rule) or own or settings.rules[finding.rule].severity
+    if severity != own:
+        finding.diagnostic = finding.diagnostic._replace(severity=severity)
+    return finding

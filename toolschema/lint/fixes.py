@@ -3,35 +3,35 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from toolschema.findings.finding import Finding
-from toolschema.source.document import Document
-from toolschema.source.edit import Fix
-from toolschema.source.read import parse_document
-from toolschema.spec.model import Spec
-from toolschema.spec.reader import read_spec
+from toolschema.files.document import Document
+from toolschema.files.read import parse_document
+from toolschema.findings import Finding
+from toolschema.fix import Fix
+from toolschema.reader.tool_file import read_spec
+from toolschema.spec.model import ToolFile
 
 _MOST_PASSES = 10
 
 
 class Fixed(NamedTuple):
-    specs: list[Spec]  # in the order given; one that no fix touched is the same object
+    specs: list[ToolFile]  # in the order given; one that no fix touched is the same object
     findings: list[Finding]  # those that remain
     applied: int
 
 
 def fix_set(
-    specs: Sequence[Spec], lint: Callable[[list[Spec]], list[Finding]], unsafe: bool = False
+    specs: Sequence[ToolFile], lint: Callable[[list[ToolFile]], list[Finding]], unsafe: bool = False
 ) -> Fixed:
     """Fix a tool set in memory. One fix can uncover another, so each pass lints again."""
-    from toolschema.source.rewrite import rewrite
+    from toolschema.files.edit.rewrite import rewrite
 
     current, count = list(specs), 0
     findings = lint(current)
     for _ in range(_MOST_PASSES):
         wanted: dict[Document, list[Fix]] = {}
         for finding in findings:
-            if (fix := finding.origin.fix) and (fix.safe or unsafe):
-                wanted.setdefault(finding.origin.document, []).append(fix)
+            if (fix := finding.diagnostic.fix) and (fix.safe or unsafe):
+                wanted.setdefault(finding.document, []).append(fix)
         before = count
         for index, document in enumerate([spec.document for spec in current]):
             text, applied = rewrite(document, wanted[document]) if document in wanted else ("", [])
@@ -48,5 +48,5 @@ def fix_set(
 def _withdraw(findings: list[Finding], unsafe: bool) -> None:
     """Stop offering the fixes that could not be made, such as one that would delete a comment."""
     for finding in findings:
-        if (fix := finding.origin.fix) and (fix.safe or unsafe):
-            finding.origin = finding.origin._replace(fix=None)
+        if (fix := finding.diagnostic.fix) and (fix.safe or unsafe):
+            finding.diagnostic = finding.diagnostic._replace(fix=None)

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from toolschema.findings.problem import Severity
-from toolschema.lint.rules import Options, Rule, all_rules, find_rule
+from toolschema.diagnostics import Severity
+from toolschema.lint.registry import RULES, find_rule
+from toolschema.lint.rule import Options, Rule
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import DEFAULT_TARGETS, load_target, plain_form
-from toolschema.targets.profile import Profile
+from toolschema.targets.target import Target
 
 
 @dataclass(eq=False)
@@ -28,36 +29,38 @@ class Settings:
         chosen = rules_named(self.select) - rules_named(self.ignore)
         return {
             name: rule._replace(options={**rule.options, **self.options.get(name, {})})
-            for name, rule in all_rules().items()
+            for name, rule in RULES.items()
             if name in chosen
         }
 
     @cached_property
-    def profiles(self) -> list[Profile]:
+    def profiles(self) -> list[Target]:
         return [load_target(target) for target in dict.fromkeys(self.targets)]
 
-    def sent_to(self, tool: Tool) -> list[Profile]:
+    def sent_to(self, tool: Tool) -> list[Target]:
         """The targets that get `tool` as it is written."""
         if tool.envelope is None:
             return self.profiles if self.as_is else []
-        own = [profile for profile in self.profiles if profile.reads == tool.envelope]
+        own = [target for target in self.profiles if target.input_format == tool.envelope]
         if not self.targets_are_explicit:
             return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.envelope)]
         return self.profiles if self.as_is else own or [load_target(tool.envelope)]
 
-    def converted_for(self, tool: Tool) -> list[Profile]:
+    def converted_for(self, tool: Tool) -> list[Target]:
         """The targets that get `tool` through convert."""
         if self.as_is or (tool.envelope and not self.targets_are_explicit):
             return []
-        return [p for p in self.profiles if tool.envelope is None or p.reads != tool.envelope]
+        return [
+            p for p in self.profiles if tool.envelope is None or p.input_format != tool.envelope
+        ]
 
 
 def rules_named(names: Iterable[str]) -> set[str]:
     """Raises `UsageError` for a name that is not a rule's, `default` or `all`."""
-    found = set()
+    found: set[str] = set()
     for name in names:
         if name in ("all", "default"):
-            found |= {r.name for r in all_rules().values() if r.is_default or name == "all"}
+            found |= {r.name for r in RULES.values() if r.is_default or name == "all"}
         else:
             found.add(find_rule(name).name)
     return found

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from toolschema.findings.problem import Problem
-from toolschema.lint.rules import all_rules
+from toolschema.diagnostics import Diagnostic
+from toolschema.findings import Finding
+from toolschema.fix import Fix, Remove
+from toolschema.lint.registry import RULES
 from toolschema.lint.settings import Settings
+from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import IGNORE_KEY
-from toolschema.source.document import Document
-from toolschema.source.edit import Fix, Remove
-from toolschema.spec.model import Spec, Tool
+from toolschema.spec.model import Tool, ToolFile
 from toolschema.values import Json, KeyPath, value_at
-from toolschema.wording import closest, did_you_mean, shown
+from toolschema.wording import closest, did_you_mean, short_json
 
 # The key has one of these even when it is misspelt, and most files have neither.
 _SIGNS = ("toolschema", "x-tool")
@@ -31,32 +32,33 @@ class _Directive:
 
 
 class Suppressions:
-    def __init__(self, specs: Sequence[Spec]) -> None:
+    def __init__(self, specs: Sequence[ToolFile]) -> None:
         self._scopes = {spec.document: _Scopes(spec) for spec in specs}
 
-    def silences(self, document: Document, problem: Problem) -> bool:
-        """A finding about several tools is also silenced if all the others ask for that."""
-        own = self._scopes[document].cover(problem.rule, problem.path, problem.tool)
-        others = [self._scopes[t.document].cover(problem.rule, t.path, t) for t in problem.related]
+    def silences(self, finding: Finding) -> bool:
+        """Whether an ignore list covers the finding, or those of all its related tools do."""
+        rule, scopes = finding.rule, self._scopes
+        own = scopes[finding.document].cover(rule, finding.diagnostic.path, finding.subject)
+        others = [scopes[t.document].cover(rule, t.path, t) for t in finding.related_tools]
         return own or (bool(others) and all(others))
 
-    def audit(self, spec: Spec, settings: Settings) -> list[Problem]:
-        """The misspelt and the unused. Call it after every problem has been through `silences`."""
+    def audit(self, spec: ToolFile, settings: Settings) -> list[Finding]:
+        """Report misspelt and unused ignores. Every finding must have been through `silences`."""
         scopes = self._scopes[spec.document]
         return [
-            problem
-            for problem in (*scopes.invalid, *scopes.unused(settings))
-            if problem.rule in settings.rules and not self.silences(spec.document, problem)
+            finding
+            for finding in (*scopes.invalid, *scopes.unused(settings))
+            if finding.rule in settings.rules and not self.silences(finding)
         ]
 
 
 class _Scopes:
     """The ignore lists of one file, by the path that each covers."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: ToolFile) -> None:
         self._spec = spec
         self._directives: dict[KeyPath, list[_Directive]] = {}
-        self.invalid: list[Problem] = []
+        self.invalid: list[Finding] = []
         text = spec.document.text
         if not text or any(sign in text for sign in _SIGNS):
             for scope, (mapping, tool) in _holders_of_lists(spec).items():
@@ -76,7 +78,7 @@ class _Scopes:
                     return True
         return False
 
-    def unused(self, settings: Settings) -> Iterator[Problem]:
+    def unused(self, settings: Settings) -> Iterator[Finding]:
         directives = [directive for listed in self._directives.values() for directive in listed]
         # Through a YAML alias, one written name is several directives.
         written = [self._spec.document.position(d.path) or d.path for d in directives]
@@ -91,9 +93,10 @@ class _Scopes:
             is_whole_list = in_list[directive.owner] == directive.of
             fix = Fix((Remove(directive.owner if is_whole_list else directive.path),))
             message = f"`{directive.rule}` finds nothing here to silence"
-            yield Problem(
-                directive.path, message, "remove it", fix, directive.tool, rule="unused-ignore"
+            diagnostic = Diagnostic(
+                directive.path, message, "remove it", fix, RuleName.UNUSED_IGNORE
             )
+            yield Finding(self._spec.document, diagnostic, directive.tool)
 
     def _had_its_chance(self, directive: _Directive, settings: Settings) -> bool:
         """Whether this run saw all that could make the rule fire. If not, its ignore must stay."""
@@ -101,10 +104,10 @@ class _Scopes:
         tools = [directive.tool] if directive.tool else self._spec.tools
         return not (
             rule is None
-            or rule.name in ("invalid-ignore", "unused-ignore")
+            or rule.name in (RuleName.INVALID_IGNORE, RuleName.UNUSED_IGNORE)
             or (rule.is_about_vendors and settings.targets_are_explicit)
             or (rule.is_about_sets and self._spec.is_single_tool)
-            or not all(tool.is_sound for tool in tools)
+            or not all(tool.is_valid for tool in tools)
         )
 
     def _read(self, names: Json, owner: KeyPath, tool: Tool | None) -> None:
@@ -119,23 +122,24 @@ class _Scopes:
             listed = [((*owner, index), name) for index, name in enumerate(names)]
         for path, name in listed:
             if not isinstance(name, str):
-                message = f"{shown(name)} is not a rule's name, so it silences nothing"
+                message = f"{short_json(name)} is not a rule's name, so it silences nothing"
                 self._refuse(path, message, f"write `{IGNORE_KEY}: [RULE]`", tool)
-            elif name not in all_rules():
-                help = did_you_mean(name, all_rules())[2:] or "`toolschema rules` lists the names"
+            elif name not in RULES:
+                help = did_you_mean(name, RULES)[2:] or "`toolschema rules` lists the names"
                 self._refuse(path, f"`{name}` is not a rule, so it silences nothing", help, tool)
             else:
                 directive = _Directive(name, path, owner, tool, of=len(listed))
                 self._directives.setdefault(owner[:-1], []).append(directive)
 
     def _refuse(self, path: KeyPath, message: str, help: str, tool: Tool | None) -> None:
-        self.invalid.append(Problem(path, message, help, tool=tool, rule="invalid-ignore"))
+        diagnostic = Diagnostic(path, message, help, rule=RuleName.INVALID_IGNORE)
+        self.invalid.append(Finding(self._spec.document, diagnostic, tool))
 
 
-def _holders_of_lists(spec: Spec) -> dict[KeyPath, tuple[Json, Tool | None]]:
+def _holders_of_lists(spec: ToolFile) -> dict[KeyPath, tuple[Json, Tool | None]]:
     """Everything that can have an ignore list, once, with the tool that it belongs to."""
     found: dict[KeyPath, tuple[Json, Tool | None]] = {}
-    for holder in spec.holders:
+    for holder in spec.containers:
         found[holder.path] = holder.value, None
     for definitions, path in spec.shared:
         found |= {(*path, name): (schema, None) for name, schema in definitions.items()}

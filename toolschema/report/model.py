@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from toolschema.convert.plan import Planned
-from toolschema.findings.finding import Finding, locate
-from toolschema.findings.problem import EFFECTS, Effect
+from toolschema.convert.plan import ToolPlan
+from toolschema.diagnostics import EFFECTS, Effect
+from toolschema.findings import Finding, merge_findings
 from toolschema.report.budget import Budget
 from toolschema.spec.model import Tool
-from toolschema.targets.profile import Profile
+from toolschema.targets.target import Target
 from toolschema.values import Json
 
 
@@ -18,8 +18,8 @@ from toolschema.values import Json
 class Cell:
     """One tool on one target. A refused tool has no output and no tokens."""
 
-    target: Profile
-    plan: Planned
+    target: Target
+    plan: ToolPlan
     output: Json = None
     tokens: int | None = None
     is_deferred: bool = False  # the model loads it only when it needs it
@@ -58,7 +58,7 @@ class Row:
 
 @dataclass
 class Column:
-    target: Profile
+    target: Target
     cells: list[Cell]
 
     @cached_property
@@ -98,4 +98,4 @@ class Report:
 
 
 def _changes(cells: Iterable[Cell]) -> list[Finding]:
-    return locate((c.plan.tool.document, problem) for c in cells for problem in c.plan.problems)
+    return merge_findings(finding for cell in cells for finding in cell.plan.findings)

@@ -1,7 +1,7 @@
 """Whole numbers that arrive as floats, as they do through protocol buffers."""
 
 from toolschema.schema.keywords import DESCRIBING
-from toolschema.schema.kinds import literals
+from toolschema.schema.kinds import enum_values
 from toolschema.schema.merge import item_of, member_of
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, types_of, walk
@@ -31,5 +31,5 @@ def _has_whole_float(value: Json) -> bool:
 
 
 def _wants_integer(node: Node, value: float) -> bool:
-    listed = literals(node) or ()
+    listed = enum_values(node) or ()
     return "integer" in types_of(node) or any(type(v) is int and v == value for v in listed)

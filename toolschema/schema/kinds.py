@@ -5,7 +5,7 @@ from itertools import combinations
 
 from toolschema.schema.keywords import TYPES
 from toolschema.schema.node import Definitions, Keywords, is_never, parts
-from toolschema.values import Json, identity, kind_of
+from toolschema.values import Json, hash_key, json_type
 
 # As a kind, "number" is a fraction: the type `number` covers it and "integer".
 ALL_KINDS = frozenset(TYPES)
@@ -15,12 +15,12 @@ _KINDS_OF_TYPE = {name: frozenset({name}) for name in TYPES} | {
 _MOST_COMPARED = 64
 
 
-def literals(schema: Keywords) -> list[Json] | None:
+def enum_values(schema: Keywords) -> list[Json] | None:
     """The values that `enum` and `const` leave, if the schema has either."""
     if "const" not in schema:
         return schema.get("enum")
-    listed = map(identity, schema.get("enum", [schema["const"]]))
-    return [schema["const"]] if identity(schema["const"]) in listed else []
+    listed = map(hash_key, schema.get("enum", [schema["const"]]))
+    return [schema["const"]] if hash_key(schema["const"]) in listed else []
 
 
 def own_kinds(schema: Keywords) -> frozenset[str]:
@@ -44,8 +44,8 @@ def kinds(
     if is_never(schema):
         return frozenset()
     found = own_kinds(schema)
-    if (values := literals(schema)) is not None:
-        found &= set(map(kind_of, values))
+    if (values := enum_values(schema)) is not None:
+        found &= set(map(json_type, values))
     if schema.get("not", {}).keys() == {"type"}:
         found -= own_kinds(schema["not"])
     known = {} if known is None else known
@@ -80,8 +80,8 @@ class _Outline:
         self._definitions = definitions
         self._parts = parts(schema, definitions, ("allOf",))
         self.kinds = kinds(schema, definitions)
-        listed = next((v for v in map(literals, self._parts) if v is not None), None)
-        self.values = None if listed is None else set(map(identity, listed))
+        listed = next((v for v in map(enum_values, self._parts) if v is not None), None)
+        self.values = None if listed is None else set(map(hash_key, listed))
         self.required = {name for part in self._parts for name in part.get("required", ())}
 
     def member(self, name: str) -> "_Outline":

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterable
 
 from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE, MEMBERS
-from toolschema.schema.kinds import as_types, literals, own_kinds
+from toolschema.schema.kinds import as_types, enum_values, own_kinds
 from toolschema.schema.node import Node, is_never, parts, types_of
 from toolschema.schema.patterns import matches
-from toolschema.values import Json, identity
+from toolschema.values import Json, hash_key
 
 _TIGHTER: dict[str, Callable[[Json, Json], Json]] = {
     **dict.fromkeys(("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"), max),
@@ -96,7 +96,7 @@ def _merge(first: Node, second: Node) -> Node:
         theirs = {keyword: second[keyword] for keyword in group if keyword in second}
         if first.keys().isdisjoint(group):
             merged.update(theirs)
-            origins.update({keyword: second.place(keyword) for keyword in theirs})
+            origins.update({keyword: second.path_of(keyword) for keyword in theirs})
         elif not _combine(merged, second, group):
             unmerged.append(second.derive(theirs))
     if unmerged:
@@ -114,8 +114,10 @@ def _combine(merged: Node, other: Node, group: tuple[str, ...]) -> bool:
         names = as_types(own_kinds(merged) & own_kinds(other), types_of(merged))
         merged["type"] = names[0] if len(names) == 1 else names
     elif keyword == "enum":
-        allowed = set(map(identity, literals(other) or ()))
-        merged["enum"] = [value for value in literals(merged) or () if identity(value) in allowed]
+        allowed = set(map(hash_key, enum_values(other) or ()))
+        merged["enum"] = [
+            value for value in enum_values(merged) or () if hash_key(value) in allowed
+        ]
         merged.pop("const", None)
     elif group is MEMBERS:
         return _combine_members(merged, other)

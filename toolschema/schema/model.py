@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from toolschema.schema.faults import Fault
+from toolschema.diagnostics import Diagnostic
 from toolschema.schema.graph import on_cycles
 from toolschema.schema.keywords import HOLDS_SCHEMAS
 from toolschema.schema.node import Node, parts, walk
@@ -32,7 +32,7 @@ class Schema:
     root: Node
     definitions: dict[str, Node] = field(default_factory=dict)  # by `$ref`
     nodes: list[Node] = field(default_factory=list)  # every one that is written, once
-    faults: list[Fault] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
     declared: list[KeyPath] = field(default_factory=list)  # its own `$defs` entries
     is_old_draft: bool = False
 

@@ -38,7 +38,7 @@ class Node(dict[str, Json]):
         """The keywords as they are written. A boolean schema has none."""
         return self.source if isinstance(self.source, dict) else {}
 
-    def place(self, keyword: str) -> KeyPath:
+    def path_of(self, keyword: str) -> KeyPath:
         """Where `keyword` is written; the node's own place if it is not."""
         if self.origins and keyword in self.origins:
             return self.origins[keyword]

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from toolschema.schema.faults import Fault, invalid, misshapen, not_a_schema
+from toolschema.diagnostics import Diagnostic
+from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import (
     BOOKKEEPING,
     CONSTRAINTS,
@@ -15,11 +16,12 @@ from toolschema.schema.keywords import (
     SCHEMA_MAP,
     SHAPES,
 )
+from toolschema.schema.malformed import invalid, misshapen, not_a_schema
 from toolschema.schema.model import Schema
 from toolschema.schema.node import REF_PREFIX, ROOT_REF, Keywords, Node, new_node, types_of
 from toolschema.schema.patterns import why_invalid
 from toolschema.schema.references import Located, Resolver, cut_endless_chains
-from toolschema.schema.respell import OLD_KEYWORDS, respell
+from toolschema.schema.upgrade import OLD_KEYWORDS, upgrade_keywords
 from toolschema.values import Json, KeyPath
 from toolschema.wording import unused_name
 
@@ -62,14 +64,14 @@ class _Normaliser:
         self._schema.nodes.append(node)
         if not isinstance(written, dict):
             return self._scalar(node)
-        keywords = written if self._is_plain(written) else self._mended(node)
+        keywords = written if self._is_plain(written) else self._upgrade_and_check(node)
         references = []
         if not BOOKKEEPING.isdisjoint(keywords):
-            base = self._keep_books(node, keywords, base)
+            base = self._register_definitions(node, keywords, base)
             references = [keyword for keyword in REFERENCES if keyword in keywords]
         for keyword, value in keywords.items():
             if keyword in HOLDS_SCHEMAS:
-                node[keyword] = self._below(keyword, value, node.place(keyword), base)
+                node[keyword] = self._below(keyword, value, node.path_of(keyword), base)
             elif keyword not in BOOKKEEPING:
                 node[keyword] = value
         if "title" in node and _only_repeats(node["title"], name):
@@ -86,7 +88,7 @@ class _Normaliser:
         if node.source is False:
             node["not"] = new_node(node.path)
         elif node.source is not True:
-            self._schema.faults.append(not_a_schema(node.source, node.path))
+            self._schema.diagnostics.append(not_a_schema(node.source, node.path))
         return node
 
     def _is_plain(self, written: Keywords) -> bool:
@@ -98,15 +100,15 @@ class _Normaliser:
             return False
         return OLD_KEYWORDS.isdisjoint(written) and written.get("format") != "enum"
 
-    def _mended(self, node: Node) -> Keywords:
+    def _upgrade_and_check(self, node: Node) -> Keywords:
         written = node.source
         if self._schema.is_old_draft:
             ignored = CONSTRAINTS - {"$ref"} if "$ref" in written else _SINCE_2019
             for keyword in written:
                 if keyword in ignored and keyword != "type":
-                    self._schema.faults.append(_ignored_by_draft(node, keyword))
+                    self._schema.diagnostics.append(_ignored_by_draft(node, keyword))
             written = {key: value for key, value in written.items() if key not in ignored}
-        keywords, names = respell(written)
+        keywords, names = upgrade_keywords(written)
         if self._is_draft_4 and isinstance(keywords.get("id"), str):
             keywords["$id"], names["$id"] = keywords.pop("id"), "id"
         # Elsewhere a null keyword is an absent one, but this is YAML's `- type: null`.
@@ -115,15 +117,15 @@ class _Normaliser:
         node.origins = {keyword: (*node.path, name) for keyword, name in names.items()}
         for keyword, value in list(keywords.items()):
             if keyword in SHAPES and not SHAPES[keyword].fits(value):
-                self._schema.faults.append(misshapen(keyword, value, node.place(keyword)))
+                self._schema.diagnostics.append(misshapen(keyword, value, node.path_of(keyword)))
                 del keywords[keyword]
         return keywords
 
-    def _keep_books(self, node: Node, keywords: Keywords, base: str) -> str:
+    def _register_definitions(self, node: Node, keywords: Keywords, base: str) -> str:
         base = self._resolver.enter(Located(node.source, node.path), base, keywords.get("$id"))
         for keyword in DEFINITIONS:
             for name, definition in keywords.get(keyword, {}).items():
-                path = (*node.place(keyword), name)
+                path = (*node.path_of(keyword), name)
                 self._schema.declared.append(path)
                 self._node(definition, path, base, name)
         return base
@@ -145,7 +147,7 @@ class _Normaliser:
             for pattern in [value] if isinstance(value, str) else value:
                 if cause := why_invalid(pattern):
                     message = f"`{pattern}` is not a regular expression: {cause}"
-                    self._schema.faults.append(invalid(node.place(keyword), message))
+                    self._schema.diagnostics.append(invalid(node.path_of(keyword), message))
                     node.pop(keyword, None)
 
     def _link(self) -> None:
@@ -160,7 +162,7 @@ class _Normaliser:
             for node, keyword, ref, base in batch:
                 found = self._resolver.find(ref, base, keyword == "$dynamicRef", node.path)
                 if found is None:
-                    schema.faults.append(self._resolver.dangling(ref, node.place(keyword)))
+                    schema.diagnostics.append(self._resolver.dangling(ref, node.path_of(keyword)))
                     continue
                 by_path.update((known.path, known) for known in schema.nodes[indexed:])
                 indexed = len(schema.nodes)
@@ -174,7 +176,7 @@ class _Normaliser:
                     target = self._node(*found, base, name)
                 schema.definitions[refs[found.path]] = target
                 linked.append(_refer(node, refs[found.path]))
-        schema.faults += cut_endless_chains(linked, schema.definitions)
+        schema.diagnostics += cut_endless_chains(linked, schema.definitions)
 
 
 def _allow_null(node: Node, refers: bool) -> Node:
@@ -208,11 +210,11 @@ def _only_repeats(title: str, name: str) -> bool:
     return title in (name, f"{name}arguments", f"{name}input", f"{name}output")
 
 
-def _ignored_by_draft(node: Node, keyword: str) -> Fault:
+def _ignored_by_draft(node: Node, keyword: str) -> Diagnostic:
     where = " beside `$ref`" if "$ref" in node.source else ""
-    return Fault(
-        "unknown-keyword",
+    return Diagnostic(
         (*node.path, keyword),
         f"`{keyword}` has no effect{where} in the draft that `$schema` names",
         "remove `$schema`, so that the schema is read as 2020-12",
+        rule=RuleName.UNKNOWN_KEYWORD,
     )

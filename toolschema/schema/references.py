@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from toolschema.schema.faults import Fault, invalid
+from toolschema.diagnostics import Diagnostic
+from toolschema.rule_names import RuleName
 from toolschema.schema.graph import components
 from toolschema.schema.keywords import DEFINITIONS, IN_PLACE
+from toolschema.schema.malformed import invalid
 from toolschema.schema.node import Node, children
 from toolschema.values import Json, KeyPath
 from toolschema.wording import closest
@@ -65,24 +67,28 @@ class Resolver:
                 return _descend(self._shared, steps[1:]) or found
         return found
 
-    def dangling(self, ref: str, path: KeyPath) -> Fault:
+    def dangling(self, ref: str, path: KeyPath) -> Diagnostic:
         message = f"`{ref}` points at nothing"
         if ref not in self._guesses and len(self._guesses) < _MOST_GUESSES:
             by_name = dict(islice(self._defined(), _MOST_CANDIDATES))
             match = closest(ref.rpartition("/")[2], by_name)
             self._guesses[ref] = match and by_name[match]
         if (guess := self._guesses.get(ref)) and guess != ref:
-            return Fault("dangling-ref", path, message, f"did you mean `{guess}`?")
+            return _dangling(path, message, f"did you mean `{guess}`?")
         if not ref.startswith("#"):
             message = f"`{ref}` is outside this file, and no vendor follows such a reference"
-        return Fault("dangling-ref", path, message, "put the definition under `$defs`")
+        return _dangling(path, message, "put the definition under `$defs`")
 
     def _defined(self) -> Iterator[tuple[str, str]]:
         """Each definition's name, and the reference that reaches it."""
-        holders = [(keyword, self._root.value.get(keyword)) for keyword in DEFINITIONS]
-        for keyword, holder in (*holders, ("$defs", self._shared and self._shared.value)):
+        containers = [(keyword, self._root.value.get(keyword)) for keyword in DEFINITIONS]
+        for keyword, holder in (*containers, ("$defs", self._shared and self._shared.value)):
             if isinstance(holder, dict):
                 yield from ((name, f"#/{keyword}/{name}") for name in holder)
+
+
+def _dangling(path: KeyPath, message: str, help: str) -> Diagnostic:
+    return Diagnostic(path, message, help, rule=RuleName.DANGLING_REF, severity="error")
 
 
 def _join(base: str, ref: str) -> str:
@@ -116,7 +122,7 @@ def _descend(start: Located, steps: list[str]) -> Located | None:
     return Located(value, path) if isinstance(value, dict | bool) else None
 
 
-def cut_endless_chains(nodes: list[Node], definitions: dict[str, Node]) -> list[Fault]:
+def cut_endless_chains(nodes: list[Node], definitions: dict[str, Node]) -> list[Diagnostic]:
     """Remove each `$ref` that would send a validator round without ever looking at a member."""
     by_id: dict[int, Node] = {}
     edges: dict[int, list[int]] = {}
@@ -128,7 +134,7 @@ def cut_endless_chains(nodes: list[Node], definitions: dict[str, Node]) -> list[
             below += [definitions[node["$ref"]]] if "$ref" in node else []
             by_id[id(node)], edges[id(node)] = node, [*map(id, below)]
             pending += below
-    faults = []
+    diagnostics = []
     lengths: dict[int, int] = {}
     for component in components(edges):
         first = component[0]
@@ -141,10 +147,10 @@ def cut_endless_chains(nodes: list[Node], definitions: dict[str, Node]) -> list[
                 if loops
                 else f"starts a chain of more than {_LONGEST_CHAIN} references, past the limit"
             )
-            place = min(referring, key=lambda node: str(node.path)).place("$ref")
-            faults.append(invalid(place, f"this `$ref` {cause}", "point it at a real schema"))
+            place = min(referring, key=lambda node: str(node.path)).path_of("$ref")
+            diagnostics.append(invalid(place, f"this `$ref` {cause}", "point it at a real schema"))
             length = 0
             for node in referring:
                 del node["$ref"]
         lengths.update(dict.fromkeys(component, length))
-    return faults
+    return diagnostics

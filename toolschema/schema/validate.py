@@ -3,25 +3,25 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from toolschema.schema.fast_validator import FastValidator
 from toolschema.schema.node import Definitions, Keywords
-from toolschema.schema.plain_values import PlainCheck
 from toolschema.values import Json, KeyPath
 
 if TYPE_CHECKING:
-    from toolschema.schema.full_check import FullCheck
+    from toolschema.schema.validator import FullValidator
 
 
-class Mismatch(NamedTuple):
+class Violation(NamedTuple):
     """`complaint` follows the name of the value at `path`: "must be at most 9, not 12"."""
 
     path: KeyPath
-    complaint: str
+    message: str
 
     def sentence(self, whole: str) -> str:
         """With `whole` as the name of the value that was checked."""
         steps = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in self.path)
         subject = f"`{steps.removeprefix('.')}`" if self.path else whole
-        return f"{subject} {self.complaint}"
+        return f"{subject} {self.message}"
 
 
 class Validator:
@@ -34,16 +34,16 @@ class Validator:
     def fits(self, schema: Keywords, value: Json) -> bool:
         return self._plainly_fits(schema, value) or self._full.fits(schema, value)
 
-    def mismatches(self, schema: Keywords, value: Json) -> list[Mismatch]:
+    def violations(self, schema: Keywords, value: Json) -> list[Violation]:
         if self._plainly_fits(schema, value):
             return []
-        return [Mismatch(*found) for found in self._full.complaints(schema, value)]
+        return [Violation(*found) for found in self._full.complaints(schema, value)]
 
     def _plainly_fits(self, schema: Keywords, value: Json) -> bool:
-        return PlainCheck(self._definitions).fits(schema, value)
+        return FastValidator(self._definitions).fits(schema, value)
 
     @cached_property
-    def _full(self) -> "FullCheck":
-        from toolschema.schema.full_check import FullCheck
+    def _full(self) -> "FullValidator":
+        from toolschema.schema.validator import FullValidator
 
-        return FullCheck(self._root, self._definitions)
+        return FullValidator(self._root, self._definitions)

@@ -1,1 +1,1 @@
-"""Tools, and reading them from a document in any vendor's envelope."""
+"""What a tool and a tool file are."""

@@ -3,26 +3,27 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from toolschema.schema.faults import Fault
+from toolschema.diagnostics import Diagnostic
+from toolschema.files.document import Document
+from toolschema.rule_names import RuleName
 from toolschema.schema.model import Schema
 from toolschema.schema.references import Located
-from toolschema.source.document import Document
 from toolschema.values import Json, KeyPath
 
 # The vendor's own forms. Each is also the name of the target that writes it.
-Envelope: TypeAlias = Literal[
+InputFormat: TypeAlias = Literal[
     "openai", "openai-responses", "anthropic", "gemini", "gemini-json-schema", "bedrock"
 ]
 
 
 @dataclass(eq=False)
 class Tool:
-    """What could be read of one tool. What could not is in `faults`."""
+    """What could be read of one tool. What could not is in `diagnostics`."""
 
-    spec: "Spec" = field(repr=False)
+    file: "ToolFile" = field(repr=False)
     path: KeyPath  # of the mapping that holds the name
     entry: dict[str, Json] = field(repr=False)  # that mapping, as it is written
-    envelope: Envelope | None  # None in a spec or an MCP list
+    envelope: InputFormat | None  # None in a spec or an MCP list
     name: str = ""
     description: str | None = None
     parameters: Schema = field(init=False, repr=False)  # an empty object if none is written
@@ -33,16 +34,20 @@ class Tool:
     default_strict: bool | None = None  # the file's
     namespace: str = ""
     extras: dict[str, Json] = field(default_factory=dict)  # vendor fields, and unknown ones
-    places: dict[str, KeyPath] = field(default_factory=dict)  # of the fields that are written
-    faults: list[Fault] = field(default_factory=list)  # its schemas' too
+    paths: dict[str, KeyPath] = field(default_factory=dict)  # of the fields that are written
+    diagnostics: list[Diagnostic] = field(default_factory=list)  # its schemas' too
 
-    def place(self, name: str) -> KeyPath:
+    def path_of(self, name: str) -> KeyPath:
         """Where a field is written, by its name in a spec; the tool's name if it is not."""
-        return self.places.get(name) or self.places.get("name") or self.path
+        return self.paths.get(name) or self.paths.get("name") or self.path
+
+    def diagnostics_of(self, rule: RuleName) -> list[Diagnostic]:
+        """Give what reading this tool reported under `rule`."""
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic.rule == rule]
 
     @property
     def document(self) -> Document:
-        return self.spec.document
+        return self.file.document
 
     @property
     def is_deferred(self) -> bool:
@@ -53,8 +58,8 @@ class Tool:
         return [self.parameters, self.returns] if self.returns else [self.parameters]
 
     @property
-    def is_sound(self) -> bool:
-        return not any(fault.is_fatal for fault in self.faults)
+    def is_valid(self) -> bool:
+        return not any(diagnostic.is_error for diagnostic in self.diagnostics)
 
 
 class BuiltIn(NamedTuple):
@@ -65,17 +70,19 @@ class BuiltIn(NamedTuple):
 
 
 @dataclass(eq=False)
-class Spec:
+class ToolFile:
     document: Document
     tools: list[Tool] = field(default_factory=list)
     built_ins: list[BuiltIn] = field(default_factory=list)
-    holders: list[Located] = field(default_factory=list)  # the mappings that hold a list of tools
+    containers: list[Located] = field(
+        default_factory=list
+    )  # the mappings that hold a list of tools
     is_single_tool: bool = False
 
     @property
     def shared(self) -> list[Located]:
         """The file's `$defs`."""
-        return [found for found in map(shared_definitions, self.holders) if found]
+        return [found for found in map(shared_definitions, self.containers) if found]
 
 
 def shared_definitions(holder: Located) -> Located | None:

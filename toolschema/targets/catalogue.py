@@ -8,7 +8,7 @@ from pathlib import Path
 from toolschema.errors import InputError, UsageError
 from toolschema.rulebook import RULEBOOK
 from toolschema.spec.model import Tool
-from toolschema.targets.profile import ANY_OTHER, Fact, Profile
+from toolschema.targets.target import ANY_OTHER, Fact, Target
 from toolschema.values import Json
 from toolschema.wording import closest
 
@@ -23,24 +23,24 @@ def target_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
-def load_target(target: str) -> Profile:
+def load_target(target: str) -> Target:
     """The profile of a built-in target, or the one in the file `target` if that ends in .toml."""
     return _own(Path(target)) if target.lower().endswith(".toml") else _built_in(target)
 
 
-def form_for(profile: Profile, tool: Tool, strict: bool = False) -> Profile:
+def form_for(target: Target, tool: Tool, strict: bool = False) -> Target:
     """The strict or the plain form of a target, whichever `tool` is to have."""
-    if profile.is_strict_for(tool, strict):
-        return _built_in(profile.strict_form_name) if profile.strict_form_name else profile
-    return plain_form(profile)
+    if target.is_strict_for(tool, strict):
+        return _built_in(target.strict_form_name) if target.strict_form_name else target
+    return plain_form(target)
 
 
-def plain_form(profile: Profile) -> Profile:
-    return profile.fallback if profile.strict and profile.fallback else profile
+def plain_form(target: Target) -> Target:
+    return target.fallback if target.strict and target.fallback else target
 
 
 @cache
-def _built_in(name: str) -> Profile:
+def _built_in(name: str) -> Target:
     return _profile(name, _table(name))
 
 
@@ -54,8 +54,8 @@ def _table(name: str) -> Mapping[str, Json]:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
 
 
-def _own(path: Path) -> Profile:
-    from toolschema.targets.profile_model import read_profile
+def _own(path: Path) -> Target:
+    from toolschema.targets.profile_file import read_profile
 
     table = read_profile(path)
     try:
@@ -70,7 +70,7 @@ def _lineage(table: Mapping[str, Json]) -> list[Mapping[str, Json]]:
     return [*{id(ancestor): ancestor for ancestor in ancestors}.values(), table]
 
 
-def _profile(name: str, table: Mapping[str, Json]) -> Profile:
+def _profile(name: str, table: Mapping[str, Json]) -> Target:
     settings: dict[str, Json] = {"reads": None, "dialect": "json-schema"}
     facts: list[Fact] = []
     for layer in _lineage(table):
@@ -79,7 +79,7 @@ def _profile(name: str, table: Mapping[str, Json]) -> Profile:
         facts = _without(facts, own) + own
     if strict_form := table.get("strict_form"):
         _table(strict_form)
-    return Profile(
+    return Target(
         name,
         table["vendor"],
         table.get("summary", ""),
@@ -87,7 +87,9 @@ def _profile(name: str, table: Mapping[str, Json]) -> Profile:
         facts=facts,
         fallback=_built_in(table["fallback"]) if "fallback" in table else None,
         strict_form_name=strict_form,
-        **settings,
+        envelope=settings["envelope"],
+        input_format=settings["reads"],
+        dialect=settings["dialect"],
     )
 
 

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from toolschema.findings.problem import Problem
+from toolschema.diagnostics import Diagnostic
+from toolschema.rule_names import RuleName
 from toolschema.schema.node import types_of, walk
 from toolschema.spec.fields import FIELD_OF
-from toolschema.spec.model import Envelope, Tool
-from toolschema.targets.profile import ANY_OTHER, SEVERITY_AS_IS, Profile, Status
-from toolschema.targets.verdict import verdict
+from toolschema.spec.model import InputFormat, Tool
+from toolschema.targets.constructs import Construct
+from toolschema.targets.diagnose import vendor_diagnostics
+from toolschema.targets.target import ANY_OTHER, SEVERITY_AS_IS, Status, Target
 from toolschema.values import Json, KeyPath
-from toolschema.wording import named, shown
+from toolschema.wording import join_code, short_json
 
 _HEADER = "x-mcp-header"
 _HTTP_TOKEN = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+"
 # What each envelope calls the fields that a spec has too. The parameters come first.
-_KEYS: dict[Envelope | None, tuple[str, ...]] = {
+_KEYS: dict[InputFormat | None, tuple[str, ...]] = {
     "openai": ("parameters", "strict"),
     "openai-responses": ("parameters", "strict"),
     "anthropic": ("input_schema", "strict", "input_examples"),
@@ -26,69 +28,70 @@ _KEYS: dict[Envelope | None, tuple[str, ...]] = {
 _TYPE_TAGS = (("openai-responses", "function"), ("anthropic", "custom"))
 
 
-def fields_for(tool: Tool, profile: Profile) -> dict[str, Json]:
+def fields_for(tool: Tool, target: Target) -> dict[str, Json]:
     """The tool's vendor fields that this target has."""
-    return {name: value for name, value in tool.extras.items() if _takes(name, value, profile)}
+    return {name: value for name, value in tool.extras.items() if _takes(name, value, target)}
 
 
-def is_called_by_code(tool: Tool, profile: Profile) -> bool:
-    callers = fields_for(tool, profile).get("allowed_callers", ())
+def is_called_by_code(tool: Tool, target: Target) -> bool:
+    callers = fields_for(tool, target).get("allowed_callers", ())
     return any(caller != "direct" for caller in callers)
 
 
-def field_problems(tool: Tool, profile: Profile) -> Iterator[Problem]:
+def field_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
     """What no conversion can mend, since only the author knows which half was meant."""
-    for construct, path, cause, help in _conflicts(tool, profile):
-        status = profile.constructs[construct]
-        consequence = "will drop this tool" if construct == "invalid-header" else ""
-        for problem in verdict(status, path, cause, help, consequence=consequence):
-            problem.rule = "invalid-field"
-            yield problem
+    for construct, path, cause, help in _conflicts(tool, target):
+        status = target.constructs[construct]
+        consequence = "will drop this tool" if construct == Construct.INVALID_HEADER else ""
+        for diagnostic in vendor_diagnostics(
+            target, status, path, cause, help, consequence=consequence
+        ):
+            yield diagnostic._replace(rule=RuleName.INVALID_FIELD)
 
 
-def foreign_keys(tool: Tool, profile: Profile) -> Iterator[tuple[str, Status, str, str]]:
+def foreign_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str, str]]:
     """Each key of a tool in a vendor's envelope that is not the vendor's: its cause and remedy."""
-    own, status = _KEYS[tool.envelope], profile.fields[ANY_OTHER]
+    own, status = _KEYS[tool.envelope], target.fields[ANY_OTHER]
     for key, value in tool.entry.items():
-        if key == "inputSchema" == own[0] and tool.place("parameters")[-1] == key:
+        if key == "inputSchema" == own[0] and tool.path_of("parameters")[-1] == key:
             yield key, status, "the schema is not under `json`", "write `inputSchema: {json: ...}`"
         elif value is None or key in ("name", "description", *own):
             continue
         elif FIELD_OF.get(key) == "parameters":
             grave = status if status in SEVERITY_AS_IS else "ignored"
             yield key, grave, f"the schema is under `{key}`", f"put it under `{own[0]}`"
-        elif key in tool.extras and profile.fields[key] == "accepted":
-            if not _takes(key, value, profile):
-                known = named(profile.about("fields", key)[0].detail["values"], "or")
-                yield key, status, f"`{key}` is {shown(value)}", f"list only {known}"
+        elif key in tool.extras and target.fields[key] == "accepted":
+            if not _takes(key, value, target):
+                known = join_code(target.facts_for("fields", key)[0].detail["values"], "or")
+                yield key, status, f"`{key}` is {short_json(value)}", f"list only {known}"
         elif key != "type" or (tool.envelope, value) not in _TYPE_TAGS:
             spelt = [name for name in own if FIELD_OF[name] == FIELD_OF.get(key)]
             help = f"write `{spelt[0]}`" if spelt else "remove it, as `toolschema convert` does"
             yield key, status, f"a tool in this envelope has no field `{key}`", help
 
 
-def _takes(name: str, value: Json, profile: Profile) -> bool:
-    if profile.fields[name] != "accepted":
+def _takes(name: str, value: Json, target: Target) -> bool:
+    if target.fields[name] != "accepted":
         return False
     # Two vendors can have one field with different values.
-    known = [fact.detail["values"] for fact in profile.about("fields", name) if fact.detail]
+    known = [fact.detail["values"] for fact in target.facts_for("fields", name) if fact.detail]
     return not known or (isinstance(value, list) and all(item in known[0] for item in value))
 
 
-def _conflicts(tool: Tool, profile: Profile) -> Iterator[tuple[str, KeyPath, str, str]]:
+def _conflicts(tool: Tool, target: Target) -> Iterator[tuple[Construct, KeyPath, str, str]]:
     if tool.extras:
-        fields = fields_for(tool, profile)
+        fields = fields_for(tool, target)
         if fields.get("defer_loading") is True and "cache_control" in fields:
             cause = "this tool has both `defer_loading` and `cache_control`"
             help = "move `cache_control` to a tool that stays loaded"
-            yield "deferred-and-cached", tool.place("cache_control"), cause, help
-        if is_called_by_code(tool, profile) and tool.parameters.recursive:
+            yield Construct.DEFERRED_AND_CACHED, tool.path_of("cache_control"), cause, help
+        if is_called_by_code(tool, target) and tool.parameters.recursive:
             cause = "code execution may call this tool, and its schema is recursive"
             help = "allow only the `direct` caller, or remove the recursion"
-            yield "recursive-code-caller", tool.place("allowed_callers"), cause, help
-    if "invalid-header" in profile.lacks:
+            yield Construct.RECURSIVE_CODE_CALLER, tool.path_of("allowed_callers"), cause, help
+    if Construct.INVALID_HEADER in target.unsupported:
         for path, cause in _bad_headers(tool):
-            yield "invalid-header", path, cause, f"mend or remove `{_HEADER}`"
+            yield Construct.INVALID_HEADER, path, cause, f"mend or remove `{_HEADER}`"
 
 
 def _bad_headers(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
@@ -98,9 +101,9 @@ def _bad_headers(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
     reachable = set(map(id, walk([tool.parameters.root], keywords=("properties",))))
     taken = set()
     for node in marked:
-        name, path = node[_HEADER], node.place(_HEADER)
+        name, path = node[_HEADER], node.path_of(_HEADER)
         if not isinstance(name, str) or not re.fullmatch(_HTTP_TOKEN, name):
-            yield path, f"{shown(name)} is not an HTTP header name"
+            yield path, f"{short_json(name)} is not an HTTP header name"
         elif name.lower() in taken:
             yield path, f"the header `{name}` is given twice"
         elif types_of(node) not in (["string"], ["integer"], ["boolean"]):

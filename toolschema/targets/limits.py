@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from toolschema.findings.problem import VENDOR, Problem
-from toolschema.schema.kinds import literals
+from toolschema.diagnostics import Diagnostic
+from toolschema.rule_names import RuleName
+from toolschema.schema.kinds import enum_values
 from toolschema.schema.node import ROOT_REF, Definitions, Keywords, children, types_of, walk
 from toolschema.spec.model import Tool
-from toolschema.targets.profile import CONSEQUENCE, SEVERITY_AS_IS, Profile, Status
+from toolschema.targets.target import SEVERITY_AS_IS, Status, Target
 
 _OF_A_SCHEMA = {
     "properties": "properties",
@@ -45,24 +46,24 @@ class Excess(NamedTuple):
         return f"{self.amount:,} {LIMITS[self.limit]}, over the limit of {self.most:,}"
 
 
-def excesses(amounts: Mapping[str, int], profile: Profile) -> Iterator[Excess]:
+def excesses(amounts: Mapping[str, int], target: Target) -> Iterator[Excess]:
     """For each amount that is over a limit, the gravest such limit."""
     for limit, amount in amounts.items():
-        for fact in profile.about("limits", limit):
+        for fact in target.facts_for("limits", limit):
             if amount > fact.detail["most"] and fact.status in SEVERITY_AS_IS:
                 yield Excess(limit, amount, fact.detail["most"], fact.status)
                 break
 
 
-def schema_excesses(root: Keywords, definitions: Definitions, profile: Profile) -> list[Excess]:
-    if not any(profile.about("limits", limit) for limit in _OF_A_SCHEMA):
+def schema_excesses(root: Keywords, definitions: Definitions, target: Target) -> list[Excess]:
+    if not any(target.facts_for("limits", limit) for limit in _OF_A_SCHEMA):
         return []
-    return list(excesses(_measure(root, definitions), profile))
+    return list(excesses(_measure(root, definitions), target))
 
 
-def has_budgets(profile: Profile) -> bool:
+def has_budgets(target: Target) -> bool:
     """Whether this form's tools share limits across a request."""
-    return bool(profile.about("limits", "strict-tools"))
+    return bool(target.facts_for("limits", "strict-tools"))
 
 
 def strict_cost(root: Keywords) -> Counter[str]:
@@ -76,19 +77,22 @@ def strict_cost(root: Keywords) -> Counter[str]:
     return cost
 
 
-def count_problems(tools: Sequence[Tool], profile: Profile) -> Iterator[Problem]:
+def count_diagnostics(tools: Sequence[Tool], target: Target) -> Iterator[tuple[Tool, Diagnostic]]:
     """Too many tools for one request, reported at the first that does not fit."""
     deferred = [tool for tool in tools if tool.is_deferred]
     counted = {"tools": tools, "deferred-tools": deferred}
-    for excess in excesses({limit: len(members) for limit, members in counted.items()}, profile):
+    for excess in excesses({limit: len(members) for limit, members in counted.items()}, target):
         tool = counted[excess.limit][excess.most]
-        yield Problem(
-            tool.place("name"),
-            f"this set has {excess}: sent together, {VENDOR} {CONSEQUENCE[excess.status]}",
-            "send only the tools that each request needs",
-            tool=tool,
-            severity=SEVERITY_AS_IS[excess.status],
-            rule="request-limit",
+        consequence = target.consequence(excess.status)
+        yield (
+            tool,
+            Diagnostic(
+                tool.path_of("name"),
+                f"this set has {excess}: sent together, {target.vendor} {consequence}",
+                "send only the tools that each request needs",
+                severity=SEVERITY_AS_IS[excess.status],
+                rule=RuleName.REQUEST_LIMIT,
+            ),
         )
 
 
@@ -101,7 +105,7 @@ def _measure(root: Keywords, definitions: Definitions) -> dict[str, int]:
     while pending:
         schema, object_depth, depth = pending.pop()
         if "enum" in schema or "const" in schema:
-            listed = literals(schema) or []
+            listed = enum_values(schema) or []
             length = sum(len(value) for value in listed if isinstance(value, str))
             values, characters = values + len(schema.get("enum", ())), characters + length
             long_enum = max(long_enum, length * (len(listed) > _LONG_ENUM))

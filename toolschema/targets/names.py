@@ -7,14 +7,15 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from toolschema.findings.problem import VENDOR, Problem
-from toolschema.targets.profile import CONSEQUENCE, SEVERITY_AS_IS, Fact, Profile, Status
+from toolschema.diagnostics import Diagnostic
+from toolschema.rule_names import RuleName
+from toolschema.targets.target import SEVERITY_AS_IS, Fact, Status, Target
 from toolschema.values import KeyPath
-from toolschema.wording import named, unused_name
+from toolschema.wording import join_code, unused_name
 
 Kind: TypeAlias = Literal["tool", "argument"]
 _LENGTH_LIMIT = {"tool": "name-length", "argument": "argument-length"}
-_RULE = {"tool": "invalid-name", "argument": "invalid-property-name"}
+_RULE = {"tool": RuleName.INVALID_NAME, "argument": RuleName.INVALID_PROPERTY_NAME}
 _SUFFIX_ROOM = 12
 
 
@@ -24,35 +25,38 @@ class Objection(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def objection(name: str, kind: Kind, profile: Profile) -> Objection | None:
+def objection(name: str, kind: Kind, target: Target) -> Objection | None:
     """The gravest thing that the target has against `name`."""
     found = [
         Objection(fact.status, cause)
-        for fact in (*profile.about("names", kind), *profile.about("limits", _LENGTH_LIMIT[kind]))
+        for fact in (
+            *target.facts_for("names", kind),
+            *target.facts_for("limits", _LENGTH_LIMIT[kind]),
+        )
         if fact.status in SEVERITY_AS_IS
         for cause in _causes(name, fact)
     ]
     return min(found, key=lambda each: each.status != "refused") if found else None
 
 
-def name_problem(name: str, kind: Kind, path: KeyPath, profile: Profile) -> Problem | None:
-    found = objection(name, kind, profile)
+def name_diagnostic(name: str, kind: Kind, path: KeyPath, target: Target) -> Diagnostic | None:
+    found = objection(name, kind, target)
     if found is None:
         return None
-    message = profile.reworded(f"`{name}` {found.cause}, so {VENDOR} {CONSEQUENCE[found.status]}")
+    message = f"`{name}` {found.cause}, so {target.vendor} {target.consequence(found.status)}"
     help = "rename it" + (", or convert with --reshape" if found.status == "refused" else "")
-    return Problem(path, message, help, severity=SEVERITY_AS_IS[found.status], rule=_RULE[kind])
+    return Diagnostic(path, message, help, severity=SEVERITY_AS_IS[found.status], rule=_RULE[kind])
 
 
-def allowed_name(name: str, kind: Kind, profile: Profile, taken: Container[str]) -> str:
+def allowed_name(name: str, kind: Kind, target: Target, taken: Container[str]) -> str:
     """The nearest name that the target allows and that is not taken."""
     name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    for fact in profile.about("names", kind):
+    for fact in target.facts_for("names", kind):
         if "characters" in fact.detail:
             name = re.sub(f"[^{fact.detail['characters']}]+", "_", name).rstrip("_") or "_"
         if "first" in fact.detail and not re.match(f"[{fact.detail['first']}]", name):
             name = f"_{name}"
-    for fact in profile.about("limits", _LENGTH_LIMIT[kind])[:1]:
+    for fact in target.facts_for("limits", _LENGTH_LIMIT[kind])[:1]:
         free = unused_name(name, taken)
         if len(free) > fact.detail["most"]:
             name = f"{name[: fact.detail['most'] - _SUFFIX_ROOM]}_{zlib.crc32(name.encode()):08x}"
@@ -67,6 +71,6 @@ def _causes(name: str, fact: Fact) -> Iterator[str]:
         yield "is a reserved name on some models"
     if "characters" in detail and not re.fullmatch(f"[{detail['characters']}]+", name):
         others = dict.fromkeys(re.findall(f"[^{detail['characters']}]", name))
-        yield f"contains {named(others).replace('` `', 'a space')}" if others else "is empty"
+        yield f"contains {join_code(others).replace('` `', 'a space')}" if others else "is empty"
     elif "first" in detail and not re.match(f"[{detail['first']}]", name):
         yield f"starts with `{name[:1]}`"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from toolschema.fix import Fix, Put
 from toolschema.lint.prose.arguments import argument_notes
 from toolschema.schema.model import Parameter
 from toolschema.schema.node import Node
-from toolschema.source.edit import Fix, Put
 from toolschema.spec.model import Tool
 from toolschema.values import Json
 

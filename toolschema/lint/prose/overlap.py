@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from toolschema.lint.prose.job import Job
 from toolschema.lint.prose.likeness import overlap
-from toolschema.lint.prose.substance import is_placeholder
+from toolschema.lint.prose.signature import ToolSignature
 from toolschema.lint.prose.thesaurus import Thesaurus
+from toolschema.lint.prose.vagueness import is_placeholder
 from toolschema.spec.model import Tool
 
 _MOST_CANDIDATES = 10  # for one pair of senses; only generated sets come near it
@@ -23,7 +23,7 @@ class Group(NamedTuple):
 
 def overlapping(tools: Sequence[Tool], thesaurus: Thesaurus) -> Iterator[Group]:
     twins = {group[0]: group for group in _by_description(tools, thesaurus)}
-    for jobs in _by_job([Job(tool, thesaurus) for tool in twins]):
+    for jobs in _by_job([ToolSignature(tool, thesaurus) for tool in twins]):
         members = [tool for job in jobs for tool in twins[job.tool]]
         if len(members) > 1:
             yield Group(members, jobs[0].phrase if len(jobs) > 1 else "")
@@ -44,14 +44,14 @@ def _by_description(tools: Iterable[Tool], thesaurus: Thesaurus) -> Iterator[lis
             yield group
 
 
-def _by_job(jobs: Sequence[Job]) -> list[list[Job]]:
+def _by_job(jobs: Sequence[ToolSignature]) -> list[list[ToolSignature]]:
     """Every job, with the first earlier one that it overlaps.
 
     In an overlap each tool knows every word of the other's gist, the rarest included. So a group
     is filed under (its rarest, each that it knows), and a job looks under the reverse.
     """
     frequency = Counter(sense for job in jobs for sense in job.known)
-    groups: list[list[Job]] = []
+    groups: list[list[ToolSignature]] = []
     index: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for job in jobs:
         topic = map(job.thesaurus.meaning, job.gist)

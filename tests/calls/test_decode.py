@@ -1,0 +1,138 @@
+import copy
+import json
+import pickle
+
+import pytest
+
+import toolschema
+from tests.recorded import converted
+from tests.support import obj, tool
+from toolschema import Call, InvalidCall
+from toolschema.schema import patterns
+
+TEXT, COUNT = {"type": "string"}, {"type": "integer"}
+AWKWARD = obj(
+    ["well id"],
+    **{"well id": {"type": "string", "maxLength": 3}},
+    depths={"type": "object", "additionalProperties": {**COUNT, "maximum": 5}},
+    owner={"type": ["string", "null"]},
+    extra={},
+)
+
+
+def probe(parameters, target="openai", name="probe"):
+    return toolschema.load(tool(name, parameters=parameters)).convert(target, reshape=True)
+
+
+def message(conversion, arguments, name="probe"):
+    with pytest.raises(InvalidCall) as raised:
+        conversion.decode(name, arguments)
+    return str(raised.value).removeprefix(f"Invalid arguments for `{name}`: ")
+
+
+@pytest.mark.parametrize("nothing", [None, "", " \n", "null", "{}", {}])
+def test_the_ways_to_send_no_arguments(nothing):
+    assert probe(obj()).decode("probe", nothing, 7) == Call("probe", {}, 7)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ('{"query": "la', "the arguments must be valid JSON (Unterminated string"),
+        ('{"query": "a", "limit": NaN}', "the arguments must be valid JSON"),
+        ({"query": "a", "limit": float("inf")}, "the arguments must be valid JSON"),
+        pytest.param("[" * 100_000, "the arguments must be valid JSON", id="deep"),
+        ("[]", "the arguments must be a JSON object, not []."),
+        ({}, "`query` is required."),
+        ({"query": None}, "`query` must be a string, not null."),
+        ({"query": 1, "limit": 0}, "`query` must be a string, not 1; `limit` must be at least 1"),
+    ],
+)
+def test_a_model_is_told_what_is_wrong(arguments, cause):
+    assert message(converted("openai-strict"), arguments, "search_tickets").startswith(cause)
+
+
+def test_a_long_list_of_causes_is_cut():
+    assert message(probe(obj("abcdefg")), {}).endswith("`e` is required; and more.")
+
+
+def test_whole_floats_are_integers_only_where_the_schema_says_so():
+    conversion = probe(obj(n=COUNT, all={"type": "array", "items": COUNT}, x={"type": "number"}))
+    call = conversion.decode("probe", {"n": 3.0, "all": [1.0], "x": 2.0})
+    assert json.dumps(call.arguments) == '{"n": 3, "all": [1], "x": 2.0}'
+
+
+def test_nothing_is_filled_in_dropped_or_shared():
+    arguments = {"query": "a", "opened_after": "last week", "unnamed": [1]}
+    call = converted("gemini").decode("search_tickets", arguments)
+    assert call.arguments == arguments
+    assert call.arguments["unnamed"] is not arguments["unnamed"]
+
+
+def test_only_openai_strict_has_nulls_to_remove():
+    arguments = {"query": "a", "limit": None}
+    assert converted("openai-strict").decode("search_tickets", arguments).arguments == {
+        "query": "a"
+    }
+    assert "not null" in message(converted("openai"), arguments, "search_tickets")
+
+
+def test_a_reshaped_call_goes_there_and_back():
+    conversion = probe(AWKWARD, "openai-strict", "wells.probe")
+    arguments = {"well id": "w1", "depths": {"may": 2}, "owner": None, "extra": [1]}
+    before = copy.deepcopy(arguments)
+    sent = conversion.encode("wells.probe", arguments, "1")
+    reshaped = {"depths": [{"key": "may", "value": 2}], "owner": {"value": None}, "extra": "[1]"}
+    assert sent == Call("wells_probe", {"well id": "w1", **reshaped}, "1")
+    assert conversion.decode(sent.name, sent.arguments, sent.id) == Call("wells.probe", before, "1")
+    assert arguments == before
+
+
+@pytest.mark.parametrize(
+    ("target", "arguments", "cause"),
+    [
+        ("anthropic", {}, "`well_id` is required."),
+        ("anthropic-strict", {"well_id": "long"}, "`well_id` must have at most 3"),
+        ("gemini", {"well id": "w", "depths": 1}, "`depths` must be an array, not 1."),
+        ("gemini", {"well id": "w", "extra": "{"}, "`extra` must be valid JSON"),
+        (
+            "openai-strict",
+            {"well id": "w", "depths": [{"key": "may", "value": 9}]},
+            "`depths[0].value` must be at most 5, not 9.",
+        ),
+        (
+            "openai-strict",
+            {"well id": "w", "owner": {"value": 1}},
+            "`owner.value` must be a string or null, not 1.",
+        ),
+    ],
+)
+def test_complaints_use_the_names_and_shapes_that_the_model_saw(target, arguments, cause):
+    assert message(probe(AWKWARD, target), arguments).startswith(cause)
+
+
+def test_encoding_complains_in_the_sources_terms():
+    with pytest.raises(InvalidCall, match=r"for `wells\.probe`: `well id` is required"):
+        probe(AWKWARD, "anthropic", "wells.probe").encode("wells.probe", {})
+
+
+def test_a_pattern_that_runs_too_long_spoils_only_the_call(monkeypatch):
+    monkeypatch.setattr(patterns, "_SECONDS", 0.01)
+    conversion = probe(obj(code={**TEXT, "pattern": "^(a|aa)+$"}))
+    assert "^(a|aa)+$" in message(conversion, {"code": "a" * 80 + "b"})
+
+
+def test_arguments_too_deep_to_check():
+    definitions = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}, TEXT]} for n in range(20)}
+    definitions["d20"] = {"type": "array", "items": {"$ref": "#/$defs/d0"}}
+    conversion = probe({**obj(tree={"$ref": "#/$defs/d0"}), "$defs": definitions}, "mcp")
+    deep = '{"tree": ' + "[" * 90 + "]" * 90 + "}"
+    assert message(conversion, deep) == "they are nested too deeply to check."
+
+
+def test_an_invalid_call_is_as_it_came_and_survives_pickling():
+    with pytest.raises(InvalidCall) as raised:
+        probe(AWKWARD, name="wells.probe").decode("wells_probe", "{", 7)
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.name, error.arguments, error.id) == ("wells_probe", "{", 7)
+    assert str(error) == error.message == str(raised.value)

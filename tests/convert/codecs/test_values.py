@@ -1,0 +1,77 @@
+import pytest
+
+import toolschema
+from tests.convert.lowered import converted, holding
+from tests.schema.flow import data
+from toolschema.convert.codecs.values import (
+    CodecError,
+    Items,
+    JsonStringCodec,
+    Member,
+    Members,
+    Pairs,
+    Wrapped,
+)
+
+OPEN = Members({"a": Member("a")}, rest=Member("rest", Pairs()))
+
+
+@pytest.mark.parametrize(
+    "codec", [Items(JsonStringCodec()), Pairs(), Wrapped(), OPEN, JsonStringCodec()]
+)
+def test_what_has_another_form_is_passed_on(codec):
+    assert codec.decode(7) == 7
+
+
+@pytest.mark.parametrize("codec", [Items(JsonStringCodec()), Pairs(), OPEN])
+def test_null_beside_a_container_is_sent_as_it_is(codec):
+    assert codec.encode(None) is None
+
+
+@pytest.mark.parametrize(
+    ("codec", "sent", "start"),
+    [
+        (Items(JsonStringCodec()), "['1', '{']", "`[1]` must be valid JSON (Expecting"),
+        (JsonStringCodec(), "'NaN'", "it must be valid JSON ("),
+        (Pairs(), "[{key: 1, value: 1}]", "`[0]` must have a string `key` and a `value`"),
+        (Pairs(), "[{key: a, value: 1}, {key: a, value: 2}]", "it has the key `a` twice"),
+        (OPEN, "{rest: 5}", "`rest` must be a list of key/value pairs"),
+        (OPEN, "{a: 1, rest: [{key: a, value: 2}]}", "`rest` repeats the key `a`"),
+    ],
+)
+def test_what_cannot_be_decoded_is_named(codec, sent, start):
+    with pytest.raises(CodecError) as raised:
+        codec.decode(data(sent))
+    assert raised.value.violations[0].sentence("it").startswith(start)
+
+
+def union(first, second):
+    branches = [f"{{type: object, properties: {members}}}" for members in (first, second)]
+    return converted(holding(f"{{anyOf: [{', '.join(branches)}]}}"), "openai-strict")
+
+
+def test_a_union_is_decoded_by_its_tag_also_when_the_model_strays():
+    conversion = union(
+        "{k: {const: a}, x: {type: string}, y: {type: string}}, required: [k]",
+        "{k: {const: b}, x: {type: 'null'}}, required: [k, x]",
+    )
+    for sent, call in [
+        ("{k: a, x: null, y: null}", "{k: a}"),
+        ("{k: b, x: null}", "{k: b, x: null}"),
+        ("{k: a, x: null}", "{k: a}"),
+    ]:
+        assert conversion.decode("probe", {"v": data(sent)}).arguments == {"v": data(call)}
+    assert conversion.encode("probe", data("{v: {k: a}}")).arguments == data(
+        "{v: {k: a, x: null, y: null}}"
+    )
+    assert conversion.encode("probe", data("{v: {k: b, x: null}}")).arguments == data(
+        "{v: {k: b, x: null}}"
+    )
+    with pytest.raises(toolschema.InvalidCall):
+        conversion.decode("probe", {"v": {"k": "c"}})
+
+
+def test_branches_may_look_alike_if_every_null_is_an_absent_field():
+    conversion = union("{x: {type: string}}", "{x: {type: array, items: {type: integer}}}")
+    for sent, call in [({"x": None}, {}), ({"x": [1]}, {"x": [1]})]:
+        assert conversion.decode("probe", {"v": sent}).arguments == {"v": call}

@@ -1,0 +1,124 @@
+import os
+
+import pytest
+
+from tests.workspace import BARE, CLEAN
+from toolschema.cli.inputs import load_specs
+from toolschema.errors import InputError
+from toolschema.project.config.model import Config
+
+
+def files(project, *arguments):
+    return [file for file, _ in project.found("--select", "missing-description", *arguments)]
+
+
+def test_without_paths_the_conventional_names_are_taken(project):
+    taken = ["TOOLS.YML", "tools.yaml", "agents/my agent.tools.yaml"]
+    for name in [*taken, "other.yaml", "node_modules/a/tools.yaml", ".venv/tools.yaml"]:
+        project.write(name, BARE)
+    assert files(project) == taken
+
+
+def test_without_paths_or_tools_it_fails(project):
+    assert "found no tools.yaml here" in project.run("lint").stderr
+    project.write("tools.yaml", "tools: [hammer]")
+    result = project.run("lint")
+    assert result.exit_code == 2
+    assert result.stderr.splitlines()[-1].startswith("error: tools.yaml: no tools found")
+
+
+def test_a_folder_is_swept_and_files_without_tools_are_skipped(project):
+    project.write("tools/a.YAML", BARE)
+    project.write("tools/deep/b.yml", BARE)
+    project.write("tools/package.json", {"name": "app", "description": "App.", "version": "1"})
+    project.write("tools/empty.yaml", "")
+    project.write("tools/notes.txt", BARE)
+    assert files(project, "tools") == ["tools/a.YAML", "tools/deep/b.yml"]
+    assert project.run("lint", "tools").stderr == ""
+
+
+def test_a_swept_file_that_does_not_parse_fails_only_if_it_may_hold_tools(project):
+    project.write("tools/a.yaml", CLEAN)
+    project.write("tools/tsconfig.json", '{"strict": true,}')
+    result = project.run("lint", "tools")
+    assert result.exit_code == 0
+    assert result.stderr.startswith("skipped tools/tsconfig.json:1:")
+    for broken in ('{"name": "a", "description": "b",}', '{"tools": [,'.encode("utf-16")):
+        project.write("tools/b.json", broken)
+        assert project.run("lint", "tools").exit_code == 2
+
+
+def test_a_dead_link_in_a_folder_is_reported_and_a_pipe_is_not_opened(project, tmp_path):
+    project.write("a.yaml", CLEAN)
+    os.mkfifo("pipe.json")
+    (tmp_path / "b.yaml").symlink_to("gone.yaml")
+    assert project.run("lint", ".").stderr.startswith("error: b.yaml: cannot read it")
+
+
+def test_a_folder_that_cannot_be_listed_is_reported(project, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    stderr = project.run("lint", ".").stderr
+    monkeypatch.undo()
+    assert stderr == "error: .: cannot read it: Permission denied\n"
+
+
+def test_a_folder_without_tools_fails(project):
+    project.write("tools/ci.yaml", "jobs: {}")
+    result = project.run("lint", "tools")
+    assert result.exit_code == 2
+    assert result.stderr.startswith("error: tools: no tools found")
+
+
+def test_a_file_is_read_once_however_it_is_named(project):
+    project.write("tools.yaml", BARE)
+    assert files(project, "tools.yaml", "./tools.yaml", ".") == ["tools.yaml"]
+    assert project.run("lint", "gone.yaml", "gone.yaml").stderr.count("\n") == 1
+
+
+def test_config_files_exclude_and_outputs(project):
+    for name in ("specs/a.yaml", "specs/x/b.yaml", "specs/old/c.yaml", "specs/out.yaml", "d.yaml"):
+        project.write(name, BARE)
+    project.write(
+        "toolschema.toml",
+        """
+        files = ["specs/**/*.yaml"]
+        exclude = ["specs/old"]
+        build = [{to = "mcp", output = "specs/out.yaml"}]
+        """,
+    )
+    assert files(project) == files(project, "specs") == ["specs/a.yaml", "specs/x/b.yaml"]
+    assert files(project, "specs/old/c.yaml") == ["specs/old/c.yaml"]
+    assert files(project, "--hook", "specs/old/c.yaml", "specs/out.yaml", "d.yaml") == ["d.yaml"]
+
+
+@pytest.mark.parametrize("pattern", ["gone.yaml", "*.yml", "gone/*.yaml"])
+def test_a_pattern_that_leads_nowhere_fails(project, pattern):
+    project.write("tools.yaml", CLEAN)
+    project.write("toolschema.toml", f'files = ["tools.yaml", "{pattern}"]')
+    result = project.run("lint")
+    assert result.exit_code == 2
+    assert result.stderr.startswith(f"error: {pattern.split('/')[0]}: ")
+
+
+def test_the_hook_says_when_it_checked_nothing(project):
+    project.write("tools/ci.yaml", "jobs: {}")
+    result = project.run("lint", "--hook", "tools/ci.yaml")
+    assert (result.exit_code, result.output) == (0, "No tools to check in 1 file.\n")
+
+
+def test_under_the_hook_a_file_that_the_config_names_must_hold_tools(project):
+    project.write("tools.yaml", CLEAN.replace("tools:", "tols:"))
+    result = project.run("lint", "--hook", "tools.yaml")
+    assert (result.exit_code, "did you mean `tools`?" in result.stderr) == (0, True)
+    project.write("toolschema.toml", "files = ['tools.yaml']")
+    assert project.run("lint", "--hook", "tools.yaml").exit_code == 2
+
+
+def test_load_specs_raises_the_first_error(project):
+    project.write("tools.yaml", CLEAN)
+    assert [spec.tools[0].name for spec in load_specs([], Config())] == ["measure_well"]
+    with pytest.raises(InputError, match=r"^gone\.yaml: cannot read it"):
+        load_specs(["tools.yaml", "gone.yaml"], Config())

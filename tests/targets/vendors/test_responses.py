@@ -1,0 +1,156 @@
+"""Finding the calls in each vendor's response."""
+
+from itertools import permutations
+
+import pytest
+
+from tests.recorded import COMPLAINT, converted, recorded
+from toolschema import Call, InputError, InvalidCall
+from toolschema.targets.vendors.shapes import CUT_OFF, MALFORMED
+
+IDS = {
+    "openai": ["call_1", "call_2"],
+    "openai-responses": ["call_1", "call_2"],
+    "anthropic": ["toolu_1", "toolu_2"],
+    "gemini": ["fn_1", "fn_2"],
+    "bedrock": ["tooluse_1", "tooluse_2"],
+    "ollama": [None, None],
+}
+FUNCTION = {"name": "get_ticket", "arguments": '{"ticket_id": "T-1"}'}
+
+
+def calls(vendor, response):
+    # The OpenAI recordings have strict mode's nulls.
+    return converted(vendor + "-strict" * vendor.startswith("openai")).calls(response)
+
+
+def changed(vendor, path, value):
+    holder = response = recorded(vendor)
+    for step in path[:-1]:
+        holder = holder[step]
+    holder[path[-1]] = value
+    return response
+
+
+def paths(value):
+    steps = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
+    for step in steps:
+        yield (step,)
+        yield from ((step, *path) for path in paths(value[step]))
+
+
+@pytest.mark.parametrize("vendor", IDS)
+def test_a_bad_call_does_not_hide_a_good_one(vendor):
+    response = recorded(vendor)
+    good, bad = calls(vendor, response)
+    assert good == Call("search_tickets", {"query": "late delivery", "limit": 3}, IDS[vendor][0])
+    assert (str(bad), bad.id) == (COMPLAINT, IDS[vendor][1])
+    assert response == recorded(vendor)
+
+
+@pytest.mark.parametrize(
+    ("vendor", "response"),
+    [
+        ("openai", {"choices": []}),
+        ("openai", {"choices": [{"message": {"role": "assistant", "tool_calls": None}}]}),
+        ("openai", {"tool_calls": [{"id": "1", "type": "custom", "custom": {"name": "sql"}}]}),
+        ("openai-responses", {"output": [{"type": "custom_tool_call"}, {"type": "message"}]}),
+        ("anthropic", {"role": "assistant", "content": "Hello."}),
+        ("anthropic", {"content": [{"type": "server_tool_use", "name": "web_search"}]}),
+        ("gemini", {"candidates": [{"finishReason": "SAFETY"}]}),
+        ("gemini", {"candidates": [{"content": {"parts": [{"functionCall": None}]}}]}),
+        ("bedrock", {"content": [{"toolUse": {"name": "search", "type": "server_tool_use"}}]}),
+        ("ollama", {"message": {"role": "assistant", "content": "Hello."}}),
+        ("mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}),
+    ],
+)
+def test_a_turn_without_calls_of_ours(vendor, response):
+    assert calls(vendor, response) == []
+
+
+@pytest.mark.parametrize("vendor", [*IDS, "mcp"])
+@pytest.mark.parametrize(
+    "response",
+    [None, "Hello.", {}, [], {"error": {"message": "Overloaded"}}, {"choices": [{"delta": {}}]}],
+)
+def test_what_is_no_response_is_refused(vendor, response):
+    with pytest.raises(InputError, match="not a whole response"):
+        calls(vendor, response)
+
+
+@pytest.mark.parametrize(("vendor", "other"), [*permutations(list(IDS)[:5], 2)])
+def test_another_vendors_response_is_refused(vendor, other):
+    with pytest.raises(InputError):
+        calls(vendor, recorded(other))
+
+
+@pytest.mark.parametrize(
+    ("vendor", "message", "other"),
+    [
+        ("anthropic", recorded("bedrock")["output"]["message"], "Bedrock"),
+        ("anthropic", recorded("ollama")["message"], "Chat Completions"),
+        ("bedrock", recorded("anthropic"), "Anthropic"),
+        ("openai", recorded("gemini")["candidates"][0]["content"], "Gemini"),
+    ],
+)
+def test_so_is_a_message_that_looks_like_the_vendors_own(vendor, message, other):
+    with pytest.raises(InputError, match=f"has calls from {other}, but"):
+        calls(vendor, message)
+
+
+@pytest.mark.parametrize(
+    ("vendor", "path", "value"),
+    [
+        ("openai", ("choices", 0, "finish_reason"), "length"),
+        ("openai-responses", ("output", 2, "status"), "incomplete"),
+        ("anthropic", ("stop_reason",), "max_tokens"),
+        ("anthropic", ("stop_reason",), "model_context_window_exceeded"),
+        ("bedrock", ("stopReason",), "max_tokens"),
+    ],
+)
+def test_only_the_last_call_is_cut_off(vendor, path, value):
+    first, last = calls(vendor, changed(vendor, path, value))
+    assert isinstance(first, Call)
+    assert (str(last), last.name, last.id) == (CUT_OFF, "tag_ticket", IDS[vendor][1])
+
+
+def test_a_call_is_whole_if_the_text_after_it_was_cut_off():
+    blocks = [recorded("anthropic")["content"][1], {"type": "text", "text": "Then I wi"}]
+    [call] = calls("anthropic", {"content": blocks, "stop_reason": "max_tokens"})
+    assert isinstance(call, Call)
+
+
+@pytest.mark.parametrize(
+    ("vendor", "response"),
+    [
+        ("gemini", {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}),
+        ("gemini", {"candidates": [{"finish_reason": "UNEXPECTED_TOOL_CALL"}]}),
+        ("bedrock", {"output": {"message": {"content": []}}, "stopReason": "malformed_tool_use"}),
+    ],
+)
+def test_a_call_that_the_vendor_withheld(vendor, response):
+    assert [str(call) for call in calls(vendor, response)] == [MALFORMED]
+
+
+def test_the_deprecated_function_call():
+    [call] = calls("openai", {"role": "assistant", "function_call": FUNCTION})
+    assert call == Call("get_ticket", {"ticket_id": "T-1"})
+
+
+def test_only_the_first_choice_is_read():
+    first = {"message": {"tool_calls": [{"id": "1", "function": FUNCTION}]}}
+    found = calls("openai", {"choices": [first, *recorded("openai")["choices"]]})
+    assert [call.name for call in found] == ["get_ticket"]
+
+
+@pytest.mark.parametrize("vendor", IDS)
+def test_any_field_may_hold_anything(vendor):
+    for path in paths(recorded(vendor)):
+        for value in (None, 7, "", [None], {}, float("nan")):
+            try:
+                found = calls(vendor, changed(vendor, path, value))
+            except InputError:
+                assert len(path) <= 3  # only damage to the outer layers hides every call
+                continue
+            answers = [call if isinstance(call, InvalidCall) else (call, "ok") for call in found]
+            assert bool(converted(vendor).results(answers)) == bool(found)

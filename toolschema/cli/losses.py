@@ -1,0 +1,76 @@
+"""What a conversion changed, a line for each thing: place, effect, tool and cause."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from toolschema.diagnostics import Effect
+from toolschema.findings import Finding
+from toolschema.render.colour import Paint
+from toolschema.render.escape import printable
+from toolschema.render.location import format_location
+from toolschema.wording import pluralize
+
+LOSSES = ("loosened", "fallback", "refused")
+_MOST_NOTES = 3
+_MOST_OF_A_RULE = 3
+_MOST_WARNINGS = 10
+_OUTCOMES = {
+    "exact": "exact",
+    "reshaped": "reshaped",
+    "loosened": "loosened",
+    "fallback": "fell back",
+    "refused": "left out",
+}
+
+
+def render(findings: Sequence[Finding], paint: Paint, verbose: bool) -> list[str]:
+    """In short: every error, and the first few warnings and losses, but no exact rewrite."""
+    if verbose:
+        return _lines(findings, paint)
+    errors = [f for f in findings if f.severity == "error"]
+    warnings = [f for f in findings if f.severity == "warning"]
+    notes = [f for f in findings if f.severity == "note" and f.effect != Effect.EXACT]
+    shown = [*notes[:_MOST_NOTES], *_first_of_each_rule(warnings)[:_MOST_WARNINGS], *errors]
+    lines = _lines(shown, paint)
+    if hidden := len(errors) + len(warnings) + len(notes) - len(shown):
+        lines.append(paint(f"and {hidden:,} more (`convert --verbose` lists all)", "faint"))
+    return lines
+
+
+def summary(outcomes: Iterable[str], target: str) -> str:
+    """From what became of each tool."""
+    counts = Counter(outcomes)
+    parts = [f"{counts[name]:,} {words}" for name, words in _OUTCOMES.items() if counts[name]]
+    converted = pluralize(counts.total() - counts["refused"], "tool")
+    return f"Converted {converted} for {printable(target)}: {', '.join(parts)}."
+
+
+def _first_of_each_rule(findings: Iterable[Finding]) -> list[Finding]:
+    """So that one cause, such as a spent budget, does not crowd out the others."""
+    seen: Counter[str] = Counter()
+    first = []
+    for finding in findings:
+        seen[finding.rule] += 1
+        if seen[finding.rule] <= _MOST_OF_A_RULE:
+            first.append(finding)
+    return first
+
+
+def _lines(findings: Iterable[Finding], paint: Paint) -> list[str]:
+    """A remedy that a run of findings shares stands once, after the last of them."""
+    lines = []
+    for remedy, run in groupby(findings, lambda f: f.severity != "note" and f.help):
+        lines += [_line(finding, paint) for finding in run]
+        if remedy:
+            lines.append(f"  {paint('help:', 'faint')} {printable(remedy)}")
+    return lines
+
+
+def _line(finding: Finding, paint: Paint) -> str:
+    label = paint(f"{finding.effect or finding.severity}:", finding.severity)
+    tool = f" {printable(finding.tool)}:" if finding.tool else ""
+    return (
+        f"{paint(format_location(finding) + ':', 'strong')} {label}{tool} "
+        f"{printable(finding.message)}"
+    )

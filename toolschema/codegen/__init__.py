@@ -1,0 +1,1 @@
+"""Generating source code from a conversion."""

@@ -1,0 +1,224 @@
+"""The two-way mappings between a call as the source has it and as the model sends it.
+
+A codec passes on whatever does not have the form it expects. The source schema has the last word.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+from toolschema.errors import Error, InputError
+from toolschema.files.read import document_from_data
+from toolschema.schema.validate import Violation
+from toolschema.values import Json, compact
+
+# fills: sends null for what is absent.   keeps-null: sends a null that is meant.
+Trait: TypeAlias = Literal["fills", "keeps-null", "reshapes"]
+
+
+class CodecError(Error):
+    def __init__(self, *violations: Violation) -> None:
+        super().__init__(*violations)
+        self.violations = violations
+
+
+class Codec:
+    """By itself, the codec that changes nothing."""
+
+    def encode(self, value: Json) -> Json:
+        return value
+
+    def decode(self, value: Json) -> Json:
+        return value
+
+    def traits(self) -> set[Trait]:
+        return set()
+
+    def below(self) -> Iterable["Codec"]:
+        return ()
+
+
+IDENTITY = Codec()
+
+
+def all_traits(codec: Codec) -> set[Trait]:
+    found: set[Trait] = set()
+    pending, seen = [codec], set()
+    while pending:
+        if id(current := pending.pop()) not in seen:
+            seen.add(id(current))
+            found |= current.traits()
+            pending += current.below()
+    return found
+
+
+def plain_copy(value: object, is_text: bool = False) -> Json:
+    """A private JSON copy of a value, or the value that JSON text stands for."""
+    try:
+        return document_from_data(json.loads(str(value)) if is_text else value).value
+    except InputError as error:
+        cause = error.cause
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    raise CodecError(Violation((), f"must be valid JSON ({cause})"))
+
+
+def _decode_at(step: str | int, codec: Codec, value: Json) -> Json:
+    try:
+        return codec.decode(value)
+    except CodecError as error:
+        path, message = error.violations[0]
+        raise CodecError(Violation((step, *path), message)) from None
+
+
+class JsonStringCodec(Codec):
+    """Any value, as JSON text."""
+
+    def encode(self, value: Json) -> Json:
+        return compact(value)
+
+    def decode(self, value: Json) -> Json:
+        return plain_copy(value, is_text=True) if isinstance(value, str) else value
+
+    def traits(self) -> set[Trait]:
+        return {"reshapes"}
+
+
+@dataclass(eq=False)
+class DelegatingCodec(Codec):
+    """Hands over to another codec. For a definition, that is set once it has been lowered."""
+
+    inner: Codec = IDENTITY
+
+    def encode(self, value: Json) -> Json:
+        return self.inner.encode(value)
+
+    def decode(self, value: Json) -> Json:
+        return self.inner.decode(value)
+
+    def below(self) -> Iterable[Codec]:
+        return (self.inner,)
+
+
+class Items(DelegatingCodec):
+    def encode(self, value: Json) -> Json:
+        return [*map(self.inner.encode, value)] if isinstance(value, list) else value
+
+    def decode(self, value: Json) -> Json:
+        if not isinstance(value, list):
+            return value
+        return [_decode_at(index, self.inner, item) for index, item in enumerate(value)]
+
+
+class Wrapped(DelegatingCodec):
+    """A value as `{"value": ...}`, so that a null inside differs from the null for "absent"."""
+
+    def encode(self, value: Json) -> Json:
+        return {"value": self.inner.encode(value)}
+
+    def decode(self, value: Json) -> Json:
+        is_wrapped = isinstance(value, dict) and value.keys() == {"value"}
+        return self.inner.decode(value["value"] if is_wrapped else value)
+
+    def traits(self) -> set[Trait]:
+        return {"reshapes"}
+
+
+class Pairs(DelegatingCodec):
+    """A map, as a list of `{"key": ..., "value": ...}`."""
+
+    def encode(self, value: Json) -> Json:
+        if not isinstance(value, dict):
+            return value
+        return [{"key": key, "value": self.inner.encode(member)} for key, member in value.items()]
+
+    def decode(self, value: Json) -> Json:
+        if not isinstance(value, list):
+            return value
+        members = {}
+        for index, pair in enumerate(value):
+            if not _is_pair(pair):
+                raise CodecError(Violation((index,), "must have a string `key` and a `value`"))
+            if pair["key"] in members:
+                raise CodecError(Violation((), f"has the key `{pair['key']}` twice"))
+            members[pair["key"]] = _decode_at(pair["key"], self.inner, pair["value"])
+        return members
+
+    def traits(self) -> set[Trait]:
+        return {"reshapes"}
+
+
+def _is_pair(pair: Json) -> bool:
+    is_shaped = isinstance(pair, dict) and pair.keys() == {"key", "value"}
+    return is_shaped and isinstance(pair["key"], str)
+
+
+class Member(NamedTuple):
+    sent_as: str
+    codec: Codec = IDENTITY
+    null_is_absent: bool = False
+    keeps_null: bool = False
+
+
+@dataclass(eq=False)
+class Members(Codec):
+    """An object. `rest` is the list of pairs that carries the keys it does not name."""
+
+    members: dict[str, Member]
+    rest: Member | None = None
+
+    @cached_property
+    def _source_names(self) -> dict[str, str]:
+        return {member.sent_as: name for name, member in self.members.items()}
+
+    def encode(self, value: Json) -> Json:
+        if not isinstance(value, dict):
+            return value
+        sent: dict[str, Json] = {}
+        for name, member in self.members.items():
+            if name in value:
+                sent[member.sent_as] = member.codec.encode(value[name])
+            elif member.null_is_absent:
+                sent[member.sent_as] = None
+        others = {name: other for name, other in value.items() if name not in self.members}
+        if self.rest is None:
+            return others | sent if others else sent
+        if others or self.rest.null_is_absent:
+            sent[self.rest.sent_as] = self.rest.codec.encode(others)
+        return sent
+
+    def decode(self, value: Json) -> Json:
+        if not isinstance(value, dict):
+            return value
+        decoded: dict[str, Json] = {}
+        for key, sent in value.items():
+            if (name := self._source_names.get(key)) is None:
+                decoded.setdefault(key, sent)
+            elif sent is not None or not self.members[name].null_is_absent:
+                decoded[name] = _decode_at(key, self.members[name].codec, sent)
+        return self._with_rest(decoded, self.rest) if self.rest else decoded
+
+    def _with_rest(self, decoded: dict[str, Json], rest: Member) -> dict[str, Json]:
+        others = _decode_at(rest.sent_as, rest.codec, decoded.pop(rest.sent_as, None) or [])
+        if not isinstance(others, dict):
+            raise CodecError(Violation((rest.sent_as,), "must be a list of key/value pairs"))
+        for name in others:
+            if name in decoded:
+                raise CodecError(Violation((rest.sent_as,), f"repeats the key `{name}`"))
+        return decoded | others
+
+    def traits(self) -> set[Trait]:
+        found: set[Trait] = {"reshapes"} if self.rest else set()
+        for name, member in self.members.items():
+            if member.sent_as != name:
+                found.add("reshapes")
+            if member.null_is_absent:
+                found.add("fills")
+            if member.keeps_null:
+                found.add("keeps-null")
+        return found
+
+    def below(self) -> Iterable[Codec]:
+        return [member.codec for member in (*self.members.values(), self.rest) if member]

@@ -1,0 +1,1 @@
+"""Lowering: rewriting a schema with only the constructs that a target supports."""

@@ -1,0 +1,67 @@
+"""The recursive step: which kind of node this is, and so who lowers it."""
+
+from toolschema.convert.lowering.arrays import lower_array
+from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
+from toolschema.convert.lowering.keywords import always_sent
+from toolschema.convert.lowering.objects import lower_object
+from toolschema.convert.lowering.obstacles import ANY_VALUE, TOO_LARGE, lower_unsupported
+from toolschema.convert.lowering.permissive import lower_permissive
+from toolschema.convert.lowering.references import can_stay, lower_inlined, lower_kept
+from toolschema.convert.lowering.scalars import lower_literals, lower_scalar
+from toolschema.convert.lowering.unions import lower_types, lower_union
+from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, TYPE_SPECIFIC
+from toolschema.schema.node import Node, is_never
+
+_OTHER_TYPES_ONLY = {name: TYPE_SPECIFIC - keywords for name, keywords in BY_TYPE.items()}
+_PLAIN = frozenset({"type", "description", "default"})
+# A tight form takes several steps for some levels of the source, and Python's stack is finite.
+_DEEPEST = 100
+
+
+def lower(lowering: Lowering, node: Node) -> Lowered:
+    # Most nodes are a described scalar, which every target takes as it is.
+    is_scalar = node.get("type") in ("string", "integer", "number", "boolean")
+    if is_scalar and node.keys() <= _PLAIN and node.keys() <= always_sent(lowering.target):
+        return Lowered(node)
+    if lowering.depth > _DEEPEST and lowering.is_restricted:
+        return lower_unsupported(lowering, node, TOO_LARGE)
+    if lowering.is_copy(node):
+        copied = lowering.expand((), lambda: lowering.lower(node))
+        return copied or lower_unsupported(lowering, node, TOO_LARGE)
+    if "$ref" in node or "allOf" in node:
+        if not can_stay(lowering, node):
+            return lower_inlined(lowering, node, _lower_flat)
+        if lowering.is_restricted:
+            return lower_kept(lowering, node)
+    return _lower_flat(lowering, node)
+
+
+def _lower_flat(lowering: Lowering, node: Node) -> Lowered:
+    if not lowering.is_restricted:
+        return lower_permissive(lowering, node)
+    if is_never(node):
+        return UNSATISFIABLE
+    if "enum" in node or "const" in node:
+        return lower_literals(lowering, node)
+    if ("anyOf" in node or "oneOf" in node) and not _only_requires(node):
+        return lower_union(lowering, node)
+    name = node.get("type")
+    if name is None:
+        return lower_unsupported(lowering, node, ANY_VALUE)
+    if isinstance(name, list):
+        return lower_types(lowering, node)
+    if not _OTHER_TYPES_ONLY[name].isdisjoint(node):
+        node = node.without(*_OTHER_TYPES_ONLY[name])
+    if name == "object":
+        return lower_object(lowering, node)
+    return lower_array(lowering, node) if name == "array" else lower_scalar(lowering, node)
+
+
+def _only_requires(node: Node) -> bool:
+    """Whether a union just says which keys to give. Words say that better than copies do."""
+    branches = (*node.get("anyOf", ()), *node.get("oneOf", ()))
+    return (
+        node.get("type") == "object"
+        and bool(node.get("properties"))
+        and all(branch.keys() & CONSTRAINTS == {"required"} for branch in branches)
+    )

@@ -1,0 +1,154 @@
+"""Objects in a tight form: closed, with every key named and perhaps every key required."""
+
+from toolschema.convert.codecs.values import IDENTITY, JsonStringCodec, Member, Members, Wrapped
+from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
+from toolschema.convert.lowering.hints import described
+from toolschema.convert.lowering.keywords import copy_supported_keywords, examples_in
+from toolschema.convert.lowering.maps import closed, lower_map, lower_rest
+from toolschema.convert.lowering.obstacles import (
+    MEANINGFUL_NULL,
+    OPEN_OBJECT,
+    fall_back,
+    note_reshape,
+)
+from toolschema.convert.lowering.unions import with_null
+from toolschema.convert.lowering.widening import declare_all, is_open
+from toolschema.diagnostics import Effect
+from toolschema.fix import Fix, Put
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
+from toolschema.schema.kinds import kinds
+from toolschema.schema.merge import member_of
+from toolschema.schema.node import Keywords, Node, is_never, walk
+from toolschema.schema.subject import subject
+from toolschema.targets.constructs import Construct
+from toolschema.wording import join_code, unused_name
+
+_NAMES_KEYS = frozenset({*IN_PLACE, "dependentRequired"})
+
+
+def lower_object(lowering: Lowering, node: Node) -> Lowered:
+    rest = ("additionalProperties", "unevaluatedProperties")
+    is_closed = any(is_never(node[keyword]) for keyword in rest if keyword in node)
+    is_free_form = not node.get("properties") and not is_closed
+    if not _NAMES_KEYS.isdisjoint(node) and not is_free_form:
+        node = declare_all(node, IN_PLACE, lowering.schema)
+    if is_free_form or (not node.get("properties") and is_open(node)):
+        return lower_map(lowering, node)
+    return lower_members(lowering, node, {})
+
+
+def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lowered:
+    """An object that has named keys, or none at all. `renamed` are the names to send instead."""
+    required = dict.fromkeys(node.get("required", ()))
+    wires: dict[str, Keywords] = {}
+    members: dict[str, Member] = {}
+    declared = node.get("properties", {})
+    for name in declared | required:
+        source = declared.get(name) if "patternProperties" not in node else None
+        source = member_of(node, name) if source is None else source
+        lowered = lowering.lower(source)
+        if lowered is UNSATISFIABLE and name in required:
+            return UNSATISFIABLE
+        if lowered is not UNSATISFIABLE:
+            sent_as = renamed.get(name, name)
+            wires[sent_as], members[name] = _member(
+                lowering, source, lowered, sent_as, name in required
+            )
+    needs_more = node.get("minProperties", 0) > len(wires) and "additionalProperties" not in node
+    rest = _rest(lowering, node, wires) if needs_more or is_open(node) else None
+    if rest is None and "unevaluatedProperties" in node:
+        node = node.without("unevaluatedProperties")  # closing the object says it
+    needed = [members[name].sent_as for name in required]
+    if Construct.OPTIONAL_PROPERTY in lowering.target.unsupported:
+        needed = list(wires)
+    _report(lowering, node, [name for name, member in members.items() if member.null_is_absent])
+    built = {"properties": wires, "required": needed, "additionalProperties": False}
+    if not needed and Construct.OPTIONAL_PROPERTY not in lowering.target.unsupported:
+        node = node.without("required")
+        del built["required"]
+    if rest is None and all(
+        member == (name, IDENTITY, False, False) for name, member in members.items()
+    ):
+        return Lowered(copy_supported_keywords(lowering, node, built))
+    describe_only = [*examples_in(node), *(("minProperties", "maxProperties") if rest else ())]
+    node = node.without("propertyOrdering") if rest or renamed else node
+    return Lowered(
+        copy_supported_keywords(lowering, node, built, describe_only), Members(members, rest)
+    )
+
+
+def _member(
+    lowering: Lowering, source: Node, lowered: Lowered, sent_as: str, is_required: bool
+) -> tuple[Keywords, Member]:
+    wire, codec = lowered
+    if Construct.OPTIONAL_PROPERTY not in lowering.target.unsupported:
+        return wire, Member(sent_as, codec)
+    allows_null = "null" in kinds(source, lowering.schema.definitions)
+    if is_required:
+        return wire, Member(sent_as, codec, keeps_null=allows_null)
+    if allows_null and not isinstance(codec, JsonStringCodec) and not _null_is_default(source):
+        wire, codec = _with_wrapper(lowering, source, lowered)
+    return with_null(lowering, wire), Member(sent_as, codec, null_is_absent=True)
+
+
+def _null_is_default(source: Node) -> bool:
+    """Only the property's own default counts: a definition cannot speak for all that use it."""
+    pieces = walk([source], keywords=("allOf",))
+    return next((piece["default"] for piece in pieces if "default" in piece), False) is None
+
+
+def _with_wrapper(lowering: Lowering, source: Node, lowered: Lowered) -> Lowered:
+    if lowering.reshape:
+        note_reshape(lowering, source, MEANINGFUL_NULL, 'it is sent as {"value": ...}')
+        about = {key: value for key, value in lowered.wire.items() if key == "description"}
+        inner = {key: value for key, value in lowered.wire.items() if key not in about}
+        said = ['Null leaves it out; {"value": null} sets it to null.']
+        return Lowered(described(closed(value=inner) | about, said), Wrapped(lowered.codec))
+    # A value of any type is an obstacle already.
+    if not CONSTRAINTS.isdisjoint(source):
+        can_fix = isinstance(source.source, dict) and "default" not in source.source
+        fix = Fix((Put((*source.path, "default"), None),), safe=False) if can_fix else None
+        fall_back(lowering, source, MEANINGFUL_NULL, fix)
+    return lowered
+
+
+def _rest(lowering: Lowering, node: Node, wires: dict[str, Keywords]) -> Member | None:
+    """Add to `wires` the list that carries an open object's other keys."""
+    if not lowering.reshape:
+        fall_back(lowering, node, OPEN_OBJECT)
+        return None
+    name = unused_name("other_properties", wires.keys() | node.get("properties", {}).keys())
+    note_reshape(lowering, node, OPEN_OBJECT, f"they are sent as key/value pairs in `{name}`")
+    wire, codec = lower_rest(lowering, node)
+    wires[name] = described(wire, ["Any further properties of this object."])
+    return Member(
+        name, codec, null_is_absent=Construct.OPTIONAL_PROPERTY in lowering.target.unsupported
+    )
+
+
+def _report(lowering: Lowering, node: Node, filled: list[str]) -> None:
+    if filled:
+        message = (
+            f"{lowering.vendor} will need every property required; "
+            f"convert makes {join_code(filled)} nullable"
+        )
+        lowering.note(Effect.EXACT, RuleName.STRICT_REQUIRED, node.path_of("required"), message)
+    if Construct.OPEN_OBJECT in lowering.target.unsupported:
+        if "additionalProperties" not in node:
+            message = (
+                f"{lowering.vendor} will need every object closed; "
+                f"convert closes {subject(node.path)}"
+            )
+            lowering.note(Effect.EXACT, RuleName.STRICT_ADDITIONAL_PROPERTIES, node.path, message)
+    elif (
+        node.get("additionalProperties") is False
+        and node.path_of("additionalProperties") != node.path
+    ):
+        message = f"{lowering.vendor} cannot take `additionalProperties`; convert leaves it out"
+        lowering.note(
+            Effect.EXACT,
+            RuleName.UNSUPPORTED_KEYWORD,
+            node.path_of("additionalProperties"),
+            message,
+        )

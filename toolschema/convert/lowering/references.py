@@ -1,0 +1,72 @@
+"""`$ref` and `allOf`: kept where the target takes them, and otherwise written out."""
+
+from collections.abc import Callable
+
+from toolschema.convert.codecs.values import IDENTITY, DelegatingCodec
+from toolschema.convert.lowering.context import Lowered, Lowering
+from toolschema.convert.lowering.keywords import with_annotations
+from toolschema.convert.lowering.obstacles import RECURSION, TOO_LARGE, lower_unsupported
+from toolschema.diagnostics import Effect
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.merge import flatten
+from toolschema.schema.node import REF_PREFIX, ROOT_REF, Node, parts
+from toolschema.targets.constructs import Construct
+from toolschema.wording import unused_name
+
+
+def can_stay(lowering: Lowering, node: Node) -> bool:
+    """Whether the `$ref` and `allOf` of `node` can be sent as they are."""
+    target = lowering.target
+    if "allOf" in node and (lowering.is_restricted or not target.supports_keyword("allOf")):
+        return False
+    if "$ref" not in node:
+        return True
+    if not target.supports_keyword("$ref"):
+        return False
+    if Construct.RECURSION in target.unsupported and node["$ref"] in lowering.schema.recursive:
+        return False
+    # A tight form closes the definition's objects, so nothing can be added to them afterwards.
+    return not lowering.is_restricted or len(node.keys() & CONSTRAINTS) == 1
+
+
+def keep(lowering: Lowering, ref: str) -> Lowered:
+    """A reference to a definition, which is lowered later, and once."""
+    if ref not in lowering.kept:
+        own = REF_PREFIX + "Arguments"
+        sent = unused_name(own, lowering.schema.definitions) if ref == ROOT_REF else ref
+        lowering.kept[ref] = sent, DelegatingCodec()
+    sent, codec = lowering.kept[ref]
+    return Lowered({"$ref": sent}, codec if lowering.is_restricted else IDENTITY)
+
+
+def lower_kept(lowering: Lowering, node: Node) -> Lowered:
+    wire, codec = keep(lowering, node["$ref"])
+    return Lowered(with_annotations(lowering, wire, node), codec)
+
+
+def lower_inlined(
+    lowering: Lowering, node: Node, lower_flat: Callable[[Lowering, Node], Lowered]
+) -> Lowered:
+    recursive = recursive_refs(lowering, node)
+    if not lowering.inlining.isdisjoint(recursive):
+        return lower_unsupported(lowering, node, RECURSION)
+    lowered = lowering.expand(recursive, lambda: lower_flat(lowering, inline(lowering, node)))
+    return lowered or lower_unsupported(lowering, node, TOO_LARGE)
+
+
+def recursive_refs(lowering: Lowering, node: Node) -> frozenset[str]:
+    """The recursive definitions that inlining `node` takes in."""
+    merged = parts(node, lowering.schema.definitions, ("allOf",))
+    return lowering.schema.recursive.intersection([part.get("$ref") for part in merged])
+
+
+def inline(lowering: Lowering, node: Node) -> Node:
+    definitions = lowering.schema.definitions
+    for part in parts(node, definitions, ("allOf",)):
+        for keyword, action in (("$ref", "writes out what it points at"), ("allOf", "merges it")):
+            if keyword in part and (path := part.path_of(keyword)) != part.path:
+                message = f"{lowering.vendor} cannot take this `{keyword}`; convert {action}"
+                lowering.note(Effect.EXACT, RuleName.UNSUPPORTED_KEYWORD, path, message)
+    flat = flatten(node, definitions)
+    return flat.derive({"type": flat["type"], **flat}) if "type" in flat else flat

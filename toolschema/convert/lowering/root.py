@@ -1,0 +1,165 @@
+"""Lowering a whole schema. Vendors ask most of its root: one object, with keys they allow."""
+
+from dataclasses import dataclass
+
+from toolschema.convert.codecs.values import Codec, DelegatingCodec, Member, Members
+from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
+from toolschema.convert.lowering.keywords import loosen
+from toolschema.convert.lowering.lower import lower
+from toolschema.convert.lowering.objects import lower_members
+from toolschema.convert.lowering.obstacles import (
+    AMBIGUOUS_UNION,
+    ANY_VALUE,
+    fall_back,
+    lower_unsupported,
+)
+from toolschema.convert.lowering.permissive import lower_permissive, takes_whole, unsendable
+from toolschema.convert.lowering.references import inline, recursive_refs
+from toolschema.convert.lowering.widening import declare_all
+from toolschema.diagnostics import Diagnostic, Effect
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, IN_PLACE, TYPE_SPECIFIC
+from toolschema.schema.model import Schema
+from toolschema.schema.node import ROOT_REF, Keywords, Node, is_never
+from toolschema.targets.constructs import Construct
+from toolschema.targets.names import allowed_name, name_diagnostic
+from toolschema.targets.target import Target
+from toolschema.values import KeyPath
+
+_ANY_NAMES = ("type", "properties", "required", "additionalProperties")
+_WHOLE_VALUE = frozenset({*IN_PLACE, "enum", "const", "dependentRequired"})
+
+
+@dataclass
+class LoweredSchema:
+    """If there are `obstacles`, the form cannot hold the schema and the rest means nothing."""
+
+    root: Keywords
+    definitions: dict[str, Keywords]
+    codec: Codec
+    sentences: list[str]  # on what the root lost, for the tool's description
+    diagnostics: list[Diagnostic]
+    obstacles: list[Diagnostic]
+
+
+def lower_schema(
+    schema: Schema, target: Target, reshape: bool = False, checks_names: bool = True
+) -> LoweredSchema:
+    as_text: set[KeyPath] = set()
+    while True:
+        lowering = Lowering(schema, target, reshape, lower, frozenset(as_text))
+        (root, codec), said = _lower_root(lowering, checks_names)
+        lowering.wire.definitions[ROOT_REF] = root
+        _lower_definitions(lowering)
+        ambiguous = (
+            [] if lowering.obstacles else [c for c in lowering.choices if not c.check_decodable()]
+        )
+        if not (reshape and ambiguous):
+            break
+        as_text.update(choice.node.path for choice in ambiguous)
+    for choice in ambiguous:
+        fall_back(lowering, choice.node, AMBIGUOUS_UNION)
+    return LoweredSchema(
+        root, lowering.wire.definitions, codec, said, lowering.diagnostics, lowering.obstacles
+    )
+
+
+def _lower_root(lowering: Lowering, checks_names: bool) -> tuple[Lowered, list[str]]:
+    node = source = lowering.schema.root
+    lost = _lost_at_root(lowering, node)
+    if "$ref" in node or "allOf" in lost:
+        lowering.inlining |= recursive_refs(lowering, node)
+        node = inline(lowering, node)
+        lost = _lost_at_root(lowering, node)
+    if lost:
+        node = declare_all(node, lost, lowering.schema)
+    renamed = _renamed(lowering, node) if checks_names else {}
+    if renamed and not lowering.is_restricted:
+        lost = [key for key in node if key in CONSTRAINTS and key not in _ANY_NAMES]
+        node = declare_all(node, lost, lowering.schema)
+        lost = unsendable(lowering, node, also=lost)
+    if node.get("type") != "object" or "properties" not in node:
+        node = _as_object(lowering, node)
+    said = loosen(lowering, node, lost, "The arguments must") if lost else []
+    is_satisfiable, node = not is_never(node), node.without(*lost) if lost else node
+    codec = DelegatingCodec()
+    if node is source and not renamed and node.get("properties"):
+        lowering.kept[ROOT_REF] = ROOT_REF, codec
+    lowered = _lower_arguments(lowering, node, renamed) if is_satisfiable else UNSATISFIABLE
+    if lowered is UNSATISFIABLE:
+        message = "no arguments can fit this schema, so the tool cannot be called"
+        lowering.diagnostics.append(
+            Diagnostic(source.path, message, severity="error", rule=RuleName.UNSATISFIABLE)
+        )
+    codec.inner = lowered.codec
+    return lowered, said
+
+
+def _lost_at_root(lowering: Lowering, node: Node) -> list[str]:
+    if _WHOLE_VALUE.isdisjoint(node):
+        return []
+    if lowering.is_restricted:
+        return [keyword for keyword in node if keyword in _WHOLE_VALUE]
+    statuses = lowering.target.root_keywords
+    refused = [keyword for keyword in node if statuses[keyword] != "accepted"]
+    lost = unsendable(lowering, node, also=refused)
+    return [keyword for keyword in lost if keyword in _WHOLE_VALUE or "unevaluated" in keyword]
+
+
+def _as_object(lowering: Lowering, node: Node) -> Node:
+    """Arguments are always an object, so saying so changes nothing."""
+    wanted: Keywords = {"type": "object"}
+    if Construct.ROOT_WITHOUT_PROPERTIES in lowering.target.unsupported:
+        wanted["properties"] = node.get("properties", {})
+    return node.derive({"type": "object", **node, **wanted})
+
+
+def _lower_arguments(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lowered:
+    if lowering.is_restricted:
+        others = (TYPE_SPECIFIC - BY_TYPE["object"]) & node.keys()
+        return lower_members(lowering, node.without(*others) if others else node, renamed)
+    wire = dict(node) if takes_whole(lowering) else lower_permissive(lowering, node).wire
+    if not renamed:
+        return Lowered(wire)
+    wire["properties"] = {renamed.get(name, name): m for name, m in wire["properties"].items()}
+    if "required" in wire:
+        wire["required"] = [renamed.get(name, name) for name in wire["required"]]
+    return Lowered(
+        wire, Members({name: Member(renamed.get(name, name)) for name in node["properties"]})
+    )
+
+
+def _renamed(lowering: Lowering, node: Node) -> dict[str, str]:
+    """Judge the arguments' names and, with reshape, choose others for those that are refused."""
+    target, members = lowering.target, node.get("properties", {})
+    renamed: dict[str, str] = {}
+    if not target.facts_for("names", "argument"):
+        return renamed
+    taken = {*members, *node.get("required", ())}
+    for name, member in members.items():
+        diagnostic = name_diagnostic(name, "argument", member.path, target)
+        if diagnostic and diagnostic.severity == "error" and lowering.reshape:
+            renamed[name] = allowed_name(name, "argument", target, taken)
+            taken.add(renamed[name])
+            message = (
+                f"{lowering.vendor} cannot take the name `{name}`; it is sent as `{renamed[name]}`"
+            )
+            lowering.note(Effect.RESHAPED, RuleName.INVALID_PROPERTY_NAME, member.path, message)
+        elif diagnostic:
+            lowering.diagnostics.append(diagnostic)
+    return renamed
+
+
+def _lower_definitions(lowering: Lowering) -> None:
+    """Each that a kept `$ref` reaches. A worklist, since a chain of them can be long."""
+    lowering.inlining = frozenset()
+    done = 0
+    while pending := list(lowering.kept.items())[done:]:
+        done += len(pending)
+        for ref, (sent, codec) in pending:
+            if sent != ROOT_REF:
+                definition = lowering.schema.definitions[ref]
+                lowered = lowering.lower(definition)
+                if lowered is UNSATISFIABLE:
+                    lowered = lower_unsupported(lowering, definition, ANY_VALUE)
+                lowering.wire.definitions[sent], codec.inner = lowered

@@ -1,0 +1,102 @@
+"""Enums, strings and numbers, in a tight form."""
+
+import math
+
+from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
+from toolschema.convert.lowering.keywords import annotations_of, copy_supported_keywords
+from toolschema.convert.lowering.obstacles import CONTAINER_ENUM, NO_VALUE, lower_unsupported
+from toolschema.convert.lowering.unions import lower_any_of, lower_null, with_null
+from toolschema.diagnostics import Effect
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.kinds import as_types, enum_values
+from toolschema.schema.node import Keywords, Node
+from toolschema.targets.constructs import Construct
+from toolschema.targets.target import Target
+from toolschema.values import Json, hash_key, json_type
+
+_INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+
+
+def lower_scalar(lowering: Lowering, node: Node) -> Lowered:
+    if node["type"] == "null":
+        return (
+            lower_null(lowering, node)
+            if lowering.schema.validator.fits(node, None)
+            else UNSATISFIABLE
+        )
+    takes = lowering.target.supports_keyword
+    for keyword, inclusive in _INCLUSIVE.items():
+        if keyword in node and not takes(keyword) and takes(inclusive):
+            node = _with_inclusive(lowering, node, keyword)
+    return Lowered(copy_supported_keywords(lowering, node, {}))
+
+
+def _with_inclusive(lowering: Lowering, node: Node, keyword: str) -> Node:
+    """For an integer that says it all; for a number it is the nearest that can be enforced."""
+    inclusive, bound = _INCLUSIVE[keyword], node[keyword]
+    tighter = max if inclusive == "minimum" else min
+    if node["type"] == "integer":
+        bound = math.floor(bound) + 1 if inclusive == "minimum" else math.ceil(bound) - 1
+        message = (
+            f"{lowering.vendor} cannot take `{keyword}`; "
+            f"convert writes the `{inclusive}` it amounts to"
+        )
+        lowering.note(Effect.EXACT, RuleName.UNSUPPORTED_KEYWORD, node.path_of(keyword), message)
+        node = node.without(keyword)
+    bound = tighter(bound, node[inclusive]) if inclusive in node else bound
+    return node.derive({**node, inclusive: bound})
+
+
+def lower_literals(lowering: Lowering, node: Node) -> Lowered:
+    """The values that fit the whole node say everything, so its other constraints can go."""
+    values = _fitting(lowering, node)
+    types = as_types(frozenset(map(json_type, values)) - {"null"})
+    if "array" in types or "object" in types:
+        return lower_unsupported(lowering, node, CONTAINER_ENUM)
+    # Left over from a merge, that is a branch to drop. Written so, it is a slip to point out.
+    if not values and not node.origins and enum_values(node) is node.written.get("enum"):
+        return lower_unsupported(lowering, node, NO_VALUE)
+    if not types:
+        return lower_null(lowering, node) if values else UNSATISFIABLE
+    if len(types) > 1:
+        sources = [node.derive({"type": name, "enum": values}) for name in (*types, "null")]
+        return lower_any_of(lowering, node, sources)
+    if "const" in node and not lowering.target.supports_keyword("const"):
+        message = f"{lowering.vendor} cannot take `const`; convert writes an `enum` of one value"
+        lowering.note(Effect.EXACT, RuleName.UNSUPPORTED_KEYWORD, node.path_of("const"), message)
+    wire = _of_one_type(lowering, node, types[0], [v for v in values if v is not None])
+    return Lowered(with_null(lowering, wire) if None in values else wire)
+
+
+def _fitting(lowering: Lowering, node: Node) -> list[Json]:
+    values = enum_values(node) or []
+    if len(node.keys() & CONSTRAINTS) == 2 and node.get("type") == "string":
+        return list(dict.fromkeys([value for value in values if isinstance(value, str)]))
+    rest, validator = node.without("enum", "const"), lowering.schema.validator
+    return [v for v in {hash_key(v): v for v in values}.values() if validator.fits(rest, v)]
+
+
+def _of_one_type(lowering: Lowering, node: Node, name: str, values: list[Json]) -> Keywords:
+    plain = node.derive({"type": name, **annotations_of(node), "enum": values})
+    if name == "boolean" and len(values) == 2:
+        return copy_supported_keywords(lowering, plain.without("enum"), {})
+    return copy_supported_keywords(
+        lowering, plain, {}, () if _can_list(name, values, lowering.target) else ("enum",)
+    )
+
+
+def _can_list(name: str, values: list[Json], target: Target) -> bool:
+    unsupported = target.unsupported
+    if name == "string":
+        if Construct.QUOTED_LITERAL in unsupported and any(
+            '"' in value or "\n" in value for value in values
+        ):
+            return False
+        return Construct.EMPTY_LITERAL not in unsupported or "" not in values
+    as_text = (
+        name == "integer"
+        and target.dialect == "openapi"
+        and Construct.INTEGERS_AS_TEXT not in unsupported
+    )
+    return as_text or f"{name}-literal" not in unsupported

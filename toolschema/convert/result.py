@@ -1,0 +1,40 @@
+"""The complete result of converting a tool set, which lint, convert and report all read."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from toolschema.convert.plan import plan_tools
+from toolschema.diagnostics import Diagnostic
+from toolschema.findings import Finding, merge_findings
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import Tool
+from toolschema.targets.target import Target
+from toolschema.values import Json
+
+
+class ConversionResult:
+    """A tool set converted for one target. A refused tool has a plan too, with no schema."""
+
+    def __init__(
+        self, tools: Sequence[Tool], target: Target, *, strict: bool = False, reshape: bool = False
+    ) -> None:
+        self.target = target
+        self.plans = plan_tools(tools, target, strict, reshape)
+
+    @cached_property
+    def output(self) -> Json:
+        """The vendor's JSON. It is written on first use, since lint has no need of it."""
+        from toolschema.convert.emit import emit
+
+        return emit(self.plans, self.target)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What conversion changed, and which tools it left out."""
+        findings = [finding for plan in self.plans for finding in plan.findings]
+        for file in dict.fromkeys(plan.tool.file for plan in self.plans):
+            for name, path in file.built_ins:
+                message = f"`{name}` is a built-in tool, with no schema to convert; it is left out"
+                note = Diagnostic(path, message, rule=RuleName.BUILTIN_TOOL, severity="note")
+                findings.append(Finding(file.document, note))
+        return merge_findings(findings)

@@ -1,0 +1,105 @@
+"""The changes between two versions: for a terminal, for a program and for a pull request."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from toolschema.diff.change import ABSENT, KINDS, Change, Kind
+from toolschema.render import markdown
+from toolschema.render.colour import Paint, Role
+from toolschema.render.escape import printable
+from toolschema.values import Json
+
+_LABELS: dict[Kind, str] = {kind: kind for kind in KINDS} | {"unknown": "cannot tell"}
+_ROLES: dict[Kind, Role] = dict(zip(KINDS, ("error", "warning", "note", "good"), strict=True))
+_WIDEST_VALUE = 200
+_CONTEXT = 30  # characters that both values share, shown around what differs
+_LONGEST_COMMENT = 60_000  # GitHub refuses one of more than 65,536 characters
+
+
+def as_text(changes: Sequence[Change], paint: Paint) -> str:
+    lines = []
+    for change in changes:
+        label = paint(f"{_LABELS[change.kind]}:", _ROLES[change.kind])
+        subject = paint(printable(_subject(change)), "strong")
+        lines.append(f"{printable(_place(change))}: {label} {subject}: {printable(change.message)}")
+        lines += [
+            f"  {paint(sign, 'faint')} {printable(value)}"
+            for sign, value in zip("-+", _values(change), strict=True)
+            if value
+        ]
+    return "\n".join([*lines, *[""] * bool(lines), _summary(changes), ""])
+
+
+def as_json(changes: Sequence[Change]) -> str:
+    counts = Counter(change.kind for change in changes)
+    summary = {kind: counts[kind] for kind in KINDS}
+    report = {"changes": [change.to_dict() for change in changes], "summary": summary}
+    return json.dumps(report, indent=2) + "\n"
+
+
+def as_markdown(changes: Sequence[Change]) -> str:
+    """The worst changes come first, so those are the ones that a long report keeps."""
+    sections, room = [f"### Tool changes: {_summary(changes)}"], _LONGEST_COMMENT
+    for kind, group in groupby(changes, key=lambda change: change.kind):
+        rows, left_out = [], 0
+        for row in map(_row, group):
+            room -= len(markdown.table(row, []))
+            if room > 0:
+                rows.append(row)
+            else:
+                left_out += 1
+        body = [markdown.table(("Tool", "Change", "Old", "New", "Place"), rows)] if rows else []
+        body += [f"{left_out:,} more left out; the text and JSON formats list all."] * bool(
+            left_out
+        )
+        if kind == "safe":
+            sections += ["<details><summary>Safe</summary>", *body, "</details>"]
+        else:
+            sections += [f"#### {_LABELS[kind].capitalize()}", *body]
+    return "\n\n".join(sections) + "\n"
+
+
+def _row(change: Change) -> list[str]:
+    subject, *rest = map(markdown.code, (_subject(change), *_values(change), _place(change)))
+    return [subject, markdown.message(change.message), *rest]
+
+
+def _summary(changes: Sequence[Change]) -> str:
+    counts = Counter(change.kind for change in changes)
+    return ", ".join(f"{counts[k]:,} {_LABELS[k]}" for k in KINDS if counts[k]) or "no changes"
+
+
+def _subject(change: Change) -> str:
+    """`search(filter.tags[])` for a parameter, and `search -> total` for a result."""
+    if change.part == "returns":
+        return f"{change.tool} -> {change.path or 'result'}"
+    return f"{change.tool}({change.path})" if change.part == "parameters" else change.tool
+
+
+def _place(change: Change) -> str:
+    return ":".join(str(part) for part in (change.file, change.line, change.column) if part)
+
+
+def _values(change: Change) -> Iterator[str]:
+    """Both values as JSON. Long ones are cut down to the stretch in which they differ."""
+    texts = [_json(value, change) for value in (change.old, change.new)]
+    start = end = 0
+    if max(map(len, texts)) > _WIDEST_VALUE:
+        same = _shared_start(*texts)
+        start = max(0, same - _CONTEXT)
+        end = max(0, _shared_start(*(text[same:][::-1] for text in texts)) - _CONTEXT)
+    for text in texts:
+        stop = min(len(text) - end, start + _WIDEST_VALUE)
+        yield "..." * (start > 0) + text[start:stop] + "..." * (stop < len(text))
+
+
+def _shared_start(first: str, second: str) -> int:
+    unequal = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(unequal, min(len(first), len(second)))
+
+
+def _json(value: Json, change: Change) -> str:
+    is_said = change.part == "tool" and change.message.startswith("tool ")
+    return "" if value is ABSENT or is_said else json.dumps(value, ensure_ascii=False)

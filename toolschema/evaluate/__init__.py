@@ -1,0 +1,1 @@
+"""Measuring how well a real model uses the tools."""

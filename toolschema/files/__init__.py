@@ -1,0 +1,1 @@
+"""Files as values with positions, edits to their text, and safe writes."""

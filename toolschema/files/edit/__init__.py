@@ -1,0 +1,1 @@
+"""Editing a file's text, so that comments and layout stay."""

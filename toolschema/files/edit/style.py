@@ -1,0 +1,125 @@
+"""New values, spelled the way that a file spells its own."""
+
+import json
+import re
+from functools import cached_property
+
+from toolschema.files.document import Document
+from toolschema.values import Json
+
+_LONGEST_INLINE_LIST = 72
+_STARTS_AS_JSON = re.compile(r'\s*+[\[{][\s\[{]*+"')
+_JSON_COLON = re.compile(r'(?<!\\)"( ?: *+)')
+_JSON_INDENT = re.compile(r"[\r\n]([ \t]++)\S")
+_NESTED_BLOCK = re.compile(r"^([ -]*+)[^\s#].*:[ \r]*+\n(?=( *+)(- |[^\s#]))", re.MULTILINE)
+_UNSAFE_RAW = re.compile("[\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+_NOT_PLAIN = re.compile(r": | #|[: ]\Z")
+_NOT_PLAIN_IN_FLOW = re.compile(r"[,:?\[\]{}]")
+# YAML 1.1's booleans too, since other programs read the file.
+_NOT_TEXT = frozenset({"null", "true", "false", "yes", "no", "on", "off", "y", "n"})
+
+
+class Style:
+    """Lines of new text are joined by `newline`, and the first one has no margin."""
+
+    def __init__(self, document: Document, is_yaml: bool) -> None:
+        self._text = text = document.text
+        self.is_json = not is_yaml or bool(_STARTS_AS_JSON.match(text))
+        self.newline = document.lines.newline()
+        colon = _JSON_COLON.search(text) if self.is_json else None
+        self._colon = colon[1] if colon else ": "
+        self.comma = ", " if self._colon.endswith(" ") else ","
+        self._escapes_unicode = not is_yaml and text.isascii() and "\\u" in text
+
+    def scalar(self, value: Json, in_flow: bool, quote: str = "") -> str:
+        """`quote` is the first character of a neighbour, whose quotes a string takes over."""
+        if isinstance(value, str) and not self.is_json and value.isprintable():
+            if quote == "'":
+                return "'" + value.replace("'", "''") + "'"
+            if quote != '"' and _is_plain(value, in_flow):
+                return value
+        text = json.dumps(value, ensure_ascii=self._escapes_unicode)
+        return _UNSAFE_RAW.sub(lambda raw: f"\\u{ord(raw[0]):04x}", text)
+
+    def flow(self, value: Json, margin: str | None = None, quote: str = "") -> str:
+        """A value in brackets. Given the margin of its line, JSON may take several lines."""
+        if not isinstance(value, dict | list):
+            return self.scalar(value, True, quote)
+        opener, closer = "{}" if isinstance(value, dict) else "[]"
+        if margin is None or not self._json_indent or self.is_short(value):
+            members = (self.flow_member(*pair, None, quote) for pair in members_of(value))
+            return opener + self.comma.join(members) + closer
+        inner = margin + self._json_indent
+        lines = (self.newline + inner + self.flow_member(*p, inner) for p in members_of(value))
+        return opener + ",".join(lines) + self.newline + margin + closer
+
+    def flow_member(self, key: str | None, value: Json, margin: str | None, quote: str = "") -> str:
+        head = "" if key is None else self.scalar(key, True) + self._colon
+        return head + self.flow(value, margin, quote)
+
+    def inline(self, value: Json, quote: str = "") -> str:
+        """A value on one line of block YAML."""
+        if isinstance(value, dict | list):
+            return self.flow(value)
+        return self.scalar(value, False, quote)
+
+    def block(self, members: list[tuple[str | None, Json]], column: int, quote: str = "") -> str:
+        """Keys with their values, or list items, in block YAML."""
+        lines = (self._block_member(key, value, column, quote) for key, value in members)
+        return (self.newline + " " * column).join(lines)
+
+    def below_key(self, value: Json, column: int) -> str:
+        """The lines of a container whose key is at `column`, each after a line break."""
+        column += self._block_indents[isinstance(value, list)]
+        return self.newline + " " * column + self.block(members_of(value), column)
+
+    def is_short(self, value: Json) -> bool:
+        """Whether a value reads best on one line."""
+        if isinstance(value, dict):
+            return not value
+        return not isinstance(value, list) or (
+            not any(isinstance(item, dict | list) for item in value)
+            and len(self.flow(value)) <= _LONGEST_INLINE_LIST
+        )
+
+    def _block_member(self, key: str | None, value: Json, column: int, quote: str) -> str:
+        head = "-" if key is None else self.scalar(key, False) + ":"
+        if self.is_short(value):
+            return f"{head} {self.inline(value, quote)}"
+        if key is None:
+            return f"- {self.block(members_of(value), column + 2)}"
+        return head + self.below_key(value, column)
+
+    @cached_property
+    def _json_indent(self) -> str:
+        found = _JSON_INDENT.search(self._text) if self.is_json else None
+        return found[1] if found else ""
+
+    @cached_property
+    def _block_indents(self) -> tuple[int, int]:
+        """How far a mapping, and how far a list, stands to the right of its key."""
+        indents: dict[bool, int] = {}
+        for nested in _NESTED_BLOCK.finditer(self._text):
+            is_list, indent = nested[3] == "- ", len(nested[2]) - len(nested[1])
+            if indent > 0 or (is_list and indent == 0):
+                indents.setdefault(is_list, indent)
+            if len(indents) == 2:
+                break
+        mapping = indents.get(False, 2)
+        return mapping, indents.get(True, mapping)
+
+
+def members_of(container: Json) -> list[tuple[str | None, Json]]:
+    """Each key with its value. A list item's key is None."""
+    if isinstance(container, dict):
+        return list(container.items())
+    return [(None, item) for item in container]
+
+
+def _is_plain(text: str, in_flow: bool) -> bool:
+    return (
+        (text[:1].isalpha() or text.startswith(("$", "_", "/")))
+        and text.lower() not in _NOT_TEXT
+        and not _NOT_PLAIN.search(text)
+        and not (in_flow and _NOT_PLAIN_IN_FLOW.search(text))
+    )

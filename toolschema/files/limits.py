@@ -1,0 +1,87 @@
+"""What a value may be, and how large and deep it may get."""
+
+import json
+import math
+import sys
+
+from toolschema.values import Json, compact
+
+MAX_BYTES = 50 * 1024 * 1024
+MAX_DEPTH = 100
+MAX_REPEATED_VALUES = 1_000_000
+
+TOO_LARGE = "the file is larger than the limit of 50 MB"
+TOO_DEEP = f"nested more than the limit of {MAX_DEPTH} levels deep"
+FENCE = "a Markdown code fence; keep only what is inside it"
+HUGE_NUMBER = "this number is too large for JSON; quote it if it is text"
+LONE_SURROGATE = "half of a surrogate pair is not a character; write the whole pair or remove it"
+
+
+class ParseError(Exception):
+    """Why input is not read, and the offset in its text where that is known."""
+
+    def __init__(self, cause: str, offset: int | None = None) -> None:
+        super().__init__(cause, offset)
+        self.cause = cause
+        self.offset = offset
+
+
+def quoted(token: str, longest: int = 40) -> str:
+    """A piece of the input in backticks, on one short line."""
+    printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in token[:longest])
+    return f"`{printable}{'...' * (len(token) > longest)}`"
+
+
+def finite_float(token: str) -> float:
+    if math.isinf(number := float(token)):
+        raise ParseError(HUGE_NUMBER)
+    return number
+
+
+def finite_int(token: str, base: int = 10) -> int:
+    """Validators and vendors turn integers into floats, so an integer must fit in one."""
+    if len(token) > 400 or abs(number := int(token, base)) > sys.float_info.max:
+        raise ParseError(HUGE_NUMBER)
+    return number
+
+
+class Repeats:
+    """Counts what is used more than once, without expanding it.
+
+    A few lines of YAML aliases, or of shared Python lists, can stand for billions of values.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._values = 0
+        self._characters = 0
+        # Each container is held with its size, so that its id is not reused.
+        self._sizes: dict[int, tuple[Json, tuple[int, int, int]]] = {}
+
+    def add(self, value: Json, depth: int) -> None:
+        """Count one more use of `value`, inside `depth` containers."""
+        values, characters, height = self._size(value)
+        self._values += values
+        self._characters += characters
+        if depth + height > MAX_DEPTH:
+            raise ParseError(TOO_DEEP)
+        if self._values > MAX_REPEATED_VALUES or self._characters > MAX_BYTES:
+            raise ParseError(
+                f"{self._name} expand past the limit of {MAX_REPEATED_VALUES:,} values "
+                "or 50 MB; share schemas with `$defs` and `$ref`"
+            )
+
+    def expanded(self, value: Json) -> Json:
+        """`value` with a copy of its own at each place of use."""
+        return json.loads(compact(value)) if self._sizes else value
+
+    def _size(self, value: Json) -> tuple[int, int, int]:
+        """The number of values, of characters and of levels."""
+        if not isinstance(value, dict | list):
+            return 1, len(value) if isinstance(value, str) else 0, 0
+        if id(value) not in self._sizes:
+            keys, members = (value, value.values()) if isinstance(value, dict) else ((), value)
+            own = 1, sum(map(len, keys)), 0
+            values, characters, heights = zip(own, *map(self._size, members), strict=True)
+            self._sizes[id(value)] = value, (sum(values), sum(characters), max(heights) + 1)
+        return self._sizes[id(value)][1]

@@ -1,1 +1,0 @@
-"""What lint and convert have to say, and where."""

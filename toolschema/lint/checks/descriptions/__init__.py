@@ -1,0 +1,1 @@
+"""Rules about what names and descriptions tell a model."""

@@ -1,0 +1,60 @@
+"""Tools that do the same job, or whose descriptions do not say how they differ."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.findings import Finding
+from toolschema.lint.prose.overlap import Group, overlapping
+from toolschema.lint.prose.thesaurus import Thesaurus
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import Tool
+from toolschema.wording import join_code
+
+
+def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
+    # A namespace tells its tools from the others, and a repeated name is another rule's finding.
+    namespaces: dict[str, dict[str, Tool]] = defaultdict(dict)
+    for tool in tools:
+        namespaces[tool.namespace].setdefault(tool.name, tool)
+    thesaurus = Thesaurus(options["synonyms"])
+    for by_name in namespaces.values():
+        for group in overlapping(list(by_name.values()), thesaurus):
+            first, *others = group.tools
+            message, help = _message(group), _help(group)
+            yield Finding.about(first, Diagnostic(first.path_of("name"), message, help), others)
+
+
+def _message(group: Group) -> str:
+    if group.job:
+        shared = f"do the same job ({group.job})"
+    elif len({tool.description for tool in group.tools}) == 1:
+        shared = "have the same description"
+    else:
+        shared = "have descriptions that say the same"
+    names = join_code((tool.name for tool in group.tools), most=3)
+    return f"{names} {shared}, so the model has to guess which to call"
+
+
+def _help(group: Group) -> str:
+    """Where one tool takes all that another does and more, that is the likely difference."""
+    remedy = "keep one, or say in each description what sets it apart and when to use another"
+    narrow, wide = sorted(group.tools[:2], key=lambda tool: len(_inputs(tool)))
+    if not _inputs(narrow) < _inputs(wide):
+        return remedy
+    extra = join_code(sorted(_inputs(wide) - _inputs(narrow)), most=3)
+    return f"{remedy}; `{wide.name}` also takes {extra}"
+
+
+def _inputs(tool: Tool) -> set[str]:
+    return {parameter.name for parameter in tool.parameters.parameters if parameter.is_top_level}
+
+
+RULE = Rule(
+    RuleName.OVERLAPPING_TOOLS,
+    summary=__doc__,
+    severity="warning",
+    options={"synonyms": [[]]},  # groups of words
+    check_set=check_set,
+)

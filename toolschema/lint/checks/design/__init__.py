@@ -1,0 +1,1 @@
+"""Rules about how a tool or a tool set is designed."""

@@ -1,0 +1,67 @@
+"""A parameter that asks the model for a password, a key or another secret."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.lint.prose.words import first_sentence, name_words
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.schema.kinds import enum_values, kinds
+from toolschema.schema.model import Parameter, Schema
+from toolschema.spec.model import Tool
+
+_CLUE = re.compile("pass|secret|key|token|auth|credential")
+_SECRET = (
+    r"(?:^| )(?:password|passwd|passphrase|secret|credentials?|apikey|authorization"
+    r"|(?:api|encryption|private|secret|secret access|signing) key"
+    r"|(?:access|api|auth|bearer|bot|oauth|refresh) token)$"
+)
+# Other tokens page through results, or are coins.
+_AUTHENTICATES = r"(?i)\b(?:(?:access|api|bearer|oauth) (?:token|key)|auth(?:enticat|ori[sz]|\b))"
+_ONLY_NAMES_ONE = r"(?i)\b(?:name|id|arn|path|reference) (?:of|to)\b|\b(?:secret|key)(?:'s)? name\b"
+_STORING = frozenset(
+    {"add", "change", "create", "put", "reset", "rotate", "set", "store", "update"}
+)
+_STORED = frozenset({"credential", "credentials", "password", "secret", "secrets"})
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
+    for parameter in tool.parameters.parameters:
+        if _may_be_secret(parameter.name) and _is_secret(parameter, tool.parameters):
+            words = name_words(tool.name)
+            if _STORING.isdisjoint(words) or _STORED.isdisjoint(words):
+                yield Diagnostic(
+                    parameter.node.path,
+                    f"`{parameter.name}` asks the model for a secret, which then stays in prompts "
+                    "and logs",
+                    "remove it, and have the tool's code read the secret from its configuration",
+                )
+
+
+@lru_cache(maxsize=1 << 14)
+def _may_be_secret(name: str) -> bool:
+    return bool(_CLUE.search(name.lower()))
+
+
+def _is_secret(parameter: Parameter, schema: Schema) -> bool:
+    words = name_words(parameter.name)
+    is_plain = re.search(_SECRET, " ".join(words))
+    if not is_plain and (words[-1] != "token" or {"page", "next"}.intersection(words)):
+        return False
+    opening = first_sentence(schema.lookup(parameter.node, "description") or "")
+    return (
+        bool(is_plain or re.search(_AUTHENTICATES, opening))
+        and not re.search(_ONLY_NAMES_ONE, opening)
+        and "string" in kinds(parameter.node, schema.definitions)
+        and not any(map(enum_values, schema.parts(parameter.node)))
+    )
+
+
+RULE = Rule(
+    RuleName.SECRET_PARAMETER,
+    summary=__doc__,
+    severity="warning",
+    check_tool=check_tool,
+)

@@ -1,0 +1,31 @@
+"""More parameters in one tool than a model fills in well."""
+
+from collections.abc import Iterator
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import Tool
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
+    limit = options["max"]
+    if len(tool.parameters.parameters) <= limit:
+        return
+    count = len({p.name for p in tool.parameters.parameters if p.is_top_level})
+    if count > limit:
+        yield Diagnostic(
+            tool.path_of("parameters"),
+            f"`{tool.name}` has {count:,} parameters, and past about {limit} a model misses or "
+            "invents values more often",
+            "split the tool by job, or drop the parameters that your code can fill in",
+        )
+
+
+RULE = Rule(
+    RuleName.TOO_MANY_PARAMETERS,
+    summary=__doc__,
+    severity="warning",
+    options={"max": 20},
+    check_tool=check_tool,
+)

@@ -1,0 +1,36 @@
+"""More tools in one set than a model chooses well from."""
+
+from collections.abc import Iterator
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.findings import Finding
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import Tool
+
+
+def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
+    loaded = [tool for tool in tools if not tool.is_deferred]
+    limit = options["max"]
+    if len(loaded) > limit:
+        yield Finding.about(
+            loaded[0],
+            Diagnostic(
+                loaded[0].path_of("name"),
+                f"this set has {len(loaded):,} tools, "
+                f"and past about {limit} a model picks the wrong "
+                "one more often",
+                "merge related tools, send each request only those it needs, "
+                "or mark the rarely used "
+                "ones `defer_loading: true`",
+            ),
+        )
+
+
+RULE = Rule(
+    RuleName.TOO_MANY_TOOLS,
+    summary=__doc__,
+    severity="warning",
+    options={"max": 20},
+    check_set=check_set,
+)

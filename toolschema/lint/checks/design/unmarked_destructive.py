@@ -1,0 +1,51 @@
+"""A tool that deletes something, with no hint, warning or confirmation."""
+
+import re
+from collections.abc import Iterator
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.fix import Fix, Put
+from toolschema.lint.prose.destructive_verbs import ERASING, destructive_verb
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import Tool
+
+_GUARD = r"(?i)confirm|approv|acknowledg|dry.?run"
+_CAUTION = (
+    r"(?i)confirm|approv|consent|\bask\b|destructive|irreversibl|undo|caution|warning"
+    r"|recover|restor|\bsoft\b|\btrash\b"
+)
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
+    if tool.annotations.get("destructiveHint") is not None or tool.annotations.get("readOnlyHint"):
+        return
+    if (verb := destructive_verb(tool)) not in ERASING or _is_guarded(tool):
+        return
+    help = "tell the model in the description to confirm with the user first"
+    fix = None
+    # Only a spec and an MCP list have annotations.
+    if tool.envelope is None:
+        help = f"add `destructiveHint: true` to its `annotations`, or {help}"
+        if isinstance(tool.entry.get("annotations"), dict):
+            edit = Put((*tool.path, "annotations", "destructiveHint"), True)
+        else:
+            edit = Put((*tool.path, "annotations"), {"destructiveHint": True})
+        fix = Fix((edit,), safe=False)
+    message = f"`{tool.name}` can {verb} data, and nothing warns a model to ask the user first"
+    yield Diagnostic(tool.path_of("name"), message, help, fix)
+
+
+def _is_guarded(tool: Tool) -> bool:
+    return bool(re.search(_CAUTION, tool.description or "")) or any(
+        re.search(_GUARD, parameter.name) for parameter in tool.parameters.parameters
+    )
+
+
+RULE = Rule(
+    RuleName.UNMARKED_DESTRUCTIVE,
+    summary=__doc__,
+    severity="warning",
+    can_fix=True,
+    check_tool=check_tool,
+)

@@ -1,0 +1,1 @@
+"""Rules about mistakes in a spec, whatever its target."""

@@ -1,0 +1,23 @@
+"""An entry that the vendor runs itself, or that has no schema, and so is passed over."""
+
+from collections.abc import Iterator
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import ToolFile
+
+
+def check_file(spec: ToolFile, options: Options) -> Iterator[Diagnostic]:
+    for name, path in spec.built_ins:
+        yield Diagnostic(
+            path, f"`{name}` has no schema of its own, so it is not checked or converted"
+        )
+
+
+RULE = Rule(
+    RuleName.BUILTIN_TOOL,
+    summary=__doc__,
+    severity="note",
+    check_file=check_file,
+)

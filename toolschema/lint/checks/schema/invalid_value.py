@@ -1,0 +1,110 @@
+"""A default, an enum value or an example that its own schema refuses."""
+
+from collections.abc import Iterator
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.lint.as_is import as_is_nodes, rejects_or_ignores
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.kinds import own_kinds
+from toolschema.schema.model import Schema
+from toolschema.schema.node import Keywords, Node, types_of
+from toolschema.schema.patterns import SlowPattern
+from toolschema.schema.subject import subject
+from toolschema.spec.model import Tool
+from toolschema.targets.constructs import Construct
+from toolschema.targets.diagnose import vendor_diagnostics
+from toolschema.targets.target import Target
+from toolschema.values import Json, KeyPath, json_type
+from toolschema.wording import join_code, short_json
+
+_HOLDS_VALUES = frozenset({"default", "enum", "const", "examples"})
+_BEYOND_TYPE = CONSTRAINTS - {"type"}
+_MEND = "correct the value, or widen the schema"
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
+    for schema in tool.schemas:
+        for node in schema.nodes:
+            if not _HOLDS_VALUES.isdisjoint(node):
+                yield from _in_node(node, schema)
+    for path, cause in _bad_calls(tool):
+        yield Diagnostic(path, f"{cause}, so it teaches the model a wrong call", _MEND)
+
+
+def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
+    if target.fields["examples"] == "accepted":
+        for path, cause in _bad_calls(tool):
+            yield from vendor_diagnostics(
+                target, target.constructs[Construct.INVALID_EXAMPLE], path, cause, _MEND
+            )
+    for node in (
+        as_is_nodes(tool, target) if rejects_or_ignores(target, Construct.MISTYPED_LITERAL) else ()
+    ):
+        checked = {keyword: node[keyword] for keyword in ("type", "pattern") if keyword in node}
+        for path, cause, help in _bad_literals(node, checked, tool.parameters):
+            yield from vendor_diagnostics(
+                target, target.constructs[Construct.MISTYPED_LITERAL], path, cause, help
+            )
+
+
+def _in_node(node: Node, schema: Schema) -> Iterator[Diagnostic]:
+    if "enum" in node or "const" in node:
+        checked = {k: v for k, v in node.items() if k in CONSTRAINTS and k not in ("enum", "const")}
+        for path, cause, help in _bad_literals(node, checked, schema):
+            yield Diagnostic(path, f"{cause}, so a call that uses it is invalid", help)
+            return  # a default or an example that is one of those values has the same cause
+    # `default: null` is how generators say that there is none.
+    if node.get("default") is not None and (why := _why_not(node["default"], node, schema)):
+        message = f"the default of {subject(node.path)} breaks its schema: {why}"
+        yield Diagnostic(node.path_of("default"), message, _MEND)
+    for example in node.get("examples", ()):
+        if why := _why_not(example, node, schema):
+            message = f"an example of {subject(node.path)} breaks its schema: {why}"
+            yield Diagnostic(node.path_of("examples"), message, _MEND)
+            break
+
+
+def _bad_literals(
+    node: Node, checked: Keywords, schema: Schema
+) -> Iterator[tuple[KeyPath, str, str]]:
+    """The first value of `enum` or `const` that the keywords in `checked` refuse."""
+    keyword = "const" if "const" in node else "enum"
+    values = [node["const"]] if keyword == "const" else node.get("enum", ())
+    if _BEYOND_TYPE.isdisjoint(checked):
+        allowed = own_kinds(checked)
+        values = [value for value in values if json_type(value) not in allowed]
+    for value in values:
+        if why := _why_not(value, checked, schema):
+            is_misplaced = "array" in types_of(node) and not isinstance(value, list)
+            help = f"move `{keyword}` into `items`" if is_misplaced else _MEND
+            cause = f"a value in the `{keyword}` of {subject(node.path)} breaks its schema: {why}"
+            yield node.path_of(keyword), cause, help
+            return
+
+
+def _bad_calls(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
+    for index, call in enumerate(tool.examples):
+        if why := _why_not(call, tool.parameters.root, tool.parameters):
+            yield (*tool.path_of("examples"), index), f"this example breaks the schema: {why}"
+
+
+def _why_not(value: Json, node: Keywords, schema: Schema) -> str | None:
+    # The commonest fault needs no validator, which is slow to import.
+    if json_type(value) not in own_kinds(node):
+        return f"{short_json(value)} is not of type {join_code(types_of(node), 'or')}"
+    try:
+        violations = schema.validator.violations(node, value)
+    except SlowPattern:
+        return None
+    return violations[0].sentence("it") if violations else None
+
+
+RULE = Rule(
+    RuleName.INVALID_VALUE,
+    summary=__doc__,
+    severity="warning",
+    check_tool=check_tool,
+    check_as_is=check_as_is,
+)

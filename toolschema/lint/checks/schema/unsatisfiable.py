@@ -1,0 +1,155 @@
+"""Constraints that no value can meet."""
+
+import re
+import warnings
+from collections.abc import Iterator
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import COMBINATORS
+from toolschema.schema.kinds import enum_values, kinds, own_kinds
+from toolschema.schema.merge import flatten
+from toolschema.schema.model import Schema
+from toolschema.schema.node import Node, children, is_never, types_of
+from toolschema.schema.patterns import SlowPattern
+from toolschema.schema.subject import subject
+from toolschema.spec.model import Tool
+from toolschema.wording import join_code, short_json
+
+_RANGES = {
+    "string": ("minLength", "maxLength"),
+    "array": ("minItems", "maxItems"),
+    "object": ("minProperties", "maxProperties"),
+}
+# A contradiction has one of these on one side.
+_TELLING = frozenset({
+    "maximum", "exclusiveMaximum", "minLength", "maxLength", "minItems", "maxProperties",
+    "minProperties", "enum", *COMBINATORS, "$ref",
+})  # fmt: skip
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
+    for schema in tool.schemas:
+        known: dict[str, frozenset[str]] = {}
+        found = [
+            (node, cause)
+            for node in schema.nodes
+            if not _TELLING.isdisjoint(node) and (cause := _cause(node, schema, known))
+        ]
+        needed = _in_every_call(schema) if found and schema is tool.parameters else set()
+        for node, cause in found:
+            damage = "no call can be valid" if id(node) in needed else "it can never be given"
+            yield Diagnostic(
+                node.path,
+                f"no value fits {subject(node.path)}, so {damage}: {cause}",
+                "correct or remove one side of the contradiction",
+                severity="error" if id(node) in needed else None,
+            )
+
+
+def _cause(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str | None:
+    if "enum" in node and enum_values(node) == []:
+        return "its `const` is not in its `enum`" if node["enum"] else "its `enum` is empty"
+    if cause := _empty_range(node):
+        return cause
+    joined = children(node, ("allOf",))
+    joined += [schema.definitions[node["$ref"]]] if "$ref" in node else []
+    if "type" in node:
+        unions = ({keyword: node[keyword]} for keyword in ("anyOf", "oneOf") if keyword in node)
+        for part in (*joined, *unions):
+            allowed = kinds(part, schema.definitions, known)
+            if allowed and not allowed & own_kinds(node):
+                return f"it is of type {join_code(types_of(node), 'or')}, and its parts are not"
+    return _clash(node, joined, schema) if "allOf" in node else None
+
+
+def _clash(node: Node, joined: list[Node], schema: Schema) -> str | None:
+    """A contradiction between the parts of an `allOf`, each of which is sound by itself."""
+    try:
+        merged = flatten(node, schema.definitions)
+        if not is_never(merged) and not _empty_range(merged):
+            return None
+        pieces = [flatten(part, schema.definitions) for part in joined]
+    except SlowPattern:
+        return None
+    if any(is_never(piece) or _empty_range(piece) for piece in pieces):
+        return None
+    return _empty_range(merged) or "the parts of its `allOf` have no value in common"
+
+
+def _empty_range(node: Node) -> str | None:
+    """Null aside, a schema with several types may still take another one."""
+    types = [name for name in types_of(node) if name != "null"]
+    if len(types) != 1:
+        return None
+    if types[0] in ("integer", "number"):
+        return _no_number(node, types[0] == "integer")
+    least, most = _RANGES.get(types[0], ("", ""))
+    if most in node and node.get(least, 0) > node[most]:
+        return f"`{least}` is {node[least]}, and `{most}` is {node[most]}"
+    if types[0] == "object" and len(node.get("required", ())) > node.get(most, float("inf")):
+        return f"it requires more properties than `{most}` allows"
+    return _no_string(node) if types[0] == "string" and "pattern" in node else None
+
+
+def _no_number(node: Node, is_whole: bool) -> str | None:
+    for low in ("minimum", "exclusiveMinimum"):
+        for high in ("maximum", "exclusiveMaximum"):
+            if low not in node or high not in node:
+                continue
+            least, most = node[low], node[high]
+            if is_whole:
+                least = -(-least // 1) if low == "minimum" else least // 1 + 1
+                most = most // 1 if high == "maximum" else -(-most // 1) - 1
+            is_open = not is_whole and (low, high) != ("minimum", "maximum")
+            if least > most or (is_open and least == most):
+                return (
+                    f"`{low}` is {short_json(node[low])}, and `{high}` is {short_json(node[high])}"
+                )
+    return None
+
+
+def _no_string(node: Node) -> str | None:
+    pattern = node["pattern"]
+    # Python reads `{,3}` as a repeat, and `[]` and `[^]` as the start of a class.
+    is_bounded = "minLength" in node or "maxLength" in node
+    if not is_bounded or any(text in pattern for text in ("{,", "[]", "[^]")):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # Nothing public tells how long a match can be.
+            parsed = re._parser.parse(pattern)  # type: ignore[attr-defined]
+        shortest, longest = parsed.getwidth()
+    except (re.error, OverflowError, RecursionError):
+        return None
+    if shortest > node.get("maxLength", shortest):
+        return f"its `pattern` needs {shortest} characters, and `maxLength` is {node['maxLength']}"
+    ends = [str(parsed[index][1]) for index in (0, -1)] if len(parsed) else []
+    if ends == ["AT_BEGINNING", "AT_END"] and longest < node.get("minLength", 0):
+        return f"its `pattern` allows {longest} characters, and `minLength` is {node['minLength']}"
+    return None
+
+
+def _in_every_call(schema: Schema) -> set[int]:
+    """The schemas that every call has to meet."""
+    found, pending = set(), [schema.root]
+    while pending:
+        node = pending.pop()
+        if id(node) in found or "null" in types_of(node):
+            continue
+        found.add(id(node))
+        members = node.get("properties", {})
+        pending += [members[name] for name in node.get("required", ()) if name in members]
+        pending += children(node, ("allOf",))
+        pending += [schema.definitions[node["$ref"]]] if "$ref" in node else []
+    return found
+
+
+RULE = Rule(
+    RuleName.UNSATISFIABLE,
+    summary=__doc__,
+    severity="warning",
+    hides_convert_notes=True,
+    check_tool=check_tool,
+)

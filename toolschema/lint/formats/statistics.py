@@ -1,0 +1,25 @@
+"""How many findings each rule has: where to start on an existing project."""
+
+from collections import Counter
+
+from toolschema.diagnostics import SEVERITIES
+from toolschema.lint.formats.text import summary
+from toolschema.lint.outcome import Outcome
+from toolschema.render.colour import Paint, plain
+from toolschema.render.columns import columns
+
+
+def render(outcome: Outcome, paint: Paint = plain) -> str:
+    counts = Counter((finding.severity, finding.rule) for finding in outcome.findings)
+    fixable = Counter((f.severity, f.rule) for f in outcome.findings if f.diagnostic.fix)
+    kinds = sorted(counts, key=lambda kind: (SEVERITIES.index(kind[0]), -counts[kind], kind[1]))
+    width = len(f"{max(counts.values(), default=0):,}")
+    rows = [
+        (f"{counts[kind]:>{width},}", *kind, f"{fixable[kind]:,} fixable" if fixable[kind] else "")
+        for kind in kinds
+    ]
+    table = "".join(
+        line.replace(severity, paint(severity, severity), 1) + "\n"
+        for line, (severity, _) in zip(columns(rows), kinds, strict=True)
+    )
+    return (table and table + "\n") + summary(outcome, paint)

@@ -1,0 +1,102 @@
+"""Findings for people: the place, the source line, the damage and the remedy."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from toolschema.diagnostics import SEVERITIES
+from toolschema.files.document import Excerpt
+from toolschema.findings import Finding
+from toolschema.lint.outcome import Outcome
+from toolschema.render.colour import Paint, plain
+from toolschema.render.columns import cells_of
+from toolschema.render.escape import printable
+from toolschema.render.location import format_location
+from toolschema.wording import join_words, pluralize
+
+_MOST_RELATED = 5
+
+
+def render(outcome: Outcome, paint: Paint = plain, verbose: bool = False) -> str:
+    """Notes need no action, so they get one line for each kind, unless `verbose`."""
+    notes, blocks = "", []
+    for finding, more in outcome.shown(verbose):
+        if verbose or finding.severity != "note":
+            blocks.append(block(finding, paint))
+        else:
+            notes += (
+                f"{_headline(finding, paint)}{paint(and_more(more), 'faint') if more else ''}\n"
+            )
+    is_folded = notes.count("\n") + len(blocks) < len(outcome.findings)
+    return "\n".join(filter(None, [notes, *blocks, summary(outcome, paint, is_folded)]))
+
+
+def and_more(count: int) -> str:
+    return f" (and {count:,} more)" if count else ""
+
+
+def _headline(finding: Finding, paint: Paint) -> str:
+    label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+    return f"{paint(format_location(finding) + ':', 'strong')} {label} {printable(finding.message)}"
+
+
+def block(finding: Finding, paint: Paint = plain) -> str:
+    lines = [_headline(finding, paint)]
+    number = str(finding.line or "")
+    margin = " " * len(number)
+    if excerpt := finding.document.excerpt(finding.diagnostic.path):
+        source, indent, width = _drawn(excerpt)
+        bar = paint(f"{margin} |", "faint")
+        carets = " " * indent + paint("^" * width, finding.severity)
+        lines += [bar, f"{paint(f'{number} |', 'faint')} {source}", f"{bar} {carets}"]
+    for label, text in remarks(finding):
+        lines.append(f"{paint(f'{margin} = {label}:', 'faint')} {printable(text)}")
+    return "\n".join(lines) + "\n"
+
+
+def summary(outcome: Outcome, paint: Paint = plain, is_folded: bool = False) -> str:
+    found = outcome.counts
+    counts = [paint(pluralize(found[kind], kind), kind) for kind in SEVERITIES if found[kind]]
+    if is_folded:
+        counts[-1] += " (--verbose lists all)"
+    if not (found["error"] or found["warning"] or outcome.unread):
+        counts.insert(0, paint("no problems", "good"))
+    if outcome.unread:
+        counts.append(paint(f"{pluralize(len(outcome.unread), 'file')} not read", "error"))
+    checked = f"{pluralize(outcome.tools, 'tool')} in {pluralize(outcome.files, 'file')}"
+    lines = [f"Checked {checked}: {', '.join(counts)}."]
+    if outcome.in_baseline:
+        lines.append(f"The baseline hides {pluralize(outcome.in_baseline, 'finding')}.")
+    if outcome.fixed:
+        lines.append(f"Fixed {pluralize(outcome.fixed, 'finding')}.")
+    fixes = Counter(fix.safe for finding in outcome.findings if (fix := finding.diagnostic.fix))
+    if offers := [f"{fixes[safe]:,} with {_flags(safe)}" for safe in (True, False) if fixes[safe]]:
+        lines.append(f"Fixable: {join_words(offers)}.")
+    return "\n".join(lines) + "\n"
+
+
+def remarks(finding: Finding) -> Iterator[tuple[str, str]]:
+    """What follows a finding's message, each with its label."""
+    # Deep in a long file, the source line does not say whose parameter this is.
+    if finding.tool and f"`{finding.tool}`" not in finding.message:
+        yield "tool", finding.tool
+    for related in finding.related[:_MOST_RELATED]:
+        yield "see", f"`{related.tool}` at {format_location(related)}"
+    if finding.related[_MOST_RELATED:]:
+        yield "see", pluralize(len(finding.related) - _MOST_RELATED, "more tool")
+    if fix := finding.diagnostic.fix:
+        flags = _flags(fix.safe)
+        yield "help", f"{finding.help} ({flags} does)" if finding.help else f"{flags} mends it"
+    elif finding.help:
+        yield "help", finding.help
+
+
+def _flags(safe: bool) -> str:
+    return "--fix" if safe else "--fix --unsafe-fixes"
+
+
+def _drawn(excerpt: Excerpt) -> tuple[str, int, int]:
+    """The line as it is shown, and the terminal cells before and under the carets."""
+    text, start = excerpt.line_text, excerpt.column - 1
+    parts = text[:start], text[start : start + excerpt.width], text[start + excerpt.width :]
+    before, token, after = (printable(part.replace("\t", "    ")) for part in parts)
+    return before + token + after, cells_of(before), max(1, cells_of(token))

@@ -1,0 +1,44 @@
+"""What a lint run found: the input of every format."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from toolschema.diagnostics import Severity
+from toolschema.errors import InputError
+from toolschema.findings import Finding
+
+
+@dataclass
+class Outcome:
+    findings: list[Finding]
+    files: int
+    tools: int
+    unread: list[InputError]
+    fixed: int = 0
+    in_baseline: int = 0
+
+    @property
+    def counts(self) -> Counter[Severity]:
+        return Counter([finding.severity for finding in self.findings])
+
+    def shown(self, verbose: bool) -> list[tuple[Finding, int]]:
+        """Each finding to show a person, with the number of others that it stands for.
+
+        The first note of each kind comes first, so that what needs action is at the bottom.
+        """
+        notes: dict[object, list[Finding]] = {}
+        rest = []
+        for finding in self.findings:
+            if verbose or finding.severity != "note":
+                rest.append((finding, 0))
+            else:
+                notes.setdefault((finding.rule, finding.effect), []).append(finding)
+        return [(alike[0], len(alike) - 1) for alike in notes.values()] + rest
+
+
+def path_from(root: Path, file: str) -> str:
+    """How a service that knows the repository at `root` names `file`."""
+    path = Path(os.path.normpath(Path(file).absolute()))
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -1,0 +1,49 @@
+"""Linting a tool set for its targets, whether they get it as it is or through convert."""
+
+from collections.abc import Iterator
+
+from toolschema.convert.result import ConversionResult
+from toolschema.findings import Finding
+from toolschema.lint.run_check import check_all, check_each
+from toolschema.lint.settings import Settings
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import Tool
+from toolschema.targets.catalogue import form_for
+from toolschema.targets.target import Target
+
+
+def target_findings(tools: list[Tool], settings: Settings) -> Iterator[Finding]:
+    if not any(rule.is_about_vendors for rule in settings.rules.values()):
+        return
+    as_is: dict[Target, list[Tool]] = {}
+    converted: dict[Target, list[Tool]] = {}
+    for tool in tools:
+        if tool.name:
+            for target in settings.sent_to(tool):
+                as_is.setdefault(target, []).append(tool)
+        if tool.is_valid:
+            for target in settings.converted_for(tool):
+                converted.setdefault(target, []).append(tool)
+    for target, members in as_is.items():
+        yield from _as_is_findings(members, target, settings)
+    for target, members in converted.items():
+        for plan in ConversionResult(members, target, reshape=settings.reshape).plans:
+            # That rule has said it already, and with the other tool's place.
+            yield from (
+                finding for finding in plan.findings if finding.rule != RuleName.DUPLICATE_NAME
+            )
+
+
+def _as_is_findings(tools: list[Tool], target: Target, settings: Settings) -> Iterator[Finding]:
+    forms = {tool: form_for(target, tool) for tool in tools}
+    for rule in settings.rules.values():
+        findings = []
+        if rule.check_as_is:
+            for tool, form in forms.items():
+                findings += check_each(rule, rule.check_as_is, [tool], form)
+        if rule.check_request:
+            findings += check_all(rule, rule.check_request, tools, target)
+        for finding in findings:
+            form = forms[finding.subject] if finding.subject else target
+            finding.targets, finding.vendor = [target.name], form.vendor
+        yield from findings

@@ -1,0 +1,68 @@
+"""Keys that nothing reads, and that look like a slip for one that something does."""
+
+from collections.abc import Container
+from functools import lru_cache
+
+from toolschema.schema.keywords import IGNORE_KEY, SHAPES
+from toolschema.schema.node import Node, types_of
+from toolschema.schema.upgrade import OLD_KEYWORDS
+from toolschema.spec.fields import FIELD_OF
+from toolschema.spec.model import Tool
+from toolschema.wording import closest
+
+KEYWORDS = frozenset({
+    *SHAPES, *OLD_KEYWORDS, IGNORE_KEY, "$recursiveAnchor", "$vocabulary", "id",
+    "discriminator", "externalDocs", "xml", "propertyOrdering",
+})  # fmt: skip
+TOOL_FIELDS = frozenset({
+    *FIELD_OF, IGNORE_KEY, "type", "title", "icons", "execution", "_meta", "cache_control",
+    "defer_loading", "allowed_callers", "eager_input_streaming", "output_schema", "async",
+    "behavior", "response", "responseJsonSchema", "response_json_schema",
+})  # fmt: skip
+_SUGGESTED_KEYWORDS = frozenset({*SHAPES, IGNORE_KEY, "nullable"})
+_FROM_OTHER_LANGUAGES = {
+    "desc": "description",
+    "regex": "pattern",
+    "defaultValue": "default",
+    "default_value": "default",
+    **dict.fromkeys(("choices", "options", "values", "allowedValues", "allowed_values"), "enum"),
+}
+_BOUND_OF_TYPE = {"integer": "imum", "number": "imum", "string": "Length", "array": "Items"}
+_NEAR = 0.84  # one slip in a word of six letters
+
+
+def meant_keyword(key: str, node: Node) -> str | None:
+    """The keyword that `key`, written in `node`, was probably meant to be."""
+    if key in KEYWORDS:
+        return None
+    if key in ("min", "max"):
+        endings = [_BOUND_OF_TYPE[name] for name in types_of(node) if name in _BOUND_OF_TYPE]
+        meant = key + endings[0] if endings else None
+    else:
+        meant = _FROM_OTHER_LANGUAGES.get(key) or _nearest(key, _SUGGESTED_KEYWORDS)
+    is_possible = meant not in SHAPES or SHAPES[meant].fits(node.source[key])
+    return meant if is_possible and meant not in node.source else None
+
+
+def meant_field(key: str, tool: Tool) -> str | None:
+    """The field that `key` was probably meant to be, unless a fault of the tool says so already."""
+    if any(diagnostic.path == (*tool.path, key) for diagnostic in tool.diagnostics):
+        return None
+    meant = "description" if key == "desc" else meant_key(key, TOOL_FIELDS, tool.entry)
+    return None if meant is None or FIELD_OF.get(meant, meant) in tool.paths else meant
+
+
+def meant_key(key: str, known: frozenset[str], written: Container[str]) -> str | None:
+    """The known key that `key` misspells. Beside the real one, it is taken to be deliberate."""
+    meant = None if key in known else _nearest(key, known)
+    return None if meant is None or meant in written else meant
+
+
+@lru_cache(maxsize=1024)
+def _nearest(key: str, known: frozenset[str]) -> str | None:
+    is_extension = key.lower().startswith(("x-", "x_", "_")) and "toolschema" not in key
+    if is_extension or len(key) > 2 * len(IGNORE_KEY):
+        return None
+    # In a short word, two swapped letters are further off than `_NEAR` allows.
+    swaps = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(len(key) - 1))
+    return next((word for word in swaps if word in known), None) or closest(key, known, _NEAR)

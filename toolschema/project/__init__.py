@@ -1,0 +1,1 @@
+"""A project on disk: its config, discovery, sync and build. Nothing here prints."""

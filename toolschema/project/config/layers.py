@@ -1,0 +1,63 @@
+"""The lint settings of each file: the project's, then its overrides', then the flags."""
+
+from collections.abc import Mapping
+from functools import reduce
+
+from toolschema.errors import UsageError
+from toolschema.lint.settings import Settings
+from toolschema.project.config.model import Config
+from toolschema.spec.model import ToolFile
+from toolschema.targets.catalogue import DEFAULT_TARGETS
+from toolschema.values import Json
+
+Layer = Mapping[str, Json]
+
+
+class Layers:
+    """`flags` has a config's keys. A mistyped rule or target in it raises `UsageError` at once."""
+
+    def __init__(self, config: Config, flags: Layer) -> None:
+        self._config, self._flags = config, flags
+        self.project = self._settings(())
+        # The engine runs a set's rules once for each Settings object, so files share them.
+        self._by_overrides: dict[tuple[int, ...], Settings] = {(): self.project}
+        _ = self.project.profiles
+        if not self.project.rules:
+            raise UsageError("no rule is left to run: all that are selected are also ignored")
+
+    def settings_for(self, spec: ToolFile) -> Settings:
+        overrides = enumerate(self._config.overrides)
+        chosen = tuple(i for i, override in overrides if override.files.covers(spec.document.name))
+        if chosen not in self._by_overrides:
+            self._by_overrides[chosen] = self._settings(chosen)
+        return self._by_overrides[chosen]
+
+    def _settings(self, overrides: tuple[int, ...]) -> Settings:
+        config = self._config
+        layers = [config.lint, *(config.overrides[index].lint for index in overrides), self._flags]
+        merged = reduce(_over, layers)
+        rules = merged["rules"]
+        return Settings(
+            targets=tuple(map(config.target, merged.get("targets", DEFAULT_TARGETS))),
+            targets_are_explicit="targets" in self._flags,
+            as_is=merged.get("as-is", False),
+            reshape=merged.get("reshape", False),
+            select=tuple(merged.get("select", Settings.select)),
+            ignore=tuple(merged["ignore"]),
+            severities={name: own["severity"] for name, own in rules.items() if "severity" in own},
+            options={
+                name: {key: value for key, value in own.items() if key != "severity"}
+                for name, own in rules.items()
+            },
+        )
+
+
+def _over(below: Layer, above: Layer) -> Layer:
+    """A key replaces the one below, but `ignore` and `rules` add to it."""
+    still_ignored = [
+        name for name in below.get("ignore", ()) if name not in above.get("select", ())
+    ]
+    rules = dict(below.get("rules", {}))
+    for name, own in above.get("rules", {}).items():
+        rules[name] = rules.get(name, {}) | own
+    return {**below, **above, "ignore": [*still_ignored, *above.get("ignore", ())], "rules": rules}

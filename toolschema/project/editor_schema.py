@@ -1,0 +1,88 @@
+"""The JSON Schema of a spec, for completion in editors. It is draft 7, which they all read."""
+
+import json
+
+from toolschema.lint.registry import RULES
+from toolschema.reader.tool_file import VERSION
+from toolschema.schema.keywords import (
+    DEFINITIONS,
+    IGNORE_KEY,
+    ONE_SCHEMA,
+    SCHEMA_LIST,
+    SCHEMA_MAP,
+    SHAPES,
+    TYPES,
+)
+from toolschema.spec.fields import HINTS
+from toolschema.values import Json, json_type
+
+_SCHEMA = {"$ref": "#/definitions/schema"}
+_SCHEMAS_BY_NAME = {"type": "object", "additionalProperties": _SCHEMA}
+_IGNORE = {IGNORE_KEY: {"$ref": "#/definitions/ignore"}}
+# One value of each type, to ask the reader's own table which types a keyword takes.
+_SAMPLES: tuple[Json, ...] = ("a", 1, 0.5, True, ["a"], {}, None)
+
+
+def render() -> str:
+    spec = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "toolschema spec",
+        "type": "object",
+        "required": ["tools"],
+        "properties": {
+            "version": {"const": VERSION, "description": "The version of the spec format."},
+            "strict": _field("boolean", "Whether tools are strict, where a target has that form."),
+            "$defs": _SCHEMAS_BY_NAME | {"description": "Schemas that every tool can refer to."},
+            "tools": {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/tool"}},
+            **_IGNORE,
+        },
+        "definitions": {"tool": _tool(), "schema": _schema(), "ignore": _ignore()},
+    }
+    return json.dumps(spec, indent=2) + "\n"
+
+
+def _tool() -> Json:
+    hints = {hint: {"type": "boolean"} for hint in HINTS}
+    return {
+        "type": "object",
+        "required": ["name"],
+        "properties": {
+            "name": _field("string", "What the model calls it, such as get_weather."),
+            "description": _field("string", "What it does, and when to choose it over others."),
+            "parameters": _field("object", "The JSON Schema of its arguments.", allOf=[_SCHEMA]),
+            "returns": _field("object", "The JSON Schema of its result.", allOf=[_SCHEMA]),
+            "examples": _field("array", "The arguments of good calls.", items={"type": "object"}),
+            "annotations": _field("object", "Hints for MCP clients.", properties=hints),
+            "strict": _field("boolean", "Wins over the file and the command line."),
+            **_IGNORE,
+        },
+    }
+
+
+def _schema() -> Json:
+    keywords = {keyword: _keyword(keyword) for keyword in SHAPES}
+    # In a list of types, a bare YAML null is read as "null".
+    listed = {"type": "array", "items": {"enum": [*TYPES, None]}}
+    keywords["type"] = {"anyOf": [{"enum": list(TYPES)}, listed]}
+    return {"type": ["object", "boolean"], "properties": keywords | _IGNORE}
+
+
+def _keyword(keyword: str) -> Json:
+    if keyword in ONE_SCHEMA:
+        return _SCHEMA
+    if keyword in SCHEMA_LIST:
+        return {"type": "array", "items": _SCHEMA}
+    if keyword in SCHEMA_MAP or keyword in DEFINITIONS:
+        return _SCHEMAS_BY_NAME
+    shape = SHAPES[keyword]
+    types = [json_type(sample) for sample in _SAMPLES if shape.fits(sample)]
+    return {"type": types, "description": f"Takes {shape.wanted}."}
+
+
+def _ignore() -> Json:
+    rules = [{"const": name, "description": rule.summary} for name, rule in RULES.items()]
+    return _field("array", "The rules to silence here and below.", items={"anyOf": rules})
+
+
+def _field(kind: str, description: str, **keywords: Json) -> Json:
+    return {"type": kind, "description": description, **keywords}

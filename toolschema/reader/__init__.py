@@ -1,0 +1,1 @@
+"""Finding the tools in a parsed file, in any vendor's format."""

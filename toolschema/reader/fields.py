@@ -1,0 +1,143 @@
+"""Reading the fields of one tool, under whichever names its envelope gives them."""
+
+import json
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.fix import Fix, Put, Rename
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import COMBINATORS, IGNORE_KEY, SHAPES, TYPES
+from toolschema.schema.kinds import kinds
+from toolschema.schema.model import Schema
+from toolschema.schema.normalise import normalise
+from toolschema.schema.references import Located
+from toolschema.spec.fields import FIELD_OF, HINTS, SPELLINGS
+from toolschema.spec.model import Tool
+from toolschema.values import Json, KeyPath
+from toolschema.wording import closest, short_json
+
+_WANTED: dict[str, tuple[type, str]] = {
+    "name": (str, "a string"),
+    "description": (str, "a string"),
+    "parameters": (dict, "a JSON Schema object"),
+    "returns": (dict, "a JSON Schema object"),
+    "examples": (list, "a list of calls"),
+    "annotations": (dict, "a mapping"),
+    "strict": (bool, "true or false"),
+}
+_PLAIN_TOOL = ("function", "custom")
+_GIVES_ARGUMENTS = ("properties", "$ref", *COMBINATORS)
+_ALSO_MEANS_PARAMETERS = ("params", "arguments", "args", "schema", "input", "inputs", "properties")
+
+
+def read_fields(tool: Tool, shared: Located | None) -> Tool:
+    """Fill in `tool` from its entry."""
+    found = _known_fields(tool)
+    tool.name = found.get("name", "")
+    tool.description = found.get("description")
+    tool.examples = found.get("examples", [])
+    tool.annotations = found.get("annotations", {})
+    tool.strict = found.get("strict")
+    if not tool.name and not any(
+        diagnostic.path == (*tool.path, "name") for diagnostic in tool.diagnostics
+    ):
+        _malformed(tool, tool.path_of("name"), "this tool has no name", "add `name`")
+    for hint in HINTS:
+        if not isinstance(tool.annotations.get(hint), bool | None):
+            message = f"`{hint}` must be true or false, not {short_json(tool.annotations[hint])}"
+            _malformed(tool, (*tool.path_of("annotations"), hint), message)
+    written = found.get("parameters", {"type": "object", "properties": {}})
+    tool.parameters = _schema(tool, "parameters", written, shared)
+    if "returns" in found:
+        tool.returns = _schema(tool, "returns", found["returns"], shared)
+    _check_arguments(tool)
+    return tool
+
+
+def _known_fields(tool: Tool) -> dict[str, Json]:
+    found: dict[str, Json] = {}
+    for key, value in tool.entry.items():
+        name, path = FIELD_OF.get(key), (*tool.path, key)
+        if value is None or key == IGNORE_KEY or (key == "type" and value in _PLAIN_TOOL):
+            continue
+        if key == "inputSchema" and isinstance(value, dict) and value.keys() == {"json"}:
+            value, path = value["json"], (*path, "json")
+        if name is None:
+            tool.extras[key], tool.paths[key] = value, path
+        elif name in tool.paths:
+            _malformed(tool, path, f"`{key}` and `{tool.paths[name][-1]}` both give the {name}")
+        elif isinstance(value, _WANTED[name][0]):
+            found[name], tool.paths[name] = value, path
+        else:
+            tool.diagnostics.append(_mistyped(name, key, value, path))
+    return found
+
+
+def _mistyped(name: str, key: str, value: Json, path: KeyPath) -> Diagnostic:
+    kind, wanted = _WANTED[name]
+    message = f"`{key}` must be {wanted}, not {short_json(value)}"
+    if name == "parameters" and isinstance(value, str) and (parsed := _parsed(value)):
+        fix = Fix((Put(path, parsed),))
+        return malformed_tool(path, message, "write the schema itself, not its text", fix)
+    help = ""
+    if name == "parameters":
+        help = "write `{type: object, properties: {NAME: SCHEMA}}`"
+    elif kind is str and not isinstance(value, dict | list):
+        help = "put it in quotes"
+    return malformed_tool(path, message, help)
+
+
+def _parsed(text: str) -> Json:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _schema(tool: Tool, name: str, written: Json, shared: Located | None) -> Schema:
+    schema = normalise(written, tool.paths.get(name, tool.path), shared, tool.name)
+    tool.diagnostics += schema.diagnostics
+    return schema
+
+
+def _check_arguments(tool: Tool) -> None:
+    """Refuse what would otherwise pass, silently, as a tool without arguments."""
+    root = tool.parameters.root
+    if "parameters" not in tool.paths:
+        for key in tool.extras:
+            if key in _ALSO_MEANS_PARAMETERS or closest(key, SPELLINGS["parameters"], 0.8):
+                message = f"`{key}` is not a field of a tool, so this one would take no arguments"
+                fix = Fix((Rename(tool.paths[key], "parameters"),), safe=False)
+                help = "put the arguments' JSON Schema under `parameters`"
+                _malformed(
+                    tool, tool.paths[key], message, help, fix if key != "properties" else None
+                )
+    elif root.keys().isdisjoint(_GIVES_ARGUMENTS) and any(map(_looks_like_property, root.items())):
+        message = "the parameters are not under `properties`, so this tool would take no arguments"
+        _malformed(tool, root.path, message, "write `{type: object, properties: {NAME: SCHEMA}}`")
+    elif "object" not in kinds(root, tool.parameters.definitions):
+        message = "a call's arguments are always an object, and this schema allows none"
+        help = "write `type: object`, and make this value one of its `properties`"
+        _malformed(tool, root.path_of("type"), message, help)
+
+
+def _looks_like_property(item: tuple[str, Json]) -> bool:
+    key, value = item
+    if key in SHAPES or key.startswith("x-"):
+        return False
+    if isinstance(value, dict):
+        has_schema_keys = not value.keys().isdisjoint(("type", "description"))
+        return has_schema_keys or bool(value and closest(key, ["properties"]))
+    return value in TYPES
+
+
+def malformed_tool(
+    path: KeyPath, message: str, help: str = "", fix: Fix | None = None
+) -> Diagnostic:
+    return Diagnostic(path, message, help, fix, RuleName.MALFORMED_TOOL, "error")
+
+
+def _malformed(
+    tool: Tool, path: KeyPath, message: str, help: str = "", fix: Fix | None = None
+) -> None:
+    tool.diagnostics.append(malformed_tool(path, message, help, fix))

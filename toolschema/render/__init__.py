@@ -1,0 +1,1 @@
+"""What the terminal, Markdown and HTML formats share."""

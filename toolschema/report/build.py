@@ -1,0 +1,64 @@
+"""Converting a tool set for several targets, to see what each one gets."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from toolschema.convert.emit import emit
+from toolschema.convert.plan import ToolPlan
+from toolschema.convert.result import ConversionResult
+from toolschema.errors import UsageError
+from toolschema.lint.engine import lint_set
+from toolschema.lint.settings import Settings
+from toolschema.report.budget import strict_budget
+from toolschema.report.model import Cell, Column, Report, Row
+from toolschema.report.source import source_tokens
+from toolschema.spec.model import ToolFile
+from toolschema.targets.target import Target
+from toolschema.tokens import estimate_tokens
+from toolschema.values import Json, compact
+
+
+def build_report(
+    specs: Sequence[ToolFile],
+    settings: Settings,
+    settings_for: Callable[[ToolFile], Settings] | None = None,
+) -> Report:
+    """As for convert, all `specs` are one request. `settings_for` lints each file its own way."""
+    for name, count in Counter(target.name for target in settings.profiles).items():
+        if count > 1:
+            raise UsageError(f"two targets are named `{name}`; rename a profile's file")
+    tools = [tool for spec in specs for tool in spec.tools]
+    reshape = settings.reshape
+    plans = {
+        target: ConversionResult(tools, target, reshape=reshape).plans
+        for target in settings.profiles
+    }
+    columns = [Column(target, [_cell(plan, target) for plan in plans[target]]) for target in plans]
+    rows = [
+        Row(tool, source_tokens(tool), [column.cells[index] for column in columns])
+        for index, tool in enumerate(tools)
+    ]
+    return Report(
+        files=[spec.document.name for spec in specs],
+        reshape=reshape,
+        rows=rows,
+        columns=columns,
+        budget=strict_budget(tools, plans, reshape),
+        findings=lint_set(specs, settings_for or settings),
+    )
+
+
+def _cell(plan: ToolPlan, target: Target) -> Cell:
+    if plan.schema is None:
+        return Cell(target, plan)
+    output = _only_entry(emit([plan], target))
+    is_deferred = plan.fields.get("defer_loading") is True
+    return Cell(target, plan, output, estimate_tokens(compact(output)), is_deferred)
+
+
+def _only_entry(tools: Json) -> Json:
+    """One tool out of the lists around it, which a request pays for only once."""
+    if isinstance(tools, list):
+        return _only_entry(tools[0])
+    first, *others = tools.values()
+    return _only_entry(first) if isinstance(first, list) and not others else tools

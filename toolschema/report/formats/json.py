@@ -1,0 +1,66 @@
+"""The report for programs."""
+
+import json
+
+from toolschema.diagnostics import Effect
+from toolschema.report.budget import Budget
+from toolschema.report.formats.words import ESTIMATES, OUTCOMES
+from toolschema.report.model import Cell, Column, Report, Row
+from toolschema.values import Json
+
+_VERSION = 1
+
+
+def render(report: Report) -> str:
+    data = {
+        "version": _VERSION,
+        "note": ESTIMATES,
+        "files": report.files,
+        "reshape": report.reshape,
+        "source_tokens": report.source_tokens,
+        "targets": {column.target.name: _column(column) for column in report.columns},
+        # Not `tools`, or a saved report would be taken for a tool set when its folder is linted.
+        "matrix": [_row(row) for row in report.rows],
+        "heaviest": [row.tool.name for row in report.heaviest()],
+        "strict_budget": _budget(report.budget),
+        "findings": [finding.to_dict() for finding in report.findings],
+    }
+    return json.dumps(data, indent=2) + "\n"
+
+
+def _column(column: Column) -> Json:
+    return {
+        "tokens": column.tokens,
+        "deferred_tokens": column.deferred_tokens,
+        "outcomes": {outcome: column.outcomes[outcome] for outcome in OUTCOMES},
+    }
+
+
+def _row(row: Row) -> Json:
+    return {
+        "tool": row.tool.name or None,
+        "file": row.tool.document.name,
+        "source_tokens": row.source_tokens,
+        "targets": {cell.target.name: _cell(cell) for cell in row.cells},
+    }
+
+
+def _cell(cell: Cell) -> Json:
+    return {
+        "outcome": cell.outcome,
+        "form": cell.plan.effective_target.name if cell.plan.schema else None,
+        "tokens": cell.tokens,
+        "changes": [change.to_dict() for change in cell.changes if change.effect != Effect.EXACT],
+    }
+
+
+def _budget(budget: Budget) -> Json:
+    return {
+        "form": budget.form.name,
+        "applies": budget.applies,
+        "limits": {
+            name: {"used": used, "needed": needed, "most": most}
+            for name, used, needed, most in budget.allowances
+        },
+        "crowded_out": [tool.name for tool in budget.crowded_out],
+    }

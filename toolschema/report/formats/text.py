@@ -1,0 +1,168 @@
+"""The report for a terminal. The matrix comes first, so that the totals stay on the screen."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from toolschema.diagnostics import Effect
+from toolschema.render.colour import Paint, Role, plain
+from toolschema.render.columns import cells_of
+from toolschema.render.escape import printable
+from toolschema.report.formats import words
+from toolschema.report.model import Report
+
+WIDTH = 100  # where there is no terminal to ask
+
+_ROLES: dict[Effect, Role] = {
+    Effect.EXACT: "good",
+    Effect.RESHAPED: "note",
+    Effect.LOOSENED: "note",
+    Effect.FALLBACK: "warning",
+    Effect.REFUSED: "error",
+}
+_GAP = "   "
+_LEAST_FOR_NAMES = 20
+_BAR = 24
+_MOST_HEAVY = 5
+_MOST_SETBACKS = 5
+
+
+class _Strip(NamedTuple):
+    """One target's column, whose lines are painted and padded."""
+
+    width: int
+    head: str
+    body: list[str]
+    foot: list[str]
+
+
+def render(report: Report, paint: Paint = plain, width: int = WIDTH) -> str:
+    sections = [
+        [paint(line, "strong") for line in _wrapped(words.scope(report), width)],
+        *_tables(report, paint, width),
+        _setbacks(report, paint, width),
+        _heaviest(report, paint, width),
+        _budget(report, paint, width),
+        _closing(report, paint, width),
+    ]
+    blocks = ("".join(line.rstrip() + "\n" for line in section) for section in sections)
+    return "\n".join(filter(None, blocks))
+
+
+def _tables(report: Report, paint: Paint, width: int) -> Iterator[Iterator[str]]:
+    """Targets that do not fit beside each other go to a further table."""
+    names = [printable(words.name(row.tool)) for row in report.rows]
+    labels = [*words.totals(report), *(words.OUTCOMES[o] for o in words.outcomes_in(report))]
+    longest = max(map(cells_of, [*names, *labels]))
+    groups: list[list[_Strip]] = [[]]
+    for index in range(len(report.columns)):
+        strip = _strip(report, index, paint)
+        if groups[-1] and _span([*groups[-1], strip]) > width - min(longest, _LEAST_FOR_NAMES):
+            groups.append([])
+        groups[-1].append(strip)
+    room = min(longest, max(_LEAST_FOR_NAMES, width - max(map(_span, groups))))
+    return (_table(names, labels, strips, room, paint) for strips in groups)
+
+
+def _strip(report: Report, index: int, paint: Paint) -> _Strip:
+    column = report.columns[index]
+    name = printable(column.target.name)
+    foot = [line[index] for line in words.totals(report).values()]
+    foot += [f"{column.outcomes[outcome]:,}" for outcome in words.outcomes_in(report)]
+    texts = (f"{words.OUTCOMES[cell.outcome]} {words.tokens(cell)}" for cell in column.cells)
+    width = max(cells_of(name), *map(len, texts), *map(len, foot))
+    body = []
+    for cell in column.cells:
+        outcome = words.OUTCOMES[cell.outcome]
+        tokens = words.tokens(cell).rjust(width - len(outcome))
+        body.append(paint(outcome, _ROLES[cell.outcome]) + tokens)
+    head = paint(name, "strong") + _padding(name, width)
+    return _Strip(width, head, body, [figure.rjust(width) for figure in foot])
+
+
+def _span(strips: list[_Strip]) -> int:
+    return sum(len(_GAP) + strip.width for strip in strips)
+
+
+def _table(
+    names: list[str], labels: list[str], strips: list[_Strip], room: int, paint: Paint
+) -> Iterator[str]:
+    rule = paint(_GAP.join("─" * width for width in (room, *(s.width for s in strips))), "faint")
+    yield _GAP.join([paint("tool", "strong") + _padding("tool", room), *(s.head for s in strips)])
+    yield rule
+    for name, *cells in zip(names, *(strip.body for strip in strips), strict=True):
+        yield from _labelled(name, room, _GAP.join(cells))
+    yield rule
+    for label, *figures in zip(labels, *(strip.foot for strip in strips), strict=True):
+        line = _GAP.join([label.ljust(room), *figures])
+        yield paint(line, "strong") if label == labels[0] else line
+
+
+def _labelled(name: str, room: int, rest: str) -> list[str]:
+    """A name is never cut: one that is too long gets a line of its own."""
+    room += len(_GAP)
+    if cells_of(name) >= room:
+        return [name, " " * room + rest]
+    return [name + _padding(name, room) + rest]
+
+
+def _setbacks(report: Report, paint: Paint, width: int) -> Iterator[str]:
+    found = [(row.tool, finding) for row in report.rows for finding in row.setbacks]
+    found.sort(key=lambda pair: pair[1].effect != Effect.REFUSED)
+    if found:
+        yield paint("Why tools fell back or were refused", "strong")
+    for tool, finding in found[:_MOST_SETBACKS]:
+        yield from _wrapped(f"{words.name(tool)}: {finding.message}", width, hanging="  ")
+    if hidden := len(found[_MOST_SETBACKS:]):
+        yield paint(f"and {hidden:,} more (--format html shows all)", "faint")
+
+
+def _heaviest(report: Report, paint: Paint, width: int) -> Iterator[str]:
+    rows = report.heaviest(_MOST_HEAVY)
+    if len(rows) < 2:
+        return
+    yield paint("Heaviest tools", "strong")
+    yield from _wrapped(words.heaviest(report, rows), width)
+    names = [printable(row.tool.name) for row in rows]
+    digits = max(len(words.token_range(row)) for row in rows)
+    room = max(0, min(max(map(cells_of, names)), width - _BAR - digits - 2 * len(_GAP)))
+    for name, row in zip(names, rows, strict=True):
+        bar = _bar(max(row.tokens), max(rows[0].tokens), " ", paint)
+        yield from _labelled(name, room, f"{bar}{_GAP}{words.token_range(row):>{digits}}")
+
+
+def _budget(report: Report, paint: Paint, width: int) -> Iterator[str]:
+    budget = report.budget
+    yield paint(printable(words.budget_title(budget)), "strong")
+    yield from _wrapped(words.budget_status(budget), width)
+    room = max(len(words.allowance_name(allowance)) for allowance in budget.allowances)
+    digits = max(len(words.allowance_use(allowance)) for allowance in budget.allowances)
+    for allowance in budget.allowances:
+        parts = [
+            words.allowance_name(allowance).ljust(room),
+            _bar(allowance.used, allowance.most, "·", paint),
+            words.allowance_use(allowance).rjust(digits),
+        ]
+        if need := words.allowance_need(allowance):
+            parts.append(paint(need, "warning"))
+        yield _GAP.join(parts)
+
+
+def _closing(report: Report, paint: Paint, width: int) -> Iterator[str]:
+    findings = words.findings_to_list(report)
+    hint = " `toolschema lint` has the details." if findings else ""
+    yield from _wrapped(words.findings_count(findings) + hint, width)
+    yield from (paint(line, "faint") for line in _wrapped(words.ESTIMATES, width))
+
+
+def _bar(amount: int, whole: int, rest: str, paint: Paint) -> str:
+    filled = round(_BAR * amount / max(whole, 1))
+    return "■" * filled + paint(rest * (_BAR - filled), "faint")
+
+
+def _padding(text: str, width: int) -> str:
+    return " " * (width - cells_of(text))
+
+
+def _wrapped(text: str, width: int, hanging: str = "") -> list[str]:
+    return textwrap.wrap(printable(text), width, subsequent_indent=hanging, break_on_hyphens=False)

@@ -1,0 +1,103 @@
+"""What the report says in every format for people. Users' text in it is not yet escaped."""
+
+from collections import Counter
+
+from toolschema.diagnostics import SEVERITIES, Effect
+from toolschema.findings import Finding
+from toolschema.report.budget import Allowance, Budget
+from toolschema.report.model import Cell, Report, Row
+from toolschema.spec.model import Tool
+from toolschema.targets.limits import STRICT_BUDGETS
+from toolschema.wording import join_code, join_words, pluralize
+
+OUTCOMES: dict[Effect, str] = {
+    Effect.EXACT: "exact",
+    Effect.RESHAPED: "reshaped",
+    Effect.LOOSENED: "loosened",
+    Effect.FALLBACK: "fell back",
+    Effect.REFUSED: "refused",
+}
+MEANINGS: dict[Effect, str] = {
+    Effect.EXACT: "the schema means the same",
+    Effect.RESHAPED: "calls have another shape, which decode undoes",
+    Effect.LOOSENED: "a constraint is only in the description",
+    Effect.FALLBACK: "sent in the target's looser form",
+    Effect.REFUSED: "the target cannot take it",
+}
+ESTIMATES = "Tokens are offline estimates (o200k_base); a vendor's own count will differ."
+
+
+def name(tool: Tool) -> str:
+    return tool.name or "(no name)"
+
+
+def scope(report: Report) -> str:
+    files = (
+        join_words(report.files) if len(report.files) < 3 else pluralize(len(report.files), "file")
+    )
+    tools, targets = pluralize(len(report.rows), "tool"), pluralize(len(report.columns), "target")
+    return f"{tools} in {files}, for {targets}{', with --reshape' * report.reshape}"
+
+
+def outcomes_in(report: Report) -> list[Effect]:
+    """Those that occur, the mildest first."""
+    return [outcome for outcome in OUTCOMES if any(c.outcomes[outcome] for c in report.columns)]
+
+
+def tokens(cell: Cell) -> str:
+    return "" if cell.tokens is None else f"{cell.tokens:,}"
+
+
+def token_range(row: Row) -> str:
+    return "-".join(f"{number:,}" for number in sorted({min(row.tokens), max(row.tokens)}))
+
+
+def totals(report: Report) -> dict[str, list[str]]:
+    """The tokens of each target, by the label of their line."""
+    lines = {"tokens per request": [c.tokens - c.deferred_tokens for c in report.columns]}
+    if any(deferred := [column.deferred_tokens for column in report.columns]):
+        lines["tokens deferred"] = deferred
+    return {label: [f"{number:,}" for number in line] for label, line in lines.items()}
+
+
+def heaviest(report: Report, rows: list[Row]) -> str:
+    said = "Tokens" if len(report.columns) == 1 else "Tokens across targets"
+    share = report.share(rows)
+    return f"{said}. These {len(rows)} take {share:.0%} of the total." if share < 1 else f"{said}."
+
+
+def budget_title(budget: Budget) -> str:
+    return f"{budget.form.vendor} budget"
+
+
+def budget_status(budget: Budget) -> str:
+    lead = "What one request uses" if budget.applies else f"What {budget.form.name} would use"
+    if not budget.crowded_out:
+        return f"{lead}. No tool is over the budget."
+    falls = "would fall" if not budget.applies else "fall" if budget.crowded_out[1:] else "falls"
+    names = join_code((tool.name for tool in budget.crowded_out), most=3)
+    return f"{lead}. {pluralize(len(budget.crowded_out), 'tool')} {falls} back to fit: {names}."
+
+
+def allowance_name(allowance: Allowance) -> str:
+    return STRICT_BUDGETS[allowance.name].removesuffix(" in strict tools")
+
+
+def allowance_use(allowance: Allowance) -> str:
+    return f"{allowance.used:,} of {allowance.most:,}"
+
+
+def allowance_need(allowance: Allowance) -> str:
+    return f"{allowance.needed:,} needed" if allowance.needed > allowance.most else ""
+
+
+def findings_to_list(report: Report) -> list[Finding]:
+    """The gravest first. A note on what convert does belongs to its cell, and is left out."""
+    found = [f for f in report.findings if f.severity != "note" or not f.effect]
+    return sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def findings_count(findings: list[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    found = join_words(pluralize(counts[kind], kind) for kind in SEVERITIES if counts[kind])
+    return f"Lint finds {found or 'no problems'}."

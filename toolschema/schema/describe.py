@@ -1,0 +1,284 @@
+"""Constraints in a few plain words, for a model to read in a description or an error."""
+
+import json
+from itertools import islice
+from typing import NamedTuple
+
+from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.node import Definitions, Keywords, is_any, is_never, parts, types_of
+from toolschema.values import Json
+from toolschema.wording import join_words, pluralize
+
+_COMPARISONS = {
+    "minimum": "at least",
+    "maximum": "at most",
+    "exclusiveMinimum": "above",
+    "exclusiveMaximum": "below",
+    "multipleOf": "a multiple of",
+}
+_COUNTED = {"Length": "character", "Items": "item", "Properties": "key"}
+_ARTICLES = {"integer": "an ", "array": "an ", "object": "an ", "null": ""}
+_THIRD_PERSON = {"be": "is", "have": "has", "match": "matches", "meet": "meets"}
+_GIVEN = "be given"
+_ANYTHING = "be anything"
+# Past this, words stop helping.
+_DEEPEST = 4
+_MOST_SCHEMAS = 60
+_IMPLY_TYPE = ("enum", "const", "properties", "required")
+_UNSAID = "meet further rules"
+
+
+class _Clause(NamedTuple):
+    """`predicate` follows "must". An empty `subject` is the value itself."""
+
+    subject: str
+    predicate: str
+
+
+def describe_constraint(keyword: str, schema: Keywords, definitions: Definitions) -> str:
+    """What `keyword` asks of a value, to follow "must". Empty if it asks nothing by itself."""
+    return _predicate(_Reader(definitions).clauses(keyword, schema))
+
+
+def sentence(keyword: str, schema: Keywords, definitions: Definitions, lead: str = "Must") -> str:
+    """The same as a sentence, which starts with `lead` if it speaks of the value as a whole."""
+    reader = _Reader(definitions)
+    if cases := reader.cases(keyword, schema):
+        return " ".join(
+            f"If {_holds(test)}, {_must(then)}." if test else _capitalised(then, lead)
+            for test, then in cases
+        )
+    return _capitalised(reader.clauses(keyword, schema), lead)
+
+
+def _capitalised(clauses: list[_Clause], lead: str) -> str:
+    text = _must(clauses)
+    if text.startswith("it must"):
+        return f"{lead}{text.removeprefix('it must')}."
+    # A property's name keeps its case, and the words for a part of a value have a space.
+    is_name = not clauses or " " not in clauses[0].subject
+    return text and f"{text[0] if is_name else text[0].upper()}{text[1:]}."
+
+
+def choices(values: list[Json]) -> str:
+    return join_words((json.dumps(value, ensure_ascii=False) for value in values), "or") or "absent"
+
+
+def joined(demands: list[str]) -> str:
+    """Demands as one, without repeating a verb: "be at least 1 and at most 9"."""
+    said, last_verb = [], ""
+    for text in sorted(dict.fromkeys(filter(None, demands)), key=_rank):
+        verb, _, rest = text.partition(" ")
+        said.append(rest if verb == last_verb and verb in ("be", "have") else text)
+        last_verb = "" if text == _GIVEN else verb
+    return " and ".join(said)
+
+
+def _rank(predicate: str) -> int:
+    """That a value is there comes first, and a lower bound before an upper one."""
+    if predicate.startswith(("be at most", "be below")):
+        return 2
+    return 0 if predicate == _GIVEN else 1 if predicate.startswith("be ") else 3
+
+
+def _either(predicates: list[str]) -> str:
+    """Alternatives, with one verb where that is plain: "be a string, a number or null"."""
+    predicates = list(dict.fromkeys(predicates))
+    if all(p.startswith("be ") and " and " not in p and " or " not in p for p in predicates):
+        return "be " + join_words((predicate[3:] for predicate in predicates), "or")
+    return ", or ".join(predicates)
+
+
+def _negated(predicate: str) -> str:
+    if ", or " in predicate and not predicate.startswith("be such that"):
+        return f"not either {predicate}"
+    return predicate[4:] if predicate.startswith("not ") else f"not {predicate}"
+
+
+def _by_subject(clauses: list[_Clause]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for subject, predicate in clauses:
+        found.setdefault(subject or "it", []).append(predicate)
+    return found
+
+
+def _must(clauses: list[_Clause]) -> str:
+    alike: dict[str, list[str]] = {}
+    for name, own in _by_subject(clauses).items():
+        alike.setdefault(joined(own), []).append(name)
+    return join_words(
+        f"{join_words(names)} must {'each ' * (len(names) > 1 and wanted != _GIVEN)}{wanted}"
+        for wanted, names in alike.items()
+    )
+
+
+def _holds(clauses: list[_Clause]) -> str:
+    said = [
+        f"{name} {' and '.join(map(_in_third_person, _telling(own)))}"
+        for name, own in _by_subject(clauses).items()
+    ]
+    return " and ".join(said) or "it is anything"
+
+
+def _telling(predicates: list[str]) -> list[str]:
+    """To say what a key's value is says that it is given."""
+    return [predicate for predicate in predicates if predicate != _GIVEN] or predicates
+
+
+def _in_third_person(predicate: str) -> str:
+    verb, _, rest = predicate.partition(" ")
+    if verb == "not":
+        return f"is not {rest[3:]}" if rest.startswith("be ") else f"does not {rest}"
+    return f"{_THIRD_PERSON[verb]} {rest}"
+
+
+def _predicate(clauses: list[_Clause]) -> str:
+    if any(clause.subject for clause in clauses):
+        return f"be such that {_holds(clauses)}"
+    return joined([clause.predicate for clause in clauses])
+
+
+def _amount(least: float | None, most: float | None, noun: str) -> str:
+    if most is None:
+        return f"at least {pluralize(int(least or 0), noun)}"
+    start = "at most" if not least else "exactly" if least == most else f"{int(least):,} to"
+    return f"{start} {pluralize(int(most), noun)}"
+
+
+def _simple(keyword: str, schema: Keywords) -> str:
+    value = schema[keyword]
+    if keyword in _COMPARISONS:
+        is_whole = value == int(value) and abs(value) < 1e15
+        return f"be {_COMPARISONS[keyword]} {int(value) if is_whole else value}"
+    if keyword[3:] in _COUNTED:
+        what = keyword[3:]
+        return f"have {_amount(schema.get(f'min{what}'), schema.get(f'max{what}'), _COUNTED[what])}"
+    match keyword:
+        case "type":
+            return "be " + join_words((_ARTICLES.get(t, "a ") + t for t in types_of(schema)), "or")
+        case "const" | "enum":
+            return "be " + choices([value] if keyword == "const" else value)
+        case "pattern":
+            return f"match /{value}/"
+        case "uniqueItems" if value:
+            return "have no duplicates"
+    return ""
+
+
+def _members(keyword: str, schema: Keywords) -> dict[str, Keywords | bool]:
+    """The schemas that `keyword` holds for parts of a value, by what to call those parts."""
+    value = schema[keyword]
+    match keyword:
+        case "properties":
+            return dict(value)
+        case "prefixItems":
+            return {f"item {index}": item for index, item in enumerate(value, 1)}
+        case "patternProperties":
+            return {f"a value whose key matches /{p}/": member for p, member in value.items()}
+        case "propertyNames":
+            return {"each key": {key: v for key, v in value.items() if key != "type"}}
+        case "items" | "unevaluatedItems":
+            return {"each further item" if "prefixItems" in schema else "each item": value}
+        case "additionalProperties" | "unevaluatedProperties":
+            has_others = schema.get("properties") or "patternProperties" in schema
+            return {"any other key" if has_others else "each value": value}
+    return {}
+
+
+def _opposite(test: list[_Clause]) -> list[_Clause]:
+    own = _telling([clause.predicate for clause in test])
+    if len(_by_subject(test)) == len(own) == 1:
+        return [_Clause(test[0].subject, _negated(own[0]))]
+    return [_Clause("that", "not be so")]
+
+
+class _Reader:
+    def __init__(self, definitions: Definitions) -> None:
+        self._definitions = definitions
+        self._depth = 0
+        self._schemas = 0
+
+    def clauses(self, keyword: str, schema: Keywords) -> list[_Clause]:
+        value = schema[keyword]
+        if keyword == "required":
+            return [_Clause(name, _GIVEN) for name in value]
+        if keyword == "allOf":
+            return [clause for part in value for clause in self._whole(part)]
+        if predicate := _simple(keyword, schema) or self._compound(keyword, schema):
+            return [_Clause("", predicate)]
+        return [
+            _Clause(f"{name}.{subject}" if subject and " " not in name + subject else name, said)
+            for name, member in islice(_members(keyword, schema).items(), _MOST_SCHEMAS)
+            for subject, said in self._of_member(name, member)
+        ]
+
+    def cases(self, keyword: str, schema: Keywords) -> list[tuple[list[_Clause], list[_Clause]]]:
+        """For a condition: each test, and what must hold if it does."""
+        value, found = schema[keyword], []
+        if keyword == "if":
+            test = [] if is_never(value) else self._whole(value)
+            if not is_never(value):
+                found.append((test, self._whole(schema.get("then", True))))
+            if test or is_never(value):
+                found.append((test and _opposite(test), self._whole(schema.get("else", True))))
+        elif keyword in ("dependentRequired", "dependentSchemas"):
+            for name, needs in value.items():
+                then = self._whole({"required": needs} if isinstance(needs, list) else needs)
+                found.append(([_Clause(name, _GIVEN)], then))
+        return [(test, then) for test, then in found if then]
+
+    def _compound(self, keyword: str, schema: Keywords) -> str:
+        value = schema[keyword]
+        if keyword == "not":
+            refused = self._whole(value)
+            if len(refused) > 1:
+                return f"not be such that {_holds(refused)}"
+            return _negated(_predicate(refused) or _GIVEN)
+        if keyword in ("anyOf", "oneOf"):
+            options = [self._whole(branch) for branch in value if not is_never(branch)]
+            only = ", but only one of these" if keyword == "oneOf" and len(options) > 1 else ""
+            if any(clause.subject for option in options for clause in option):
+                return f"be such that {', or '.join(dict.fromkeys(map(_holds, options)))}{only}"
+            return _either([_predicate(o) or _ANYTHING for o in options] or ["be left out"]) + only
+        if keyword == "contains":
+            return self._containing(schema)
+        cases = [
+            f"if {_holds(test)} then {_holds(then)}" for test, then in self.cases(keyword, schema)
+        ]
+        return f"be such that {', and '.join(cases)}" if cases else ""
+
+    def _containing(self, schema: Keywords) -> str:
+        amount = _amount(schema.get("minContains", 1), schema.get("maxContains"), "item")
+        wanted = self._whole(schema["contains"])
+        if not wanted:
+            return f"have {amount}"
+        test = _holds(wanted)
+        if any(clause.subject for clause in wanted):
+            return f"have {amount} in which {test}"
+        lead = " that" if amount.endswith("item") else " of which each"
+        return f"have {amount}{lead}{test.removeprefix('it')}"
+
+    def _of_member(self, name: str, member: Keywords | bool) -> list[_Clause]:
+        clauses = self._whole(member)
+        if any(" " in name + subject for subject, _ in clauses if subject):
+            return [_Clause("", _predicate(clauses))]
+        return clauses
+
+    def _whole(self, schema: Keywords | bool) -> list[_Clause]:
+        if is_any(schema):
+            return []
+        if isinstance(schema, bool) or is_never(schema):
+            return [_Clause("", "be left out")]
+        self._schemas += 1
+        if self._depth >= _DEEPEST or self._schemas > _MOST_SCHEMAS:
+            return [_Clause("", _UNSAID)]
+        self._depth += 1
+        clauses = [
+            clause
+            for part in parts(schema, self._definitions, ())
+            for keyword in part
+            if keyword in CONSTRAINTS and (keyword != "type" or part.keys().isdisjoint(_IMPLY_TYPE))
+            for clause in self.clauses(keyword, part)
+        ]
+        self._depth -= 1
+        return clauses

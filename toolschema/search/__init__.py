@@ -1,0 +1,1 @@
+"""Finding the tools that match a query."""

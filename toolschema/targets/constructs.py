@@ -1,0 +1,119 @@
+"""The constructs that a profile can state a fact about, beyond single keywords."""
+
+from enum import StrEnum
+from typing import Self
+
+
+class Construct(StrEnum):
+    """Each has its name in a profile, and its meaning in words."""
+
+    meaning: str
+
+    def __new__(cls, name: str, meaning: str = "") -> Self:
+        member = str.__new__(cls, name)
+        member._value_, member.meaning = name, meaning
+        return member
+
+    NO_SCHEMA = ("no-schema", "a tool without a parameter schema")
+    EMPTY_ROOT = ("empty-root", "a parameter schema without parameters")
+    ROOT_WITHOUT_TYPE = ("root-without-type", "a root schema without `type: object`")
+    ROOT_WITHOUT_PROPERTIES = ("root-without-properties", "a root schema without `properties`")
+    NULLABLE_ROOT = ("nullable-root", "a root schema with a list of types")
+    OLD_SPELLING = (
+        "old-spelling",
+        "a draft 4 or draft 7 form that 2020-12 refuses, or a null keyword",
+    )
+    DECLARED_OLD_SPELLING = (
+        "declared-old-spelling",
+        "such a form where `$schema` names that draft, if that differs",
+    )
+    UPPER_CASE_TYPE = ("upper-case-type", "a type name in upper case")
+    TYPE_LIST = ("type-list", "a list under `type`")
+    NULL_TYPE = ("null-type", "the type `null`")
+    UNTYPED_VALUE = ("untyped-value", "a schema without a type")
+    BOOLEAN_SCHEMA = ("boolean-schema", "`true` or `false` as a schema")
+    BOOLEAN_PROPERTY = (
+        "boolean-property",
+        "`true` or `false` as the schema of a top-level property",
+    )
+    MISPLACED_KEYWORD = (
+        "misplaced-keyword",
+        "`items` on a non-array, or `properties` or `required` on a non-object",
+    )
+    OPEN_OBJECT = ("open-object", "an object without `additionalProperties: false`")
+    FREE_FORM_OBJECT = ("free-form-object", "an object whose keys are not all named")
+    OPTIONAL_PROPERTY = ("optional-property", "a property that is not in `required`")
+    UNDECLARED_REQUIRED = (
+        "undeclared-required",
+        "a name in `required` that is not in `properties`",
+    )
+    ARRAY_WITHOUT_ITEMS = ("array-without-items", "an array without `items`")
+    LIST_ITEMS = ("list-items", "a list under `items`")
+    MIN_ITEMS_OVER_ONE = ("min-items-over-one", "`minItems` above 1")
+    TYPED_UNION = (
+        "typed-union",
+        "`anyOf` beside `type`, `properties`, `additionalProperties` or `discriminator`",
+    )
+    ANNOTATED_UNION = ("annotated-union", "`anyOf` beside any other keyword")
+    LAYERED_ALL_OF = (
+        "layered-all-of",
+        "`allOf` of several schemas, of which one holds `$ref`, `anyOf` or `allOf`",
+    )
+    DEEP_REF = ("deep-ref", "a `$ref` to anything but the root or a top-level definition")
+    REF_SIBLINGS = ("ref-siblings", "`$ref` beside another keyword")
+    CONSTRAINED_REF = (
+        "constrained-ref",
+        "`$ref` beside any keyword but `description` and `default`",
+    )
+    MIXED_DEFINITIONS = ("mixed-definitions", "`$defs` beside `definitions`")
+    RECURSION = ("recursion", "a schema that contains itself")
+    REQUIRED_RECURSION = (
+        "required-recursion",
+        "recursion with no optional property or empty array on the way",
+    )
+    UNTYPED_ENUM = ("untyped-enum", "`enum` without the type of a string or a number")
+    EMPTY_ENUM = ("empty-enum", "`format: enum` without values")
+    ENUM_BESIDE_TYPE_LIST = ("enum-beside-type-list", "`enum` beside a list of types")
+    INTEGERS_AS_TEXT = (
+        "integers-as-text",
+        "an integer enum written as strings, with `format: enum`",
+    )
+    INTEGER_LITERAL = ("integer-literal", "an integer in `enum`")
+    NUMBER_LITERAL = ("number-literal", "a fraction in `enum`")
+    BOOLEAN_LITERAL = ("boolean-literal", "`true` or `false` in `enum`")
+    NULL_LITERAL = ("null-literal", "`null` in `enum`")
+    CONTAINER_LITERAL = ("container-literal", "a list or an object in `enum` or `const`")
+    EMPTY_LITERAL = ("empty-literal", "an empty string in `enum`")
+    QUOTED_LITERAL = ("quoted-literal", "a quote or a line break in an `enum` or `const` string")
+    MISTYPED_LITERAL = (
+        "mistyped-literal",
+        "an `enum` or `const` value that its own `type` or `pattern` refuses",
+    )
+    LOOKAROUND = ("lookaround", "lookaround in a pattern")
+    BACKREFERENCE = ("backreference", "a backreference in a pattern")
+    WORD_BOUNDARY = ("word-boundary", "a word boundary in a pattern")
+    LARGE_REPEAT = ("large-repeat", "a large counted repeat in a pattern")
+    UNICODE_PROPERTY = ("unicode-property", "a Unicode property class in a pattern")
+    NON_PYTHON_REGEX = ("non-python-regex", "a pattern that Python's `re` cannot compile")
+    NO_DESCRIPTION = ("no-description", "a tool without a description")
+    NULL_DESCRIPTION = ("null-description", "`description: null` on a tool")
+    EMPTY_DESCRIPTION = ("empty-description", "an empty tool description")
+    IMPLICIT_STRICT = ("implicit-strict", "a tool that leaves `strict` out")
+    INVALID_EXAMPLE = ("invalid-example", "an example call that breaks the schema")
+    DEFERRED_AND_CACHED = ("deferred-and-cached", "`defer_loading` together with `cache_control`")
+    ALL_DEFERRED = ("all-deferred", "a request in which every tool is deferred")
+    DEFERRED_WITHOUT_SEARCH = (
+        "deferred-without-search",
+        "a deferred tool in a request without a `tool_search` tool",
+    )
+    STRICT_CODE_CALLER = ("strict-code-caller", "a strict tool that code execution may call")
+    RECURSIVE_CODE_CALLER = (
+        "recursive-code-caller",
+        "a recursive tool that code execution may call",
+    )
+    INVALID_HEADER = ("invalid-header", "an `x-mcp-header` that breaks MCP's rules")
+    NON_OBJECT_RETURNS = ("non-object-returns", "an output schema whose root is not an object")
+    OLD_DRAFT_RETURNS = (
+        "old-draft-returns",
+        "an output schema whose `$schema` names an older draft",
+    )

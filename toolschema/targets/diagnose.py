@@ -1,0 +1,22 @@
+"""Reporting something that a vendor refuses or ignores."""
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.fix import Fix
+from toolschema.targets.target import SEVERITY_AS_IS, Status, Target
+from toolschema.values import KeyPath
+
+
+def vendor_diagnostics(
+    target: Target,
+    status: Status,
+    path: KeyPath,
+    cause: str,
+    help: str,
+    fix: Fix | None = None,
+    consequence: str = "",
+) -> list[Diagnostic]:
+    """Give one diagnostic if `status` means trouble with this vendor, and otherwise none."""
+    if status not in SEVERITY_AS_IS:
+        return []
+    message = f"{cause}, so {target.vendor} {consequence or target.consequence(status)}"
+    return [Diagnostic(path, message, help, fix, severity=SEVERITY_AS_IS[status])]

@@ -1,1 +1,0 @@
-"""One module for each vendor's shapes: its tools, request, calls and results."""

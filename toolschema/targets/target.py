@@ -1,0 +1,116 @@
+"""What one target accepts. Lint and convert ask this, and never a target's name."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+
+from toolschema.diagnostics import Severity
+from toolschema.spec.model import Tool
+from toolschema.targets.constructs import Construct
+from toolschema.values import Json
+
+# refused:  the request fails.        doubtful: it may; the evidence is thin or disputed.
+# ignored:  the model never sees it.  avoided:  harmless as far as is known, but not sent.
+Status: TypeAlias = Literal["accepted", "refused", "doubtful", "ignored", "avoided"]
+Confidence: TypeAlias = Literal["documented", "sdk", "error-report", "uncertain"]
+Name = TypeVar("Name", bound=str)
+
+ANY_OTHER = "*"
+SEVERITY_AS_IS: dict[Status, Severity] = {
+    "refused": "error",
+    "doubtful": "warning",
+    "ignored": "warning",
+}
+
+
+class Fact(NamedTuple):
+    """One line of a profile. `detail` holds what its topic adds, such as a limit's `most`."""
+
+    topic: str
+    of: tuple[str, ...]
+    status: Status
+    detail: dict[str, Json]
+    source: str
+    date: date
+    confidence: Confidence
+
+
+class Statuses(dict[Name, Status]):
+    """A name that no fact lists has the status of `*`, or else is accepted."""
+
+    def __missing__(self, name: Name) -> Status:
+        return self.get(cast(Name, ANY_OTHER), "accepted")
+
+
+@dataclass(eq=False)
+class Target:
+    name: str
+    vendor: str
+    summary: str
+    envelope: str
+    input_format: str | None  # the envelope that the reader finds in this target's files
+    dialect: Literal["json-schema", "openapi"]
+    strict: bool
+    facts: list[Fact] = field(repr=False)
+    fallback: "Target | None" = field(default=None, repr=False)
+    strict_form_name: str | None = None
+
+    @cached_property
+    def keywords(self) -> Statuses[str]:
+        return self._statuses("keywords")
+
+    @cached_property
+    def root_keywords(self) -> Statuses[str]:
+        return self._statuses("root_keywords")
+
+    @cached_property
+    def formats(self) -> Statuses[str]:
+        return self._statuses("formats")
+
+    @cached_property
+    def constructs(self) -> Statuses[Construct]:
+        return cast(Statuses[Construct], self._statuses("constructs"))
+
+    @cached_property
+    def fields(self) -> Statuses[str]:
+        return self._statuses("fields")
+
+    @cached_property
+    def unsupported(self) -> frozenset[Construct]:
+        """The constructs that convert does not send."""
+        return frozenset(name for name, status in self.constructs.items() if status != "accepted")
+
+    def supports_keyword(self, keyword: str) -> bool:
+        return self.keywords[keyword] == "accepted"
+
+    def facts_for(self, topic: str, name: str) -> list[Fact]:
+        """The facts about one name, the gravest first."""
+        return self._by_subject.get((topic, name), [])
+
+    def consequence(self, status: Status) -> str:
+        """Say what the vendor does with something of this status. It follows the vendor's name."""
+        if status == "ignored":
+            return "will silently drop it"
+        certainty = "will" if status == "refused" else "may"
+        if self.envelope == "mcp":  # its tools are in no request
+            return f"{certainty} drop the server's whole list of tools"
+        return f"{certainty} refuse the whole request"
+
+    def is_strict_for(self, tool: Tool, strict: bool = False) -> bool:
+        """The tool's own word counts first, then the target's or the caller's, then the file's."""
+        if tool.strict is not None:
+            return tool.strict
+        return self.strict or strict or bool(tool.default_strict)
+
+    @cached_property
+    def _by_subject(self) -> dict[tuple[str, str], list[Fact]]:
+        found: dict[tuple[str, str], list[Fact]] = {}
+        for fact in sorted(self.facts, key=lambda fact: fact.status != "refused"):
+            for name in fact.of:
+                found.setdefault((fact.topic, name), []).append(fact)
+        return found
+
+    def _statuses(self, topic: str) -> Statuses[str]:
+        facts = (fact for fact in self.facts if fact.topic == topic)
+        return Statuses({name: fact.status for fact in facts for name in fact.of})
