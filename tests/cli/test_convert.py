@@ -51,9 +51,9 @@ def test_an_input_is_never_overwritten(project, convert):
 
 
 def test_a_refusal_leaves_the_old_file(project, convert):
-    project.write("out.json", "old")
+    project.write("out.json", "\n")
     result = convert("--to", "gemini", "-o", "out.json", tools=[tool(), BROKEN])
-    assert (result.exit_code, project.read("out.json")) == (1, "old")
+    assert (result.exit_code, project.read("out.json")) == (1, "\n")
     assert ": refused: broken: " in result.stderr
     assert result.stderr.endswith("Nothing was written; --skip-invalid leaves such tools out.\n")
 

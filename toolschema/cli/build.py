@@ -10,12 +10,13 @@ import click
 from toolschema.calls.conversion import Conversion
 from toolschema.cli import console, losses
 from toolschema.cli.converting import convert_specs, json_bytes, say_errors, say_losses
-from toolschema.cli.inputs import config_options, refuse_to_overwrite, resolve_target
+from toolschema.cli.inputs import config_options, force_option, resolve_target
 from toolschema.errors import InputError, UsageError
 from toolschema.files.write import write_files
 from toolschema.findings import Finding
 from toolschema.project.config.model import Build, Config
 from toolschema.project.discovery import Reader
+from toolschema.project.outputs import check_output, is_converted
 from toolschema.render.escape import printable
 from toolschema.render.location import format_location
 from toolschema.spec.model import ToolFile
@@ -31,8 +32,9 @@ class _Output(NamedTuple):
 @click.command("build")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if an output is out of date.")
 @click.option("--hook", is_flag=True, help="Exit 1 after writing, so that a commit stops.")
+@force_option
 @config_options
-def command(config: Config, check: bool, hook: bool) -> None:
+def command(config: Config, check: bool, hook: bool, force: bool) -> None:
     """Write every output that the config names.
 
     If one is refused, none is written. A file that is up to date is not touched.
@@ -51,7 +53,7 @@ def command(config: Config, check: bool, hook: bool) -> None:
     if not config.builds:
         lack = f"{config.file} has no `build` entry" if config.file else "there is no config"
         raise UsageError(f"{lack}; `toolschema build --help` shows how to name an output")
-    outputs = _outputs(config)
+    outputs = _outputs(config, force or check)
     changed = [output for output in outputs if not _holds(output.build.output, output.data)]
     if not changed:
         console.say(f"{pluralize(len(outputs), 'output')} up to date.")
@@ -68,7 +70,7 @@ def command(config: Config, check: bool, hook: bool) -> None:
     sys.exit(int(bool(changed) and (check or hook)))
 
 
-def _inputs(config: Config) -> list[tuple[Build, list[ToolFile]]]:
+def _inputs(config: Config, force: bool) -> list[tuple[Build, list[ToolFile]]]:
     """Each entry with its specs, once it is sure that no output takes another file's place."""
     # A sweep passes over outputs. Here one that it meets may be a source, and must be seen.
     reader = Reader(replace(config, builds=[]))
@@ -85,18 +87,19 @@ def _inputs(config: Config) -> list[tuple[Build, list[ToolFile]]]:
             raise UsageError(
                 f"`{output}` is also an input; choose another output, or narrow `files`"
             )
-        refuse_to_overwrite(output, (spec for _, specs in inputs for spec in specs), config)
+        names = [spec.document.name for _, specs in inputs for spec in specs]
+        check_output(output, config, is_converted, inputs=names, force=force)
         if output.resolve() in taken:
             raise UsageError(f"`{output}` is the output of two entries; choose another output")
         taken.add(output.resolve())
     return inputs
 
 
-def _outputs(config: Config) -> list[_Output]:
+def _outputs(config: Config, force: bool) -> list[_Output]:
     """Exits if any is refused. A cause that several share is printed once."""
     outputs, refused = [], []
     causes: list[Finding] = []
-    for build, specs in _inputs(config):
+    for build, specs in _inputs(config, force):
         conversion = convert_specs(
             specs,
             resolve_target(build.to, config),

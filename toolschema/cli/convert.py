@@ -11,15 +11,16 @@ from toolschema.cli.converting import convert_specs, json_bytes, say_losses
 from toolschema.cli.inputs import (
     NAME_LIST,
     config_options,
+    force_option,
     load_specs,
     output_option,
-    refuse_to_overwrite,
     resolve_target,
 )
 from toolschema.diagnostics import Effect
 from toolschema.errors import UsageError
 from toolschema.files.write import write_files
-from toolschema.project.config.model import Config
+from toolschema.project.config.model import Config, is_profile
+from toolschema.project.outputs import check_output, is_converted
 from toolschema.rule_names import RuleName
 
 _NULLS = (
@@ -33,6 +34,7 @@ _NULLS = (
     "--to", required=True, metavar="TARGET", help="`toolschema targets` lists them.", **NAME_LIST
 )
 @output_option
+@force_option
 @click.option("--strict", is_flag=True, help="Use the target's strict form, if it has one.")
 @click.option("--reshape/--no-reshape", default=None, help="Change shapes, rather than fall back.")
 @click.option("--only", multiple=True, metavar="NAME", help="Convert only this tool. Repeatable.")
@@ -48,6 +50,7 @@ def command(
     paths: tuple[str, ...],
     to: tuple[str, ...],
     output: Path | None,
+    force: bool,
     reshape: bool | None,
     fail_on_loss: bool,
     request: bool,
@@ -73,7 +76,8 @@ def command(
         raise UsageError("--tool-choice and --no-parallel need --request")
     specs = load_specs(paths, config)
     if output:
-        refuse_to_overwrite(output, specs, config, to)
+        inputs = [*(spec.document.name for spec in specs), *filter(is_profile, to)]
+        check_output(output, config, is_converted, inputs=inputs, force=force)
     reshape = config.reshape if reshape is None else reshape
     conversion = convert_specs(specs, target, reshape=reshape, **options)
     if conversion is None:

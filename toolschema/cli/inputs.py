@@ -35,6 +35,9 @@ def _output_file(text: str) -> Path | None:
 output_option = click.option(
     "-o", "--output", metavar="FILE", type=_output_file, help="Write here, not to stdout."
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file even if it is not an earlier output."
+)
 
 
 def config_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -16,7 +16,7 @@ from toolschema.errors import UsageError
 from toolschema.lint.registry import RULES
 from toolschema.lint.rule import Rule
 from toolschema.lint.settings import rules_named
-from toolschema.project.config.model import FAIL_ON
+from toolschema.project.config.model import FAIL_ON, is_profile
 from toolschema.targets.catalogue import load_target, target_names
 from toolschema.values import Json, KeyPath
 from toolschema.wording import did_you_mean, join_code
@@ -68,10 +68,6 @@ def _how_to_set(rule: str, given: Json) -> str:
         return f"to turn `{rule}` off, list it in `ignore`"
     severity = given if given in SEVERITIES else "warning"
     return f'`{rule}` must be a table, as in `{rule}.severity = "{severity}"`'
-
-
-def is_profile(target: str) -> bool:
-    return target.lower().endswith(".toml")
 
 
 def _config(own_targets: Collection[str]) -> CoreSchema:

@@ -63,6 +63,11 @@ class Config:
         return self.profiles.get(name, name)
 
 
+def is_profile(target: str) -> bool:
+    """Whether a target is given as the path of a profile, and not by name."""
+    return target.lower().endswith(".toml")
+
+
 def from_here(path: Path) -> Path:
     """The way to `path` from the current folder, as messages should show it."""
     try:

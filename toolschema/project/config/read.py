@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from toolschema.errors import InputError
-from toolschema.project.config.format import ConfigError, check, is_profile
-from toolschema.project.config.model import Build, Config, Override, from_here
+from toolschema.project.config.format import ConfigError, check
+from toolschema.project.config.model import Build, Config, Override, from_here, is_profile
 from toolschema.project.config.patterns import Patterns
 from toolschema.project.config.positions import place
 from toolschema.values import Json, KeyPath

@@ -1,0 +1,72 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support import tool
+from tests.workspace import CLEAN
+from toolschema.targets.catalogue import target_names
+
+OPENAI = [{"type": "function", "function": tool()}]
+
+
+def convert(project, output, *flags):
+    project.write("source.yaml", CLEAN)
+    return project.run("convert", "--to", "gemini", "source.yaml", "-o", output, *flags)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.tools.yaml", CLEAN, "is a spec of this project"),
+        ("a.tools.json", OPENAI, "is a spec of this project"),
+        ("other.yaml", CLEAN, "did not write"),
+        ("other.json", [tool()], "did not write"),
+        ("one.json", OPENAI[0], "did not write"),
+        ("package.json", {"name": "app"}, "did not write"),
+        ("request.json", {"messages": [], "tools": OPENAI}, "did not write"),
+        ("notes.txt", "Buy milk.", "did not write"),
+        ("logo.png", b"\x89PNG\xff", "did not write"),
+    ],
+)
+def test_only_force_replaces_what_is_not_an_earlier_output(project, name, content, cause):
+    project.write(name, content)
+    before = Path(name).read_bytes()
+    result = convert(project, name)
+    assert (result.exit_code, Path(name).read_bytes()) == (2, before)
+    assert cause in result.stderr
+    assert convert(project, name, "--force").exit_code == 0
+    assert "functionDeclarations" in project.read(name)
+
+
+@pytest.mark.parametrize("flags", [[], ["--request"]])
+@pytest.mark.parametrize("target", target_names())
+def test_an_earlier_output_is_replaced(project, target, flags):
+    project.write("source.yaml", CLEAN)
+    assert (
+        project.run("convert", "--to", target, "source.yaml", "-o", "o.json", *flags).exit_code == 0
+    )
+    assert convert(project, "o.json").exit_code == 0
+    assert "functionDeclarations" in json.loads(project.read("o.json"))[0]
+
+
+def test_the_config_says_what_is_a_spec(project):
+    project.write("specs/a.json", OPENAI)
+    project.write("out/tools.json", OPENAI)
+    Path("link.json").symlink_to("specs/a.json")
+    project.write("toolschema.toml", 'files = ["specs"]')
+    outputs = ("specs/a.json", "link.json", "out/tools.json")
+    assert [convert(project, output).exit_code for output in outputs] == [2, 2, 0]
+
+
+def test_force_replaces_no_input(project):
+    result = convert(project, "source.yaml", "--force")
+    assert (result.exit_code, project.read("source.yaml")) == (2, CLEAN)
+
+
+def test_build_keeps_a_foreign_file(project):
+    project.write("tools.yaml", CLEAN)
+    project.write("package.json", '{"name": "app"}')
+    project.write("toolschema.toml", 'build = [{to = "gemini", output = "package.json"}]')
+    assert (project.run("build").exit_code, project.read("package.json")) == (2, '{"name": "app"}')
+    assert project.run("build", "--force").exit_code == 0
