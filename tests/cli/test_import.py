@@ -82,7 +82,6 @@ def test_a_terminal_sees_progress_which_is_then_cleared(project, monkeypatch):
     import_.command.main(["in.yaml", "-o", "out.yaml"], standalone_mode=False)
     assert terminal.buffer.getvalue().decode().split("\r\x1b[K")[1:] == [
         "reading in.yaml...",
-        "building the tools...",
         "writing 1 tool...",
         "Imported 1 tool into out.yaml.\n",
     ]

@@ -75,7 +75,9 @@ def cause_of(result):
 
 def test_stdio_follows_pages_keeps_bad_tools_and_ends_a_server_that_lingers(project, monkeypatch):
     monkeypatch.setenv("PAGES", json.dumps(PAGES))
-    assert_all_arrived(project.run("import", "--stdio", shlex.join([*SERVER, "--linger"])))
+    assert_all_arrived(
+        project.run("import", "--env=PAGES", "--stdio", shlex.join([*SERVER, "--linger"]))
+    )
     assert_ended()
 
 

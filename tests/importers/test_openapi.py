@@ -35,7 +35,8 @@ def imported(paths, **components):
     """The spec and the notes, once every target is shown to take the spec."""
     document = document_from_data({"openapi": "3.1.0", "paths": paths, "components": components})
     before = json.dumps(document.value)
-    spec, notes = import_openapi(document)
+    imported = import_openapi(document)
+    spec, notes = imported.spec, imported.notes
     assert json.dumps(document.value) == before
     for target in target_names():
         toolschema.load(spec).convert(target)
@@ -47,7 +48,8 @@ def arguments(operation, **schemas):
 
 
 def test_a_whole_document():
-    spec, notes = import_openapi(ORDERS)
+    imported = import_openapi(ORDERS)
+    spec, notes = imported.spec, imported.notes
     assert spec["tools"][1] == {
         "name": "replaceOrder",
         "description": "Replace an order that has not been shipped.",
@@ -237,7 +239,7 @@ def test_a_wrong_value_anywhere_gives_a_sound_spec_or_a_clear_error(wrong):
         api = copy.deepcopy(ORDERS.value)
         reduce(getitem, path[:-1], api)[path[-1]] = wrong
         try:
-            spec, _ = import_openapi(document_from_data(api))
+            spec = import_openapi(document_from_data(api)).spec
         except InputError as error:
             assert path[0] in ("openapi", "paths"), error
         else:

@@ -32,7 +32,8 @@ def outputs(source):
 def imported(source):
     """The spec as it reads back, and the notes, once it is shown to convert as `source` does."""
     before = json.dumps(source)
-    spec, notes = import_tools(document_from_data(source))
+    imported = import_tools(document_from_data(source))
+    spec, notes = imported.spec, imported.notes
     spec = spec_of(yaml_text(spec, "source")).document.value
     assert list(outputs(spec)) == list(outputs(source))
     assert json.dumps(source) == before
@@ -131,7 +132,8 @@ def test_malformed_tools_arrive_and_what_does_not_is_named():
     wrapped = {"type": "function", "function": tool("wrapped"), "strict": True}
     inside = {"type": "namespace", "name": "crm", "tools": [tool("inside")]}
     source = [twice, "stray", wrapped, inside, {"type": "web_search"}]
-    spec, notes = import_tools(document_from_data(source))
+    imported = import_tools(document_from_data(source))
+    spec, notes = imported.spec, imported.notes
     assert spec["tools"] == [twice, "stray", tool("wrapped"), tool("inside")]
     assert notes == [
         "passed over `web_search`: it is a built-in tool, with no schema",
@@ -147,7 +149,7 @@ def test_several_documents():
         return spec_of("---\n" + "\n---\n".join(map(json.dumps, specs))).document
 
     first = {"strict": True, "$defs": {"A": TEXT}, "tools": [tool("a", parameters=obj(a=ref("A")))]}
-    spec, _ = import_tools(document(first, {"tools": [tool("b")]}))
+    spec = import_tools(document(first, {"tools": [tool("b")]})).spec
     assert [each.get("strict") for each in (spec, *spec["tools"])] == [None, True, None]
     with pytest.raises(InputError, match=r"tools\.yaml:4:.*has another `A`"):
         import_tools(document(first, {"$defs": {"A": {}}, "tools": [tool("b")]}))

@@ -7,7 +7,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -15,13 +14,17 @@ import click
 from toolschema.cli import console
 from toolschema.cli.inputs import output_option
 from toolschema.errors import InputError, UsageError
-from toolschema.files.document import Document
-from toolschema.files.read import read_document
 from toolschema.files.write import write_files
-from toolschema.importers.imported import Imported
-from toolschema.importers.openapi import import_openapi, is_openapi
-from toolschema.importers.python_source import names_python_object, python_document
-from toolschema.importers.tool_list import import_tools
+from toolschema.importers.python_source import names_python_object
+from toolschema.importers.sources import (
+    DEFAULT_TIMEOUT,
+    FileSource,
+    PythonSource,
+    Source,
+    StdioSource,
+    UrlSource,
+    import_source,
+)
 from toolschema.importers.yaml_text import yaml_text
 from toolschema.render.escape import printable
 from toolschema.wording import pluralize
@@ -38,11 +41,15 @@ _LONGEST_TIMEOUT = 86_400
 @click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")
 @click.option("--stdio", is_flag=True, help="SOURCE is a command that starts an MCP server.")
 @click.option(
+    "--env", multiple=True, metavar="NAME", help="Pass this variable to the command. Repeatable."
+)
+@click.option("--interpreter", metavar="PYTHON", help="The Python that imports a Python object.")
+@click.option(
     "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="For a URL. Repeatable."
 )
 @click.option(
     "--timeout",
-    default=60.0,
+    default=DEFAULT_TIMEOUT,
     metavar="SECONDS",
     help="How long a server or a Python import may take; 60 unless given.",
 )
@@ -57,6 +64,8 @@ def command(
     output: Path | None,
     force: bool,
     stdio: bool,
+    env: tuple[str, ...],
+    interpreter: str | None,
     headers: tuple[str, ...],
     timeout: float,
     tags: tuple[str, ...],
@@ -78,29 +87,21 @@ def command(
     """
     if not 0 < timeout <= _LONGEST_TIMEOUT:
         raise UsageError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
-    if len(source) > 1 and not stdio:
-        raise UsageError(f"import takes one SOURCE; {_HOW_TO_RUN}")
-    is_url = not stdio and source[0].lower().startswith(("http://", "https://"))
-    if headers and not is_url:
-        raise UsageError("--header goes with the URL of an MCP server")
+    described = _describe_source(source, stdio, env, interpreter, headers, tags, ids)
     _check_output(output, force, source[0])
     with _status_line() as show:
-        if stdio or is_url:
-            document = _from_server(source, stdio, headers, timeout, show)
-        else:
-            show(f"reading {source[0]}")
-            document = _from_disk(source[0], timeout)
-        show("building the tools")
-        spec, notes = _imported(document, tags, ids)
-        tools = pluralize(len(spec["tools"]), "tool")
+        imported = import_source(described, timeout=timeout, progress=show)
+        tools = pluralize(len(imported.spec["tools"]), "tool")
         show(f"writing {tools}")
-        text = yaml_text(spec, document.name)
+        text = yaml_text(
+            imported.spec, source[0] if isinstance(described, FileSource) else "import"
+        )
     if output:
         _check_output(output, force, source[0])  # a slow import gave it time to appear
         write_files({output: text.encode()})
     else:
         console.write(text)
-    for note in notes:
+    for note in imported.notes:
         console.say(f"{console.paint_for(sys.stderr)('note:', 'note')} {printable(note)}")
     console.say(printable(f"Imported {tools}{f' into {output}' if output else ''}."))
 
@@ -117,9 +118,41 @@ def _check_output(output: Path | None, force: bool, source: str) -> None:
             raise InputError("it exists already; --force overwrites it", str(output))
 
 
-def _from_disk(source: str, timeout: float) -> Document:
-    if names_python_object(source):
-        return python_document(source, timeout)
+def _describe_source(
+    words: tuple[str, ...],
+    stdio: bool,
+    env: tuple[str, ...],
+    interpreter: str | None,
+    headers: tuple[str, ...],
+    tags: tuple[str, ...],
+    ids: tuple[str, ...],
+) -> Source:
+    """Tell the kind of source from the arguments, and refuse options that belong to another."""
+    if len(words) > 1 and not stdio:
+        raise UsageError(f"import takes one SOURCE; {_HOW_TO_RUN}")
+    source: Source
+    if stdio:
+        source = StdioSource(_words(words), env)
+    elif words[0].lower().startswith(("http://", "https://")):
+        source = UrlSource(words[0], dict(map(_header, headers)))
+    elif names_python_object(words[0]):
+        source = PythonSource(words[0], interpreter)
+    else:
+        _check_is_file(words[0])
+        source = FileSource(words[0], tags, ids)
+    for given, kind, rule in (
+        (env, StdioSource, "--env goes with --stdio"),
+        (interpreter, PythonSource, "--interpreter goes with a Python object"),
+        (headers, UrlSource, "--header goes with the URL of an MCP server"),
+        (tags or ids, FileSource, "--tag and --operation are for OpenAPI"),
+    ):
+        if given and not isinstance(source, kind):
+            raise UsageError(rule)
+    return source
+
+
+def _check_is_file(source: str) -> None:
+    """Say how to write another kind of source, if that is what `source` looks like."""
     if source.endswith(".py") and " " not in source:
         cause = f"name the model, function or list in it, as in `{source}:TOOLS`; {_HOW_TO_RUN}"
         raise InputError(cause, source)
@@ -127,24 +160,6 @@ def _from_disk(source: str, timeout: float) -> Document:
         raise InputError(f"there is no such file; for a server, write http://{source}", source)
     if " " in source and not os.path.lexists(source):
         raise InputError(f"there is no such file; {_HOW_TO_RUN}", source)
-    return read_document(source)
-
-
-def _from_server(
-    source: tuple[str, ...],
-    stdio: bool,
-    headers: tuple[str, ...],
-    timeout: float,
-    show: Callable[[str], None],
-) -> Document:
-    if not find_spec("mcp") or not find_spec("mcp_types"):  # the second came with version 2
-        raise UsageError('reading a server needs the MCP SDK: pip install "mcp>=2.4"')
-    show("waiting for the server")
-    from toolschema.importers import mcp_server
-
-    if stdio:
-        return mcp_server.from_command(_words(source), timeout, show)
-    return mcp_server.from_url(source[0], dict(map(_header, headers)), timeout, show)
 
 
 def _words(source: tuple[str, ...]) -> list[str]:
@@ -165,14 +180,6 @@ def _header(given: str) -> tuple[str, str]:
     if not (name and colon and " " not in name and given.isascii() and given.strip().isprintable()):
         raise UsageError('write a header in ASCII on one line, as in --header "Name: value"')
     return name, value
-
-
-def _imported(document: Document, tags: tuple[str, ...], ids: tuple[str, ...]) -> Imported:
-    if is_openapi(document):
-        return import_openapi(document, tags, ids)
-    if tags or ids:
-        raise UsageError(f"--tag and --operation are for OpenAPI, which `{document.name}` is not")
-    return import_tools(document)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import signal
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import IO, Any, TextIO, cast
 from urllib.parse import urlsplit
 
@@ -21,7 +22,7 @@ from toolschema.files.document import Document
 from toolschema.files.limits import MAX_BYTES
 from toolschema.files.read import document_from_data
 from toolschema.values import Json, compact
-from toolschema.wording import pluralize, short_json
+from toolschema.wording import join_code, pluralize, short_json
 
 Progress = Callable[[str], None]
 _LOG_TAIL = 4000
@@ -36,10 +37,15 @@ class _BadListing(Exception):
     """The server answers, but not with a list that ends."""
 
 
-def from_command(command: Sequence[str], timeout: float, progress: Progress) -> Document:
+def from_command(
+    command: Sequence[str], env: Sequence[str], folder: Path, timeout: float, progress: Progress
+) -> Document:
     """Start a server on standard input and output, list its tools, and end it."""
     name = command[0]  # its arguments may hold a secret
-    server = StdioServerParameters(command=name, args=[*command[1:]], env=dict(os.environ))
+    if unset := [variable for variable in env if variable not in os.environ]:
+        raise InputError(f"the environment has no {join_code(unset, 'or')} to pass to it", name)
+    passed = {variable: os.environ[variable] for variable in env}
+    server = StdioServerParameters(command=name, args=[*command[1:]], env=passed, cwd=folder)
     with tempfile.TemporaryFile() as log:
         try:
             tools = _run(stdio_client(server, cast(TextIO, log)), timeout, progress)

@@ -10,6 +10,8 @@ from pathlib import Path
 from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.read import EXTENSIONS
+from toolschema.importers.imported import Imported
+from toolschema.importers.tool_list import import_tools
 
 _STDERR = 2
 
@@ -25,7 +27,7 @@ def names_python_object(source: str) -> bool:
     )
 
 
-def python_document(source: str, timeout: float) -> Document:
+def import_python(source: str, interpreter: str | None, base: Path, timeout: float) -> Imported:
     """The tools of a Python object.
 
     Another process imports it, so that what it prints, an exit, a change of folder or a thread
@@ -33,9 +35,18 @@ def python_document(source: str, timeout: float) -> Document:
     """
     with tempfile.TemporaryDirectory() as folder:
         reply = Path(folder, "reply.json")
-        worker = [sys.executable, "-BP", "-m", f"{__package__}.python_worker", source, str(reply)]
+        worker = [
+            interpreter or sys.executable,
+            "-BP",
+            "-m",
+            f"{__package__}.python_worker",
+            source,
+            str(reply),
+        ]
         try:
-            run = subprocess.run(worker, stdin=subprocess.DEVNULL, stdout=_STDERR, timeout=timeout)
+            run = subprocess.run(
+                worker, stdin=subprocess.DEVNULL, stdout=_STDERR, cwd=base, timeout=timeout
+            )
         except subprocess.TimeoutExpired:
             cause = f"importing it took over {timeout:g} s; --timeout allows more"
             raise InputError(cause, source) from None
@@ -44,7 +55,7 @@ def python_document(source: str, timeout: float) -> Document:
         answer = json.loads(reply.read_bytes())
     if "error" in answer:
         raise InputError(*answer["error"])
-    return Document(source, answer["value"])
+    return import_tools(Document(source, answer["value"]))
 
 
 def _is_dotted(name: str) -> bool:

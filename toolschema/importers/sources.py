@@ -1,0 +1,102 @@
+"""The kinds of source, and the one function that imports any of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeAlias
+
+from toolschema.errors import InputError, UsageError
+from toolschema.files.read import read_document
+from toolschema.importers.imported import Imported
+from toolschema.importers.openapi import import_openapi, is_openapi
+from toolschema.importers.python_source import import_python
+from toolschema.importers.tool_list import import_tools
+
+DEFAULT_TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class PythonSource:
+    """A Python object, as `module:object` or `file.py:object`."""
+
+    reference: str
+    interpreter: str | None = None  # a path or a command; by default the one that runs toolschema
+
+
+@dataclass(frozen=True)
+class StdioSource:
+    """An MCP server that a command starts."""
+
+    command: Sequence[str]
+    env: Sequence[str] = ()  # the names of the variables that it gets, beside the SDK's short list
+
+
+@dataclass(frozen=True)
+class UrlSource:
+    """An MCP server on Streamable HTTP."""
+
+    url: str = field(repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """An OpenAPI document, or any file of tools that lint reads. `-` is standard input."""
+
+    path: str
+    tags: Sequence[str] = ()
+    operations: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class OpenApiSource(FileSource):
+    """A file that must be an OpenAPI document."""
+
+
+Source: TypeAlias = PythonSource | StdioSource | UrlSource | FileSource
+
+
+def import_source(
+    source: Source,
+    base: Path = Path(),
+    timeout: float = DEFAULT_TIMEOUT,
+    progress: Callable[[str], None] = lambda status: None,
+) -> Imported:
+    """Read the tools of `source` into a spec. Raises `InputError` or `UsageError`.
+
+    Relative paths start at `base`, and commands run there. `progress` is given each step in words.
+    """
+    match source:
+        case PythonSource():
+            progress(f"importing {source.reference}")
+            return import_python(source.reference, source.interpreter, base, timeout)
+        case FileSource():
+            progress(f"reading {source.path}")
+            return _import_file(source, base)
+    if not find_spec("mcp") or not find_spec("mcp_types"):  # the second came with version 2
+        raise UsageError('reading a server needs the MCP SDK: pip install "mcp>=2.4"')
+    progress("waiting for the server")
+    from toolschema.importers import mcp_server
+
+    if isinstance(source, StdioSource):
+        document = mcp_server.from_command(source.command, source.env, base, timeout, progress)
+    else:
+        document = mcp_server.from_url(source.url, source.headers, timeout, progress)
+    return import_tools(document)
+
+
+def _import_file(source: FileSource, base: Path) -> Imported:
+    files = [] if source.path == "-" else [base / source.path]
+    document = read_document(files[0] if files else "-")
+    if is_openapi(document):
+        imported = import_openapi(document, source.tags, source.operations)
+    elif isinstance(source, OpenApiSource):
+        raise InputError(
+            "it has no `openapi` or `swagger` key, so it is not OpenAPI", document.name
+        )
+    elif source.tags or source.operations:
+        raise UsageError(f"--tag and --operation are for OpenAPI, which `{document.name}` is not")
+    else:
+        imported = import_tools(document)
+    return replace(imported, files=[*files, *imported.files])
