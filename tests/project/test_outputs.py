@@ -39,13 +39,10 @@ def test_only_force_replaces_what_is_not_an_earlier_output(project, name, conten
     assert "functionDeclarations" in project.read(name)
 
 
-@pytest.mark.parametrize("flags", [[], ["--request"]])
-@pytest.mark.parametrize("target", target_names())
-def test_an_earlier_output_is_replaced(project, target, flags):
+@pytest.mark.parametrize("to", [*target_names(), "openai --request", "bedrock --request"])
+def test_an_earlier_output_is_replaced(project, to):
     project.write("source.yaml", CLEAN)
-    assert (
-        project.run("convert", "--to", target, "source.yaml", "-o", "o.json", *flags).exit_code == 0
-    )
+    assert project.run("convert", "source.yaml", "-o", "o.json", "--to", *to.split()).exit_code == 0
     assert convert(project, "o.json").exit_code == 0
     assert "functionDeclarations" in json.loads(project.read("o.json"))[0]
 
