@@ -1,4 +1,8 @@
 import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -88,3 +92,46 @@ def test_an_open_descriptor_is_written_to_and_not_replaced(old):
         path = Path(f"/dev/fd/{file.fileno()}")
         assert write_files({path: b" and new"}) == [path]
     assert old.read_bytes() == b"old and new"
+
+
+def test_writes_a_file_that_holds_what_was_read(old):
+    assert write_files({old: b"new"}, expected={old: b"old"}) == [old]
+    assert old.read_bytes() == b"new"
+
+
+def test_an_edit_since_reading_stops_every_write(tmp_path, old):
+    with pytest.raises(InputError, match=r"old.json: it changed after it was read"):
+        write_files({tmp_path / "new.json": b"1", old: b"2"}, expected={old: b"older"})
+    assert contents(tmp_path) == {"old.json": b"old"}
+
+
+def test_a_file_deleted_since_reading_does_not_come_back(tmp_path):
+    gone = tmp_path / "gone.json"
+    with pytest.raises(InputError, match="it changed after it was read"):
+        write_files({gone: b"new"}, expected={gone: b"old"})
+    assert contents(tmp_path) == {}
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_termination_leaves_no_temporary_file(tmp_path, old, name):
+    program = f"""
+import os, pathlib, signal
+from toolschema.files.write import write_files
+os.fsync = lambda _: signal.raise_signal(signal.{name})
+signal.signal(signal.{name}, signal.SIG_DFL)
+write_files({{pathlib.Path({str(old)!r}): b"new"}})
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 128 + getattr(signal, name)
+    assert contents(tmp_path) == {"old.json": b"old"}
+
+
+def test_signal_handlers_are_put_back(old):
+    before = signal.getsignal(signal.SIGTERM)
+    write_files({old: b"new"})
+    assert signal.getsignal(signal.SIGTERM) == before
+
+
+def test_writes_from_any_thread(old):
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(write_files, {old: b"new"}).result() == [old]

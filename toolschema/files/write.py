@@ -1,38 +1,88 @@
 """Writing several files, all or none."""
 
 import os
+import signal
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from toolschema.errors import InputError
 
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP")
 
-def write_files(contents: Mapping[Path, bytes]) -> list[Path]:
-    """Write the files whose bytes differ, and return them. A failure leaves the old ones alone."""
-    staged: dict[Path, tuple[Path, Path, bytes | None]] = {}
+
+class _Staged(NamedTuple):
+    """New content in a temporary file, ready to be renamed over `target`."""
+
+    temporary: Path
+    target: Path
+    old: bytes | None
+
+
+def write_files(
+    contents: Mapping[Path, bytes], *, expected: Mapping[Path, bytes] | None = None
+) -> list[Path]:
+    """Write the files whose bytes differ, and return them. A failure leaves the old ones alone.
+
+    `expected` has the bytes that were read from some of the files. If one of those holds
+    anything else by now, nothing is written.
+    """
+    staged: dict[Path, _Staged] = {}
     streams = []
-    with ExitStack() as undo:
+    with _exit_on_termination(), ExitStack() as undo:
         for path, data in contents.items():
             with _wrap_os_error(path):
                 if _is_stream(path):
                     streams.append(path)
                     continue
                 target = Path(os.path.realpath(path))
-                old = target.read_bytes() if target.exists() else None
+                old = _content(target)
                 if old != data:
-                    staged[path] = _stage(target, data, undo), target, old
+                    staged[path] = _Staged(_stage(target, data, undo), target, old)
+        # After staging, which waits for the disk, so that an edit has the least time to slip in.
+        _check_unchanged({path: data for path, data in (expected or {}).items() if path in staged})
         for path in streams:
             # Appending keeps what a shell's `>>` has already put behind /dev/stdout.
             with _wrap_os_error(path), path.open("ab") as stream:
                 stream.write(contents[path])
-        for path, (temporary, target, old) in staged.items():
+        for path, file in staged.items():
             with _wrap_os_error(path):
-                undo.callback(_restore, temporary, target, old)
-                temporary.replace(target)
+                undo.callback(_restore, file)
+                file.temporary.replace(file.target)
         undo.pop_all()
     return [path for path in contents if path in staged or path in streams]
+
+
+def _check_unchanged(expected: Mapping[Path, bytes]) -> None:
+    for path, data in expected.items():
+        with _wrap_os_error(path):
+            if _content(path) != data:
+                cause = "it changed after it was read, so nothing was written; run again"
+                raise InputError(cause, str(path))
+
+
+def _content(file: Path) -> bytes | None:
+    return file.read_bytes() if file.exists() else None
+
+
+@contextmanager
+def _exit_on_termination() -> Iterator[None]:
+    """Raise `SystemExit` for a signal that would end the process with no chance to clean up."""
+
+    def exit_now(number: int, frame: object) -> None:
+        signal.signal(number, signal.SIG_IGN)  # a second one must not cut the clean-up short
+        raise SystemExit(128 + number)
+
+    with ExitStack() as restore:
+        for name in _ENDING_SIGNALS:
+            number = getattr(signal, name, None)  # Windows has no SIGHUP
+            if number and signal.getsignal(number) == signal.SIG_DFL:
+                with suppress(ValueError):  # only the main thread may set a handler
+                    signal.signal(number, exit_now)
+                    restore.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 @contextmanager
@@ -72,8 +122,9 @@ def _stage(target: Path, data: bytes, undo: ExitStack) -> Path:
     return temporary
 
 
-def _restore(temporary: Path, target: Path, old: bytes | None) -> None:
+def _restore(file: _Staged) -> None:
     """Take back a rename, if it happened."""
+    temporary, target, old = file
     if temporary.exists():
         return
     with suppress(OSError), ExitStack() as undo:
