@@ -2,7 +2,7 @@
 
 
 class Error(Exception):
-    """The base of everything that toolschema raises."""
+    """The base of every toolschema exception."""
 
 
 class InputError(Error):
@@ -24,3 +24,7 @@ class InputError(Error):
 
 class UsageError(Error):
     """A request that makes no sense, such as an unknown target or rule."""
+
+
+class ToolError(Error):
+    """A failure that a tool explains to the model. `results` sends no other exception's text."""

@@ -1,6 +1,6 @@
 """A tool call: a valid one, or one that cannot be carried out."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from toolschema.errors import Error
@@ -8,18 +8,36 @@ from toolschema.errors import Error
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """`id` is the vendor's, where it gives one."""
+    """A call whose arguments fit its tool. Only `name`, `arguments` and `id` count in equality."""
 
     name: str
     arguments: dict[str, Any]
     id: str | int | None = None
+    """The vendor's id, where it gives one."""
+    _: KW_ONLY
+    namespace: str | None = field(default=None, compare=False, repr=False)
+    """The namespace that the tool is declared in."""
+    source: str | None = field(default=None, compare=False, repr=False)
+    """The source that the tool was synced from."""
+    source_name: str | None = field(default=None, compare=False, repr=False)
+    """The tool's name in that source, before any prefix."""
+    repairs: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """What `repair=True` changed, in words."""
+    warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """What may make the vendor refuse the next request, such as a repeated id."""
+    echo: dict[str, Any] | None = field(default=None, compare=False, repr=False)
+    """Vendor fields that the call's result must repeat. Not part of the public API."""
 
 
 class InvalidCall(Error):
     """A call that cannot be carried out. Its text is written for the model, to try again.
 
-    `name`, `arguments` and `id` are as they came.
+    `name`, `arguments`, `id` and `namespace` are as they came. The rest is as on `Call`.
     """
+
+    namespace: str | None = None
+    warnings: tuple[str, ...] = ()
+    echo: dict[str, Any] | None = None
 
     def __init__(
         self, message: str, name: str = "", arguments: Any = None, id: str | int | None = None
