@@ -27,7 +27,7 @@ def test_text_stays_text(text):
         ("[010, 0o10, 0x10, -1, 1e3, .5]", [10, 8, 16, -1, 1000.0, 0.5]),
         ("!!map {!!str 1: !!str 2, b: !!int '3', c: ! 4}", {"1": "2", "b": 3, "c": "4"}),
         ("200: a\nnull: b\ntrue: c", {"200": "a", "null": "b", "true": "c"}),
-        ("type: [string, null]\nenum: [null]", {"type": ["string", "null"], "enum": [None]}),
+        ("type: [string, null]\nenum: [null]", {"type": ["string", None], "enum": [None]}),
         ('{"a":1,"b":{"c":[]},"d":null}', {"a": 1, "b": {"c": []}, "d": None}),
         ('["\\ud83d\\ude00"]', ["😀"]),
         ("a: &user.id 1\nb: *user.id", {"a": 1, "b": 1}),

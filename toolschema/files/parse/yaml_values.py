@@ -131,8 +131,6 @@ class _Builder:
             value = mapping[key] = self._value(self._next(), depth)
             if value is None:
                 check_null(self._text, key, event.start_mark.index, event.end_mark.index, is_flow)
-            elif key == "type" and type(value) is list:
-                mapping[key] = ["null" if name is None else name for name in value]
         if merge:
             tape.merges[node] = merge
             mapping = _merged(mapping, tape.starts[merge])
