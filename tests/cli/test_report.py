@@ -87,6 +87,33 @@ def test_no_input_is_overwritten(project, name):
     assert result.stderr.endswith("choose another output\n")
 
 
+@pytest.mark.parametrize("earlier", STARTS)
+def test_an_earlier_report_in_any_format_is_replaced(project, earlier):
+    project.write("tools.yaml", CLEAN)
+    project.run("report", "-o", "out", "--format", earlier)
+    assert project.run("report", "-o", "out", "--reshape").exit_code == 0
+    assert "with --reshape" in project.read("out")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("other.tools.yaml", PROSE_ENUM),
+        ("README.md", "## Tool report\n\nOur own notes.\n"),
+        ("index.html", "<!doctype html><title>Home</title>"),
+    ],
+)
+def test_any_other_file_is_replaced_only_by_force(project, name, content):
+    project.write("tools.yaml", CLEAN)
+    project.write(name, content)
+    before = project.read(name)
+    result = project.run("report", "tools.yaml", "-o", name)
+    assert (result.exit_code, project.read(name)) == (2, before)
+    assert "--force" in result.stderr
+    assert project.run("report", "tools.yaml", "-o", name, "--force").exit_code == 0
+    assert project.read(name) != before
+
+
 def test_a_saved_report_is_not_taken_for_tools(project):
     project.write("tools.yaml", PROSE_ENUM)
     assert [project.run("report", ".", "-o", "r.json").exit_code for _ in range(2)] == [0, 0]
@@ -105,6 +132,6 @@ def test_a_failed_run_leaves_the_old_report(project, arguments, cause):
     project.write("tools.yaml", CLEAN)
     project.write("openai.toml", PROFILE)
     project.write("r.html", "old")
-    result = project.run("report", "-o", "r.html", *arguments)
+    result = project.run("report", "--force", "-o", "r.html", *arguments)
     assert (result.exit_code, project.read("r.html")) == (2, "old")
     assert cause in result.stderr

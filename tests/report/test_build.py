@@ -44,12 +44,12 @@ def test_a_refused_tool_costs_nothing_and_says_why():
     kept, refused = report.rows
     assert [(cell.output, cell.tokens) for cell in refused.cells] == [(None, None)] * 3
     assert [column.tokens for column in report.columns] == kept.tokens
-    [cause] = refused.setbacks
+    [cause] = refused.failures
     assert (cause.rule, cause.targets) == ("dangling-ref", ["openai-strict", "anthropic", "gemini"])
 
 
-def test_only_a_fallback_or_a_refusal_is_a_setback():
-    rules = [[found.rule for found in row.setbacks] for row in report_of(MIXED).rows]
+def test_only_a_fallback_or_a_refusal_is_a_failure():
+    rules = [[found.rule for found in row.failures] for row in report_of(MIXED).rows]
     assert rules == [[], [], ["free-form-object"], ["dangling-ref"]]
 
 

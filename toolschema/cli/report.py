@@ -10,19 +10,21 @@ from toolschema.cli import console
 from toolschema.cli.inputs import (
     NAME_LIST,
     config_options,
+    force_option,
     load_specs,
     output_option,
-    refuse_to_overwrite,
 )
 from toolschema.files.write import write_files
 from toolschema.project.config.layers import Layers
 from toolschema.project.config.model import Config
+from toolschema.project.outputs import check_output
 from toolschema.render.escape import printable
 from toolschema.report.build import build_report
 from toolschema.report.formats import html as report_html
 from toolschema.report.formats import json as report_json
 from toolschema.report.formats import markdown as report_markdown
 from toolschema.report.formats import text as report_text
+from toolschema.report.formats.earlier import is_report
 
 _RENDERERS = {
     "text": report_text.render,
@@ -42,6 +44,7 @@ _NO_TERMINAL = (report_text.WIDTH, 0)
     "--format", type=click.Choice(list(_RENDERERS)), help="By default as FILE's suffix, else text."
 )
 @output_option
+@force_option
 @config_options
 def command(
     config: Config,
@@ -50,6 +53,7 @@ def command(
     reshape: bool | None,
     format: str | None,
     output: Path | None,
+    force: bool,
 ) -> None:
     """Show what each vendor gets, and what it costs in tokens.
 
@@ -67,7 +71,9 @@ def command(
     layers = Layers(config, {key: value for key, value in flags.items() if value is not None})
     specs = load_specs(paths, config)
     if output:
-        refuse_to_overwrite(output, specs, config, layers.project.targets)
+        profiles = [name for name in layers.project.targets if Path(name).suffix]
+        inputs = [*(spec.document.name for spec in specs), *profiles]
+        check_output(output, config, is_report, inputs=inputs, force=force)
     report = build_report(specs, layers.project, layers.settings_for)
     if output:
         format = format or _BY_SUFFIX.get(output.suffix.lower(), "text")

@@ -36,6 +36,7 @@ def render_page(package: str, template: str, /, **values: object) -> str:
     )
     environment.filters |= {
         "number": "{:,}".format,
+        "percent": "{:.1%}".format,
         "pluralize": pluralize,
         "message": message,
         "identifier": identifier,

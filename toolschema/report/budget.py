@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from toolschema.convert.lowering.root import lower_schema
-from toolschema.convert.plan import ToolPlan, plan_tools
+from toolschema.convert.plan import ToolPlan
+from toolschema.convert.result import ConversionResult
 from toolschema.diagnostics import Effect
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
@@ -17,13 +18,21 @@ _SHOWN_BY_DEFAULT = "anthropic-strict"
 
 
 class Allowance(NamedTuple):
+    """One of a budget's limits, and how much of it the tools take."""
+
     name: str
     used: int
     needed: int  # to keep the tools that are crowded out strict too
     most: int
 
+    @property
+    def share(self) -> float:
+        return self.used / max(self.most, 1)
+
 
 class Budget(NamedTuple):
+    """The limits of one strict form, and the tools that fall back to fit in them."""
+
     form: Target
     applies: bool  # False if no chosen target has budgets: this is what strict would use
     allowances: list[Allowance]
@@ -33,13 +42,15 @@ class Budget(NamedTuple):
 def strict_budget(
     tools: Sequence[Tool], plans: Mapping[Target, list[ToolPlan]], reshape: bool
 ) -> Budget:
-    """That of the first target with budgets, or else what Anthropic's strict form would use."""
-    for target, plan in plans.items():
+    """Measure the budget of the first target that has one, or else of Anthropic's strict form."""
+    for target, target_plans in plans.items():
         for form in dict.fromkeys(form_for(target, tool) for tool in tools):
             if has_budgets(form):
-                return _budget(form, plan, reshape, applies=True)
+                return _budget(form, target_plans, reshape, applies=True)
     form = load_target(_SHOWN_BY_DEFAULT)
-    return _budget(form, plan_tools(tools, form, reshape=reshape), reshape, applies=False)
+    return _budget(
+        form, ConversionResult(tools, form, reshape=reshape).plans, reshape, applies=False
+    )
 
 
 def _budget(form: Target, plans: list[ToolPlan], reshape: bool, applies: bool) -> Budget:
@@ -61,7 +72,8 @@ def _budget(form: Target, plans: list[ToolPlan], reshape: bool, applies: bool) -
 
 def _is_crowded_out(plan: ToolPlan) -> bool:
     return any(
-        p.rule == RuleName.REQUEST_LIMIT and p.effect == Effect.FALLBACK for p in plan.findings
+        finding.rule == RuleName.REQUEST_LIMIT and finding.effect == Effect.FALLBACK
+        for finding in plan.findings
     )
 
 

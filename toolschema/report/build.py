@@ -23,7 +23,7 @@ def build_report(
     settings: Settings,
     settings_for: Callable[[ToolFile], Settings] | None = None,
 ) -> Report:
-    """As for convert, all `specs` are one request. `settings_for` lints each file its own way."""
+    """Convert and lint all `specs` as one request. `settings_for` gives each file's settings."""
     for name, count in Counter(target.name for target in settings.profiles).items():
         if count > 1:
             raise UsageError(f"two targets are named `{name}`; rename a profile's file")
@@ -57,7 +57,7 @@ def _cell(plan: ToolPlan, target: Target) -> Cell:
 
 
 def _only_entry(tools: Json) -> Json:
-    """One tool out of the lists around it, which a request pays for only once."""
+    """Take the one tool out of the lists around it, which a request pays for only once."""
     if isinstance(tools, list):
         return _only_entry(tools[0])
     first, *others = tools.values()

@@ -28,36 +28,62 @@ class Cell:
     def outcome(self) -> Effect:
         return self.plan.outcome
 
-    @property
+    @cached_property
     def changes(self) -> list[Finding]:
+        """All that convert reports about this tool for this target."""
         return _changes([self])
+
+    @property
+    def losses(self) -> list[Finding]:
+        return [change for change in self.changes if change.effect != Effect.EXACT]
+
+    @property
+    def exact_rewrites(self) -> list[Finding]:
+        return [change for change in self.changes if change.effect == Effect.EXACT]
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the tool fell back or was refused."""
+        return self.outcome in (Effect.FALLBACK, Effect.REFUSED)
 
 
 @dataclass
 class Row:
+    """One tool on every target."""
+
     tool: Tool
     source_tokens: int
     cells: list[Cell]
 
     @cached_property
+    def gravest(self) -> Cell:
+        """The first cell with the gravest outcome."""
+        return max(self.cells, key=lambda cell: EFFECTS.index(cell.outcome))
+
+    @property
     def outcome(self) -> Effect:
-        """The gravest on any target."""
-        return max((cell.outcome for cell in self.cells), key=EFFECTS.index)
+        return self.gravest.outcome
+
+    @property
+    def is_exact(self) -> bool:
+        return self.outcome == Effect.EXACT
 
     @cached_property
     def tokens(self) -> list[int]:
-        """On each target that takes the tool."""
+        """The tool's tokens on each target that takes it."""
         return [cell.tokens for cell in self.cells if cell.tokens is not None]
 
     @property
-    def setbacks(self) -> list[Finding]:
+    def failures(self) -> list[Finding]:
         """Why the tool fell back or was refused, once for each cause."""
-        lost = [cell for cell in self.cells if cell.outcome in ("fallback", "refused")]
-        return [found for found in _changes(lost) if found.effect and found.severity != "note"]
+        changes = _changes(cell for cell in self.cells if cell.has_failed)
+        return [change for change in changes if change.effect and change.severity != "note"]
 
 
 @dataclass
 class Column:
+    """Every tool on one target."""
+
     target: Target
     cells: list[Cell]
 
@@ -73,9 +99,16 @@ class Column:
     def deferred_tokens(self) -> int:
         return sum(cell.tokens or 0 for cell in self.cells if cell.is_deferred)
 
+    @property
+    def request_tokens(self) -> int:
+        """The tokens that every request pays for."""
+        return self.tokens - self.deferred_tokens
+
 
 @dataclass
 class Report:
+    """The matrix of tools by targets, with the strict budget and lint's findings."""
+
     files: list[str]
     reshape: bool
     rows: list[Row]
@@ -88,12 +121,12 @@ class Report:
         return sum(row.source_tokens for row in self.rows)
 
     def heaviest(self, most: int = 10) -> list[Row]:
-        """Each tool is weighed on the target where it costs most."""
+        """Give the costliest tools, each weighed on the target where it costs most."""
         sent = (row for row in self.rows if row.tokens)
         return sorted(sent, key=lambda row: -max(row.tokens))[:most]
 
     def share(self, rows: list[Row]) -> float:
-        """What `rows` take of all tokens, over all targets."""
+        """Give the share of all tokens, over all targets, that `rows` take."""
         return sum(sum(row.tokens) for row in rows) / sum(c.tokens for c in self.columns)
 
 

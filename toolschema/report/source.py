@@ -8,12 +8,12 @@ from toolschema.values import Json, compact
 
 
 def as_written(tool: Tool) -> Json:
-    """The tool's entry, with the shared definitions that it reaches."""
+    """Give the tool's entry, with the shared definitions that it reaches."""
     return _with_shared(tool.entry, tool, tool.schemas)
 
 
 def source_tokens(tool: Tool) -> int:
-    """Of the name, description and input schema, as an MCP server would list them."""
+    """Estimate the tokens of the name, description and input schema, as MCP lists them."""
     listed = {
         "name": tool.name,
         "description": tool.description or "",

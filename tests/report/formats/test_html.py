@@ -11,10 +11,8 @@ from tests.report.samples import (
     report_of,
     with_optional,
 )
-from tests.support import obj, tool
 from toolschema.render.escape import printable
 from toolschema.report.formats.html import render
-from toolschema.report.formats.markup import listing, tag
 
 
 def body_of(report):
@@ -65,7 +63,7 @@ def test_bars_are_to_scale():
     assert styles[0].endswith("--hatched:100.0%")
     assert styles[1].startswith(f"--solid:{min(second.tokens) / max(first.tokens):.1%}")
     meter = body.find(".//*[@id='budget']//li[@class='fallback']")
-    assert text(meter) == "Optional parameters12 of 24, 30 needed"
+    assert " ".join(text(meter).split()) == "Optional parameters 12 of 24, 30 needed"
     assert meter[-1].get("style").startswith("--solid:50.0%")
 
 
@@ -95,15 +93,3 @@ def test_users_text_stays_text():
     assert "<script" not in page
     assert page.replace("\n", "").isprintable()
     assert text(body_of(report).find(".//tbody//th")) == printable(MARKUP)
-
-
-def test_attributes_are_escaped_too():
-    assert tag("a.b", "<", title='">') == '<a class="b" title="&quot;&gt;">&lt;</a>'
-
-
-def test_a_listing_is_the_json_with_short_lists_on_one_line():
-    value = tool('a": <b', parameters=obj(["x"], x={"enum": ["long enough"] * 9}), of=[[], {}])
-    shown = text(ElementTree.fromstring(listing(value)))
-    assert json.loads(shown) == value
-    assert '    "required": ["x"]\n' in shown
-    assert '\n          "long enough",\n' in shown

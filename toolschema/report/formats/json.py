@@ -2,7 +2,6 @@
 
 import json
 
-from toolschema.diagnostics import Effect
 from toolschema.report.budget import Budget
 from toolschema.report.formats.words import ESTIMATES, OUTCOMES
 from toolschema.report.model import Cell, Column, Report, Row
@@ -50,7 +49,7 @@ def _cell(cell: Cell) -> Json:
         "outcome": cell.outcome,
         "form": cell.plan.effective_target.name if cell.plan.schema else None,
         "tokens": cell.tokens,
-        "changes": [change.to_dict() for change in cell.changes if change.effect != Effect.EXACT],
+        "changes": [change.to_dict() for change in cell.losses],
     }
 
 

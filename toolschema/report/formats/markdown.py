@@ -66,7 +66,7 @@ def _matrix(report: Report) -> Iterator[str]:
 
 def _cell(cell: Cell) -> str:
     outcome = words.OUTCOMES[cell.outcome]
-    stressed = f"**{outcome}**" if cell.outcome in ("fallback", "refused") else outcome
+    stressed = f"**{outcome}**" if cell.has_failed else outcome
     return f"{words.tokens(cell)} {stressed}".lstrip()
 
 

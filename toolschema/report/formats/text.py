@@ -21,13 +21,13 @@ _ROLES: dict[Effect, Role] = {
     Effect.REFUSED: "error",
 }
 _GAP = "   "
-_LEAST_FOR_NAMES = 20
-_BAR = 24
+_NARROWEST_NAMES = 20
+_BAR_WIDTH = 24
 _MOST_HEAVY = 5
-_MOST_SETBACKS = 5
+_MOST_FAILURES = 5
 
 
-class _Strip(NamedTuple):
+class _TextColumn(NamedTuple):
     """One target's column, whose lines are painted and padded."""
 
     width: int
@@ -40,7 +40,7 @@ def render(report: Report, paint: Paint = plain, width: int = WIDTH) -> str:
     sections = [
         [paint(line, "strong") for line in _wrapped(words.scope(report), width)],
         *_tables(report, paint, width),
-        _setbacks(report, paint, width),
+        _failures(report, paint, width),
         _heaviest(report, paint, width),
         _budget(report, paint, width),
         _closing(report, paint, width),
@@ -50,21 +50,23 @@ def render(report: Report, paint: Paint = plain, width: int = WIDTH) -> str:
 
 
 def _tables(report: Report, paint: Paint, width: int) -> Iterator[Iterator[str]]:
-    """Targets that do not fit beside each other go to a further table."""
+    """Lay out the matrix, in several tables if the targets do not fit side by side."""
     names = [printable(words.name(row.tool)) for row in report.rows]
     labels = [*words.totals(report), *(words.OUTCOMES[o] for o in words.outcomes_in(report))]
     longest = max(map(cells_of, [*names, *labels]))
-    groups: list[list[_Strip]] = [[]]
+    groups: list[list[_TextColumn]] = [[]]
     for index in range(len(report.columns)):
-        strip = _strip(report, index, paint)
-        if groups[-1] and _span([*groups[-1], strip]) > width - min(longest, _LEAST_FOR_NAMES):
+        column = _text_column(report, index, paint)
+        if groups[-1] and _total_width([*groups[-1], column]) > width - min(
+            longest, _NARROWEST_NAMES
+        ):
             groups.append([])
-        groups[-1].append(strip)
-    room = min(longest, max(_LEAST_FOR_NAMES, width - max(map(_span, groups))))
-    return (_table(names, labels, strips, room, paint) for strips in groups)
+        groups[-1].append(column)
+    room = min(longest, max(_NARROWEST_NAMES, width - max(map(_total_width, groups))))
+    return (_table(names, labels, columns, room, paint) for columns in groups)
 
 
-def _strip(report: Report, index: int, paint: Paint) -> _Strip:
+def _text_column(report: Report, index: int, paint: Paint) -> _TextColumn:
     column = report.columns[index]
     name = printable(column.target.name)
     foot = [line[index] for line in words.totals(report).values()]
@@ -77,43 +79,43 @@ def _strip(report: Report, index: int, paint: Paint) -> _Strip:
         tokens = words.tokens(cell).rjust(width - len(outcome))
         body.append(paint(outcome, _ROLES[cell.outcome]) + tokens)
     head = paint(name, "strong") + _padding(name, width)
-    return _Strip(width, head, body, [figure.rjust(width) for figure in foot])
+    return _TextColumn(width, head, body, [figure.rjust(width) for figure in foot])
 
 
-def _span(strips: list[_Strip]) -> int:
-    return sum(len(_GAP) + strip.width for strip in strips)
+def _total_width(columns: list[_TextColumn]) -> int:
+    return sum(len(_GAP) + column.width for column in columns)
 
 
 def _table(
-    names: list[str], labels: list[str], strips: list[_Strip], room: int, paint: Paint
+    names: list[str], labels: list[str], columns: list[_TextColumn], room: int, paint: Paint
 ) -> Iterator[str]:
-    rule = paint(_GAP.join("─" * width for width in (room, *(s.width for s in strips))), "faint")
-    yield _GAP.join([paint("tool", "strong") + _padding("tool", room), *(s.head for s in strips)])
+    rule = paint(_GAP.join("─" * width for width in (room, *(s.width for s in columns))), "faint")
+    yield _GAP.join([paint("tool", "strong") + _padding("tool", room), *(s.head for s in columns)])
     yield rule
-    for name, *cells in zip(names, *(strip.body for strip in strips), strict=True):
+    for name, *cells in zip(names, *(column.body for column in columns), strict=True):
         yield from _labelled(name, room, _GAP.join(cells))
     yield rule
-    for label, *figures in zip(labels, *(strip.foot for strip in strips), strict=True):
+    for label, *figures in zip(labels, *(column.foot for column in columns), strict=True):
         line = _GAP.join([label.ljust(room), *figures])
         yield paint(line, "strong") if label == labels[0] else line
 
 
 def _labelled(name: str, room: int, rest: str) -> list[str]:
-    """A name is never cut: one that is too long gets a line of its own."""
+    """Put `name` before `rest`, or on a line of its own if it is too long for `room`."""
     room += len(_GAP)
     if cells_of(name) >= room:
         return [name, " " * room + rest]
     return [name + _padding(name, room) + rest]
 
 
-def _setbacks(report: Report, paint: Paint, width: int) -> Iterator[str]:
-    found = [(row.tool, finding) for row in report.rows for finding in row.setbacks]
+def _failures(report: Report, paint: Paint, width: int) -> Iterator[str]:
+    found = [(row.tool, finding) for row in report.rows for finding in row.failures]
     found.sort(key=lambda pair: pair[1].effect != Effect.REFUSED)
     if found:
         yield paint("Why tools fell back or were refused", "strong")
-    for tool, finding in found[:_MOST_SETBACKS]:
+    for tool, finding in found[:_MOST_FAILURES]:
         yield from _wrapped(f"{words.name(tool)}: {finding.message}", width, hanging="  ")
-    if hidden := len(found[_MOST_SETBACKS:]):
+    if hidden := len(found[_MOST_FAILURES:]):
         yield paint(f"and {hidden:,} more (--format html shows all)", "faint")
 
 
@@ -125,7 +127,7 @@ def _heaviest(report: Report, paint: Paint, width: int) -> Iterator[str]:
     yield from _wrapped(words.heaviest(report, rows), width)
     names = [printable(row.tool.name) for row in rows]
     digits = max(len(words.token_range(row)) for row in rows)
-    room = max(0, min(max(map(cells_of, names)), width - _BAR - digits - 2 * len(_GAP)))
+    room = max(0, min(max(map(cells_of, names)), width - _BAR_WIDTH - digits - 2 * len(_GAP)))
     for name, row in zip(names, rows, strict=True):
         bar = _bar(max(row.tokens), max(rows[0].tokens), " ", paint)
         yield from _labelled(name, room, f"{bar}{_GAP}{words.token_range(row):>{digits}}")
@@ -156,8 +158,8 @@ def _closing(report: Report, paint: Paint, width: int) -> Iterator[str]:
 
 
 def _bar(amount: int, whole: int, rest: str, paint: Paint) -> str:
-    filled = round(_BAR * amount / max(whole, 1))
-    return "■" * filled + paint(rest * (_BAR - filled), "faint")
+    filled = round(_BAR_WIDTH * amount / max(whole, 1))
+    return "■" * filled + paint(rest * (_BAR_WIDTH - filled), "faint")
 
 
 def _padding(text: str, width: int) -> str:

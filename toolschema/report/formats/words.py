@@ -21,7 +21,7 @@ MEANINGS: dict[Effect, str] = {
     Effect.EXACT: "the schema means the same",
     Effect.RESHAPED: "calls have another shape, which decode undoes",
     Effect.LOOSENED: "a constraint is only in the description",
-    Effect.FALLBACK: "sent in the target's looser form",
+    Effect.FALLBACK: "sent in the target's more permissive form",
     Effect.REFUSED: "the target cannot take it",
 }
 ESTIMATES = "Tokens are offline estimates (o200k_base); a vendor's own count will differ."
@@ -32,15 +32,16 @@ def name(tool: Tool) -> str:
 
 
 def scope(report: Report) -> str:
-    files = (
-        join_words(report.files) if len(report.files) < 3 else pluralize(len(report.files), "file")
-    )
+    """Say what the report covers, as in `12 tools in tools.yaml, for 3 targets`."""
+    count = len(report.files)
+    files = join_words(report.files) if count < 3 else pluralize(count, "file")
     tools, targets = pluralize(len(report.rows), "tool"), pluralize(len(report.columns), "target")
-    return f"{tools} in {files}, for {targets}{', with --reshape' * report.reshape}"
+    options = ", with --reshape" if report.reshape else ""
+    return f"{tools} in {files}, for {targets}{options}"
 
 
 def outcomes_in(report: Report) -> list[Effect]:
-    """Those that occur, the mildest first."""
+    """List the outcomes that occur in the report, the mildest first."""
     return [outcome for outcome in OUTCOMES if any(c.outcomes[outcome] for c in report.columns)]
 
 
@@ -48,22 +49,24 @@ def tokens(cell: Cell) -> str:
     return "" if cell.tokens is None else f"{cell.tokens:,}"
 
 
-def token_range(row: Row) -> str:
-    return "-".join(f"{number:,}" for number in sorted({min(row.tokens), max(row.tokens)}))
+def token_range(row: Row, dash: str = "-") -> str:
+    """Give a tool's lowest and highest cost on any target, or one figure if they are equal."""
+    return dash.join(f"{number:,}" for number in sorted({min(row.tokens), max(row.tokens)}))
 
 
 def totals(report: Report) -> dict[str, list[str]]:
-    """The tokens of each target, by the label of their line."""
-    lines = {"tokens per request": [c.tokens - c.deferred_tokens for c in report.columns]}
+    """Give the lines below the matrix: a label, with a figure for each target."""
+    lines = {"tokens per request": [column.request_tokens for column in report.columns]}
     if any(deferred := [column.deferred_tokens for column in report.columns]):
         lines["tokens deferred"] = deferred
     return {label: [f"{number:,}" for number in line] for label, line in lines.items()}
 
 
 def heaviest(report: Report, rows: list[Row]) -> str:
-    said = "Tokens" if len(report.columns) == 1 else "Tokens across targets"
+    """Give the sentence above the chart of the heaviest tools."""
+    lead = "Tokens" if len(report.columns) == 1 else "Tokens across targets"
     share = report.share(rows)
-    return f"{said}. These {len(rows)} take {share:.0%} of the total." if share < 1 else f"{said}."
+    return f"{lead}. These {len(rows)} take {share:.0%} of the total." if share < 1 else f"{lead}."
 
 
 def budget_title(budget: Budget) -> str:
@@ -74,7 +77,9 @@ def budget_status(budget: Budget) -> str:
     lead = "What one request uses" if budget.applies else f"What {budget.form.name} would use"
     if not budget.crowded_out:
         return f"{lead}. No tool is over the budget."
-    falls = "would fall" if not budget.applies else "fall" if budget.crowded_out[1:] else "falls"
+    falls = "falls" if len(budget.crowded_out) == 1 else "fall"
+    if not budget.applies:
+        falls = "would fall"
     names = join_code((tool.name for tool in budget.crowded_out), most=3)
     return f"{lead}. {pluralize(len(budget.crowded_out), 'tool')} {falls} back to fit: {names}."
 
@@ -92,7 +97,7 @@ def allowance_need(allowance: Allowance) -> str:
 
 
 def findings_to_list(report: Report) -> list[Finding]:
-    """The gravest first. A note on what convert does belongs to its cell, and is left out."""
+    """List the findings, the gravest first, without convert's notes: those belong to a cell."""
     found = [f for f in report.findings if f.severity != "note" or not f.effect]
     return sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
 
