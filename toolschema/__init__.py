@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from toolschema.api import ToolSet, load
     from toolschema.calls.call import Call, InvalidCall
     from toolschema.calls.conversion import Conversion, ConversionError
-    from toolschema.errors import Error, InputError, UsageError
+    from toolschema.errors import Error, InputError, ToolError, UsageError
     from toolschema.findings import Finding
 
 __version__ = "0.1.0"
@@ -19,6 +19,7 @@ __all__ = [
     "Finding",
     "InputError",
     "InvalidCall",
+    "ToolError",
     "ToolSet",
     "UsageError",
     "load",

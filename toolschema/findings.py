@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 
 from toolschema.diagnostics import SEVERITIES, Diagnostic, Severity
 from toolschema.files.document import Document
+from toolschema.files.linked import locate
 from toolschema.spec.model import Tool
-from toolschema.values import Json, to_pointer
+from toolschema.values import Json, KeyPath, to_pointer
 from toolschema.wording import join_words
 
 
@@ -24,7 +25,7 @@ class Related(NamedTuple):
 class Finding:
     """`targets` and the properties are public, and are the fields of the JSON report.
 
-    Parsed data has no `line` or `column`.
+    `document` is the spec that was checked. Parsed data has no `line` or `column`.
     """
 
     document: Document
@@ -39,6 +40,11 @@ class Finding:
     def about(cls, tool: Tool, diagnostic: Diagnostic, related: Iterable[Tool] = ()) -> Self:
         """Attach a diagnostic to the tool that it is about."""
         return cls(tool.document, diagnostic, tool, tuple(related))
+
+    @property
+    def location(self) -> tuple[Document, KeyPath]:
+        """The file and the path in it: `document`, unless a `$ref` led to another file."""
+        return locate(self.document, self.diagnostic.path)
 
     @property
     def rule(self) -> str:
@@ -58,7 +64,7 @@ class Finding:
 
     @property
     def file(self) -> str:
-        return self.document.name
+        return self.location[0].name
 
     @property
     def line(self) -> int | None:
@@ -74,7 +80,7 @@ class Finding:
 
     @property
     def pointer(self) -> str:
-        return to_pointer(self.diagnostic.path)
+        return to_pointer(self.location[1])
 
     @property
     def effect(self) -> str | None:
@@ -110,7 +116,8 @@ class Finding:
 
     def _line_col(self) -> tuple[int | None, int | None]:
         if self._position is None:
-            self._position = self.document.position(self.diagnostic.path) or (None, None)
+            document, path = self.location
+            self._position = document.position(path) or (None, None)
         return self._position
 
 

@@ -1,7 +1,7 @@
 """Converting a tool's optional fields: annotations, examples, `returns` and vendors' own."""
 
 from toolschema.convert.dialect import to_dialect
-from toolschema.convert.lowering.root import LoweredSchema, lower_schema
+from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings, lower_schema
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
 from toolschema.schema.kinds import kinds
@@ -16,7 +16,7 @@ from toolschema.values import Json
 
 
 def optional_fields(
-    tool: Tool, schema: LoweredSchema, target: Target
+    tool: Tool, schema: LoweredSchema, target: Target, cache: SharedLowerings
 ) -> tuple[dict[str, Json], list[Diagnostic]]:
     """Give the fields that `target` has, and a warning for each value that it would refuse."""
     fields = fields_for(tool, target)
@@ -31,7 +31,7 @@ def optional_fields(
         if warning := _returns_warning(tool.returns, target):
             warnings.append(warning)
         else:
-            lowered = lower_schema(tool.returns, target, checks_names=False)
+            lowered = lower_schema(tool.returns, target, checks_names=False, cache=cache)
             fields["returns"] = to_dialect(lowered.root, lowered.definitions, target)
     return fields, warnings
 

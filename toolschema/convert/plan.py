@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from toolschema.convert.fields import optional_fields
-from toolschema.convert.lowering.root import LoweredSchema, lower_schema
+from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings, lower_schema
 from toolschema.diagnostics import EFFECTS, Diagnostic, Effect
 from toolschema.findings import Finding
 from toolschema.rule_names import RuleName
@@ -15,6 +15,7 @@ from toolschema.targets.catalogue import form_for
 from toolschema.targets.constructs import Construct
 from toolschema.targets.fields import field_diagnostics, is_called_by_code
 from toolschema.targets.limits import (
+    SchemaSizes,
     count_diagnostics,
     excesses,
     has_budgets,
@@ -38,20 +39,40 @@ class ToolPlan:
     effective_target: Target  # the requested one, its strict form or a fallback
     schema: LoweredSchema | None = None  # None if the tool is refused
     fields: dict[str, Json] = field(default_factory=dict)  # besides its name, text and parameters
-    findings: list[Finding] = field(default_factory=list)
+    is_refused: bool = False
+    # By the vendor that they name. Tools that share a definition share its diagnostics.
+    diagnostics: dict[str, list[Diagnostic]] = field(default_factory=dict)
 
     @property
     def outcome(self) -> Effect:
         """The gravest effect that conversion has on the tool."""
-        effects = filter(None, [finding.diagnostic.effect for finding in self.findings])
-        return max(effects, key=EFFECTS.index, default=Effect.EXACT)
+        effects = {found.effect for group in self.diagnostics.values() for found in group}
+        return max(filter(None, effects), key=EFFECTS.index, default=Effect.EXACT)
 
-    def report(self, diagnostic: Diagnostic) -> None:
-        if diagnostic.is_error:
-            diagnostic = diagnostic._replace(effect=Effect.REFUSED)
-        tool, targets = self.tool, [self.requested_target.name]
-        vendor = self.effective_target.vendor
-        self.findings.append(Finding(tool.document, diagnostic, tool, (), targets, vendor))
+    @property
+    def findings(self) -> list[Finding]:
+        return self.findings_except(set())
+
+    def findings_except(self, reported: set[int]) -> list[Finding]:
+        """Give a finding for each diagnostic whose id is not in `reported`, and add those ids."""
+        tool, target = self.tool, self.requested_target.name
+        findings = []
+        for vendor, group in self.diagnostics.items():
+            findings += [
+                Finding(tool.document, diagnostic, tool, (), [target], vendor)
+                for diagnostic in group
+                if id(diagnostic) not in reported
+            ]
+        reported.update([id(finding.diagnostic) for finding in findings])
+        return findings
+
+    def report(self, *diagnostics: Diagnostic) -> None:
+        group = self.diagnostics.setdefault(self.effective_target.vendor, [])
+        for diagnostic in diagnostics:
+            if diagnostic.severity == "error":
+                self.is_refused = True
+                diagnostic = diagnostic._replace(effect=Effect.REFUSED)
+            group.append(diagnostic)
 
 
 def plan_tools(
@@ -74,12 +95,15 @@ class _Planner:
         self._taken = {tool.name for tool in tools}
         self._seen: set[str] = set()
         self._spent: Counter[str] = Counter()
+        self._shared: SharedLowerings = {}
+        self._sizes: SchemaSizes = {}
+        self._graded: dict[tuple[int, bool], tuple[Diagnostic, Diagnostic]] = {}
 
     def plan(self, tool: Tool, form: Target) -> ToolPlan:
         plan = ToolPlan(tool, tool.name, self._target, form)
-        for diagnostic in self._about_the_tool(plan):
-            plan.report(diagnostic)
-        if all(finding.rule not in _UNREADABLE for finding in plan.findings):
+        diagnostics = list(self._about_the_tool(plan))
+        plan.report(*diagnostics)
+        if all(diagnostic.rule not in _UNREADABLE for diagnostic in diagnostics):
             try:
                 self._lower(plan)
             except SlowPattern as error:
@@ -95,8 +119,9 @@ class _Planner:
 
     def _about_the_tool(self, plan: ToolPlan) -> Iterator[Diagnostic]:
         tool, form = plan.tool, plan.effective_target
-        # By identity: a shared definition's fault may be in the parameters as well.
+        # A broken `returns` is only left out, unless the parameters share its broken definition.
         of_returns = set(map(id, tool.returns.diagnostics if tool.returns else ()))
+        of_returns -= set(map(id, tool.parameters.diagnostics))
         yield from (d for d in tool.diagnostics if d.is_error and id(d) not in of_returns)
         if not tool.name:
             return
@@ -122,29 +147,31 @@ class _Planner:
     def _lower(self, plan: ToolPlan) -> None:
         """Take the tightest form that holds the tool."""
         while True:
-            schema = lower_schema(plan.tool.parameters, plan.effective_target, self._reshape)
+            schema = lower_schema(
+                plan.tool.parameters, plan.effective_target, self._reshape, cache=self._shared
+            )
             obstacles = schema.obstacles or list(self._over_limits(plan, schema))
             if not obstacles:
                 break
             looser = plan.effective_target.fallback
-            for diagnostic in _explained(obstacles, looser is not None):
-                plan.report(diagnostic)
             if looser is None:
+                plan.report(*(obstacle._replace(severity="error") for obstacle in obstacles))
                 return
+            plan.report(*self._as_fallbacks(obstacles))
             plan.effective_target = looser
-        for diagnostic in schema.diagnostics:
-            plan.report(diagnostic)
-        if all(finding.severity != "error" for finding in plan.findings):
-            plan.fields, diagnostics = optional_fields(plan.tool, schema, plan.effective_target)
-            for diagnostic in diagnostics:
-                plan.report(diagnostic)
+        plan.report(*schema.diagnostics)
+        if not plan.is_refused:
+            plan.fields, diagnostics = optional_fields(
+                plan.tool, schema, plan.effective_target, self._shared
+            )
+            plan.report(*diagnostics)
             plan.schema = schema
             if has_budgets(plan.effective_target):
                 self._spent += strict_cost(schema.root)
 
     def _over_limits(self, plan: ToolPlan, schema: LoweredSchema) -> Iterator[Diagnostic]:
         tool, form = plan.tool, plan.effective_target
-        for excess in schema_excesses(schema.root, schema.definitions, form):
+        for excess in schema_excesses(schema.root, schema.definitions, form, self._sizes):
             message = f"for {form.vendor}, this schema has {excess}"
             help = "split the tool or simplify it; --reshape does not help here"
             yield Diagnostic(tool.parameters.root.path, message, help, rule=RuleName.SCHEMA_LIMIT)
@@ -165,17 +192,19 @@ class _Planner:
                 yield Diagnostic(tool.path_of("name"), message, help, rule=RuleName.REQUEST_LIMIT)
                 break
 
-
-def _explained(obstacles: list[Diagnostic], can_fall_back: bool) -> Iterator[Diagnostic]:
-    """Grade the obstacles. Only the first of each rule is a warning, or it would bury others."""
-    seen_rules = set()
-    for obstacle in {(found.path, found.message): found for found in obstacles}.values():
-        if can_fall_back:
-            yield obstacle._replace(
-                message=f"{obstacle.message}, so the tool falls back to a looser form",
-                severity="note" if obstacle.rule in seen_rules else "warning",
-                effect=Effect.FALLBACK,
-            )
-        else:
-            yield obstacle._replace(severity="error")
-        seen_rules.add(obstacle.rule)
+    def _as_fallbacks(self, obstacles: list[Diagnostic]) -> Iterator[Diagnostic]:
+        """Grade the obstacles. Only the first of each rule is a warning, "
+        "or it would bury others."""
+        seen_rules = set()
+        for obstacle in {(found.path, found.message): found for found in obstacles}.values():
+            # Remembered, so that a shared definition's obstacle stays one diagnostic.
+            key = id(obstacle), obstacle.rule not in seen_rules
+            if key not in self._graded:
+                fallback = obstacle._replace(
+                    message=f"{obstacle.message}, so the tool falls back to a looser form",
+                    severity="warning" if key[1] else "note",
+                    effect=Effect.FALLBACK,
+                )
+                self._graded[key] = obstacle, fallback  # which keeps the id in use
+            seen_rules.add(obstacle.rule)
+            yield self._graded[key][1]

@@ -7,6 +7,7 @@ from toolschema.convert.plan import plan_tools
 from toolschema.diagnostics import Diagnostic
 from toolschema.findings import Finding, merge_findings
 from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.spec.model import Tool
 from toolschema.targets.target import Target
 from toolschema.values import Json
@@ -28,10 +29,22 @@ class ConversionResult:
 
         return emit(self.plans, self.target)
 
+    def tool_findings(self) -> list[Finding]:
+        """List the plans' findings. That of a shared definition goes with the first tool only."""
+        reported: set[int] = set()
+        return [
+            finding
+            for plan in self.plans
+            # A tool's ignore list must neither hide another tool's finding nor lose its use.
+            for finding in plan.findings_except(
+                set() if IGNORE_KEY in plan.tool.entry else reported
+            )
+        ]
+
     @cached_property
     def findings(self) -> list[Finding]:
         """What conversion changed, and which tools it left out."""
-        findings = [finding for plan in self.plans for finding in plan.findings]
+        findings = self.tool_findings()
         for file in dict.fromkeys(plan.tool.file for plan in self.plans):
             for name, path in file.built_ins:
                 message = f"`{name}` is a built-in tool, with no schema to convert; it is left out"

@@ -61,12 +61,12 @@ def members(holder: dict[str, Json], key: str) -> dict[str, Json]:
 
 def follow(value: Json, api: dict[str, Json], what: str) -> dict[str, Json]:
     """An object, or the one that its `$ref` leads to. What stands beside a `$ref` wins."""
-    resolver, beside, seen = Resolver(Located(api, ()), None), dict[str, Json](), set()
+    resolver, beside, seen = Resolver(Located(api, ()), None, None), dict[str, Json](), set()
     while isinstance(value, dict) and isinstance(ref := value.get("$ref"), str):
         if not ref.startswith("#"):
             raise Unusable(f"`{ref}` is outside this file, and is not fetched")
-        found = resolver.find(ref, "", is_dynamic=False)
-        if found is None or ref in seen:
+        found = resolver.lookup(ref)
+        if not isinstance(found, Located) or ref in seen:
             raise Unusable(f"`{ref}` points at nothing")
         seen.add(ref)
         beside, value = value | beside, found.value

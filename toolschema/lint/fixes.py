@@ -36,7 +36,10 @@ def fix_set(
         for index, document in enumerate([spec.document for spec in current]):
             text, applied = rewrite(document, wanted[document]) if document in wanted else ("", [])
             if applied:
-                current[index] = read_spec(parse_document(document.encode(text), document.name))
+                current[index] = read_spec(
+                    parse_document(document.encode(text), document.name),
+                    current[index].linked_files,
+                )
                 count += len(applied)
         if count == before:
             _withdraw(findings, unsafe)

@@ -16,6 +16,7 @@ from toolschema.targets.target import Target
 class Settings:
     targets: tuple[str, ...] = DEFAULT_TARGETS
     targets_are_explicit: bool = False  # asked for in this run, and not just the project's
+    targets_are_named: bool = False  # by a flag or the config, and not just the defaults
     as_is: bool = False
     reshape: bool = False
     select: tuple[str, ...] = ("default",)  # rule names, "default" or "all"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from toolschema.convert.result import ConversionResult
+from toolschema.diagnostics import Effect
 from toolschema.findings import Finding
 from toolschema.lint.run_check import check_all, check_each
 from toolschema.lint.settings import Settings
@@ -27,11 +28,15 @@ def target_findings(tools: list[Tool], settings: Settings) -> Iterator[Finding]:
     for target, members in as_is.items():
         yield from _as_is_findings(members, target, settings)
     for target, members in converted.items():
-        for plan in ConversionResult(members, target, reshape=settings.reshape).plans:
+        for finding in ConversionResult(members, target, reshape=settings.reshape).tool_findings():
             # That rule has said it already, and with the other tool's place.
-            yield from (
-                finding for finding in plan.findings if finding.rule != RuleName.DUPLICATE_NAME
-            )
+            if finding.diagnostic.rule is RuleName.DUPLICATE_NAME:
+                continue
+            is_fallback = finding.diagnostic.effect is Effect.FALLBACK
+            if is_fallback and not (settings.targets_are_named or settings.targets_are_explicit):
+                # Nobody has said that this target matters.
+                finding.diagnostic = finding.diagnostic._replace(severity="note")
+            yield finding
 
 
 def _as_is_findings(tools: list[Tool], target: Target, settings: Settings) -> Iterator[Finding]:

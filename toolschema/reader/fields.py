@@ -4,14 +4,13 @@ import json
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.fix import Fix, Put, Rename
+from toolschema.reader.context import SchemaContext
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import COMBINATORS, IGNORE_KEY, SHAPES, TYPES
 from toolschema.schema.kinds import kinds
 from toolschema.schema.model import Schema
-from toolschema.schema.normalise import normalise
-from toolschema.schema.references import Located
-from toolschema.spec.fields import FIELD_OF, HINTS, SPELLINGS
-from toolschema.spec.model import Tool
+from toolschema.spec.fields import FIELD_OF, HINTS, SOURCE_KEY, SPELLINGS
+from toolschema.spec.model import Tool, ToolSource
 from toolschema.values import Json, KeyPath
 from toolschema.wording import closest, short_json
 
@@ -29,7 +28,7 @@ _GIVES_ARGUMENTS = ("properties", "$ref", *COMBINATORS)
 _ALSO_MEANS_PARAMETERS = ("params", "arguments", "args", "schema", "input", "inputs", "properties")
 
 
-def read_fields(tool: Tool, shared: Located | None) -> Tool:
+def read_fields(tool: Tool, context: SchemaContext) -> Tool:
     """Fill in `tool` from its entry."""
     found = _known_fields(tool)
     tool.name = found.get("name", "")
@@ -46,9 +45,9 @@ def read_fields(tool: Tool, shared: Located | None) -> Tool:
             message = f"`{hint}` must be true or false, not {short_json(tool.annotations[hint])}"
             _malformed(tool, (*tool.path_of("annotations"), hint), message)
     written = found.get("parameters", {"type": "object", "properties": {}})
-    tool.parameters = _schema(tool, "parameters", written, shared)
+    tool.parameters = _schema(tool, "parameters", written, context)
     if "returns" in found:
-        tool.returns = _schema(tool, "returns", found["returns"], shared)
+        tool.returns = _schema(tool, "returns", found["returns"], context)
     _check_arguments(tool)
     return tool
 
@@ -58,6 +57,9 @@ def _known_fields(tool: Tool) -> dict[str, Json]:
     for key, value in tool.entry.items():
         name, path = FIELD_OF.get(key), (*tool.path, key)
         if value is None or key == IGNORE_KEY or (key == "type" and value in _PLAIN_TOOL):
+            continue
+        if key == SOURCE_KEY:
+            _read_source(tool, value, path)
             continue
         if key == "inputSchema" and isinstance(value, dict) and value.keys() == {"json"}:
             value, path = value["json"], (*path, "json")
@@ -70,6 +72,17 @@ def _known_fields(tool: Tool) -> dict[str, Json]:
         else:
             tool.diagnostics.append(_mistyped(name, key, value, path))
     return found
+
+
+def _read_source(tool: Tool, value: Json, path: KeyPath) -> None:
+    record = value if isinstance(value, dict) else {}
+    name, own_name = record.get("name"), record.get("tool", tool.entry.get("name"))
+    file, function = record.get("file"), record.get("function")
+    are_texts = isinstance(file, str | None) and isinstance(function, str | None)
+    if isinstance(name, str) and isinstance(own_name, str) and are_texts:
+        tool.source = ToolSource(name, own_name, file, function, record.get("third-party") is True)
+    else:
+        _malformed(tool, path, f"`{SOURCE_KEY}` is not as sync writes it", "run `toolschema sync`")
 
 
 def _mistyped(name: str, key: str, value: Json, path: KeyPath) -> Diagnostic:
@@ -94,8 +107,8 @@ def _parsed(text: str) -> Json:
     return value if isinstance(value, dict) else None
 
 
-def _schema(tool: Tool, name: str, written: Json, shared: Located | None) -> Schema:
-    schema = normalise(written, tool.paths.get(name, tool.path), shared, tool.name)
+def _schema(tool: Tool, name: str, written: Json, context: SchemaContext) -> Schema:
+    schema = context.normalise(tool, name, written)
     tool.diagnostics += schema.diagnostics
     return schema
 

@@ -1,11 +1,15 @@
 """Finding the tools in a document, whichever vendor's envelope it has."""
 
 import os
+from pathlib import Path
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.errors import InputError
 from toolschema.files.document import Document
+from toolschema.files.linked import LinkedFiles
+from toolschema.files.parse.json_positions import JsonLayout
 from toolschema.files.read import read_document
+from toolschema.reader.context import SchemaContext
 from toolschema.reader.fields import malformed_tool, read_fields
 from toolschema.schema.keywords import COMBINATORS
 from toolschema.schema.references import Located
@@ -32,13 +36,15 @@ class NoTools(InputError):
     """A file that was read, but holds no tools. A sweep over a folder passes it by."""
 
 
-def load_spec(path: str | os.PathLike[str]) -> ToolFile:
-    return read_spec(read_document(path))
+def load_spec(path: str | os.PathLike[str], root: Path | None = None) -> ToolFile:
+    """Read a file's tools. Its `$ref`s may name files under `root`, the project's folder."""
+    files = None if path == "-" else LinkedFiles(path, root)
+    return read_spec(read_document(path), files)
 
 
-def read_spec(document: Document) -> ToolFile:
+def read_spec(document: Document, files: LinkedFiles | None = None) -> ToolFile:
     """Raises `NoTools` if there are none. A malformed tool is still a tool, with faults."""
-    reader = _Reader(document)
+    reader = _Reader(document, files)
     if document.many:
         for index, value in enumerate(document.value):
             reader.read(value, (index,))
@@ -52,14 +58,14 @@ def read_spec(document: Document) -> ToolFile:
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
-        self.spec = ToolFile(document)
-        self._shared: Located | None = None
+    def __init__(self, document: Document, files: LinkedFiles | None) -> None:
+        self.spec = ToolFile(document, linked_files=files)
+        self._context = self._new_context(None)
         self._strict: bool | None = None
         self._namespace = ""
 
     def read(self, value: Json, path: KeyPath) -> None:
-        self._shared = self._strict = None
+        self._context, self._strict = self._new_context(None), None
         if isinstance(value, list):
             if any(map(_is_tool, value)):
                 self._entries(value, path)
@@ -88,7 +94,8 @@ class _Reader:
                 f"`strict` must be true or false, not {short_json(strict)}", (*path, "strict")
             )
         self.spec.containers.append(Located(holder, path))
-        self._shared, self._strict = shared_definitions(self.spec.containers[-1]), strict
+        self._context = self._new_context(shared_definitions(self.spec.containers[-1]))
+        self._strict = strict
         for key in _LISTS:
             if _holds_tools(holder.get(key)):
                 self._list(holder[key], (*path, key), "openai" if key == "functions" else None)
@@ -142,13 +149,18 @@ class _Reader:
             envelope = "gemini-json-schema"
         tool = Tool(self.spec, path, fields, envelope)
         tool.default_strict, tool.namespace = self._strict, self._namespace
-        read_fields(tool, self._shared)
+        read_fields(tool, self._context)
         if fields is not entry:
             message = f"a tool must be a mapping with a `name`, not {short_json(entry)}"
             tool.diagnostics = [malformed_tool(path, message)]
         if wrapper:
             tool.diagnostics += _misplaced(wrapper)
         self.spec.tools.append(tool)
+
+    def _new_context(self, shared: Located | None) -> SchemaContext:
+        layout = self.spec.document.layout
+        is_yaml = layout is not None and not isinstance(layout, JsonLayout)
+        return SchemaContext(shared, self.spec.linked_files, is_yaml)
 
     def _error(self, cause: str, path: KeyPath) -> InputError:
         document = self.spec.document

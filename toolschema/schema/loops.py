@@ -1,6 +1,6 @@
 """Recursion that no finite value is sure to get out of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from toolschema.schema.graph import on_cycles
 from toolschema.schema.keywords import COMBINATORS
@@ -8,14 +8,13 @@ from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, children
 
 
-def required_loops(schema: Schema) -> list[Node]:
+def required_loops(schema: Schema, among: Iterable[str] | None = None) -> list[Node]:
     """The `$ref` nodes on a loop with no optional property, and no array that may be empty.
 
     Null does not count as a way out, nor does a map that may be empty.
     """
-    referring = {
-        ref: list(_unavoidable(schema.definitions[ref])) for ref in sorted(schema.recursive)
-    }
+    refs = sorted(schema.recursive if among is None else among)
+    referring = {ref: list(_unavoidable(schema.definitions[ref])) for ref in refs}
     by_id = {id(node): node for nodes in referring.values() for node in nodes}
     edges = {key: [*map(id, referring.get(node["$ref"], ()))] for key, node in by_id.items()}
     return [by_id[key] for key in on_cycles(edges)]

@@ -1,7 +1,9 @@
 """A whole normalised schema: its root, its definitions and what is wrong with it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from toolschema.diagnostics import Diagnostic
@@ -29,12 +31,35 @@ class Parameter(NamedTuple):
 
 @dataclass(eq=False)
 class Schema:
+    """A normalised schema.
+
+    A definition that several tools share is among the `own_nodes` of the first only, and the others
+    borrow it. So a check of single nodes loops over `own_nodes`, and does shared work once.
+    """
+
     root: Node
-    definitions: dict[str, Node] = field(default_factory=dict)  # by `$ref`
-    nodes: list[Node] = field(default_factory=list)  # every one that is written, once
+    definitions: dict[str, Node] = field(default_factory=dict)  # all that it reaches, by `$ref`
+    own_nodes: list[Node] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     declared: list[KeyPath] = field(default_factory=list)  # its own `$defs` entries
     is_old_draft: bool = False
+    shared: "Schema | None" = None  # holds the file's shared definitions, if this reaches any
+    borrowed: dict[str, list[Node]] = field(default_factory=dict)  # their nodes, by `$ref`
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Every node that is written, borrowed ones too."""
+        if not self.borrowed:
+            return self.own_nodes
+        return [*self.own_nodes, *chain.from_iterable(self.borrowed.values())]
+
+    @cached_property
+    def local_definitions(self) -> dict[str, Node]:
+        """The definitions that are not shared. No shared one leads back to these."""
+        if self.shared is None:
+            return self.definitions
+        shared = self.shared.definitions
+        return {ref: node for ref, node in self.definitions.items() if shared.get(ref) is not node}
 
     def parts(self, node: Node) -> list[Node]:
         """`node`, and what describes the same value through `$ref`, `allOf` and unions."""
@@ -46,25 +71,43 @@ class Schema:
 
     @cached_property
     def parameters(self) -> list[Parameter]:
-        top_level = set(map(id, self.parts(self.root)))
+        """Every named property, at any depth."""
+        return self._parameters(skipped=()) if self.borrowed else self.own_parameters
+
+    @cached_property
+    def own_parameters(self) -> list[Parameter]:
+        """The top-level parameters, and the nested ones that are not borrowed."""
+        return self._parameters(skipped=self.borrowed)
+
+    @cached_property
+    def recursive(self) -> frozenset[str]:
+        """The references whose definition leads back to itself."""
+        local = self.local_definitions
+        edges = {
+            ref: [node["$ref"] for node in walk([definition]) if node.get("$ref") in local]
+            for ref, definition in local.items()
+        }
+        found = frozenset(on_cycles(edges))
+        if self.shared is None:
+            return found
+        return found | (self.shared.recursive.intersection(self.definitions) - local.keys())
+
+    def _parameters(self, skipped: Collection[str]) -> list[Parameter]:
+        top_level = self.parts(self.root)
+        starts, definitions = [self.root], self.definitions
+        if skipped:
+            starts = top_level
+            definitions = {ref: node for ref, node in definitions.items() if ref not in skipped}
+        top_level_ids = set(map(id, top_level))
         found = []
-        for owner in walk([self.root], self.definitions, _DECLARING):
+        for owner in walk(starts, definitions, _DECLARING):
             if "properties" in owner:
-                required, is_top_level = set(owner.get("required", ())), id(owner) in top_level
+                required, is_top_level = set(owner.get("required", ())), id(owner) in top_level_ids
                 found += [
                     Parameter(name, member, owner, is_top_level, name in required)
                     for name, member in owner["properties"].items()
                 ]
         return found
-
-    @cached_property
-    def recursive(self) -> frozenset[str]:
-        """The references whose definition leads back to itself."""
-        edges = {
-            ref: [node["$ref"] for node in walk([definition]) if "$ref" in node]
-            for ref, definition in self.definitions.items()
-        }
-        return frozenset(on_cycles(edges))
 
     @cached_property
     def validator(self) -> "Validator":

@@ -107,7 +107,7 @@ def walk(
         seen.add(id(schema))
         yield schema
         pending += children(schema, keywords)[::-1]
-        if definitions and "$ref" in schema:
+        if definitions and schema.get("$ref") in definitions:
             pending.append(definitions[schema["$ref"]])
 
 

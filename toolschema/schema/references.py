@@ -1,18 +1,24 @@
-"""Finding what a `$ref` points at, inside one document. Nothing is ever fetched."""
+"""Resolving references: within a schema, its file and its project. Nothing is ever fetched."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from toolschema.diagnostics import Diagnostic
+from toolschema.errors import InputError
+from toolschema.files.linked import LinkedFile, LinkedFiles
 from toolschema.rule_names import RuleName
 from toolschema.schema.graph import components
 from toolschema.schema.keywords import DEFINITIONS, IN_PLACE
 from toolschema.schema.malformed import invalid
-from toolschema.schema.node import Node, children
+from toolschema.schema.node import REF_PREFIX, Node, children, new_node
 from toolschema.values import Json, KeyPath
-from toolschema.wording import closest
+from toolschema.wording import closest, unused_name
 
+_DYNAMIC_ANCHORS = {"$dynamicRef": "$dynamicAnchor", "$recursiveRef": "$recursiveAnchor"}
 _LONGEST_CHAIN = 100
 # Guessing at a misspelt name is slow: it is done this often, among this many names.
 _MOST_GUESSES = 10
@@ -26,14 +32,66 @@ class Located(NamedTuple):
     path: KeyPath
 
 
-class Resolver:
-    """The identifiers of one schema. `shared` holds the `$defs` of the file around it."""
+class Reference(NamedTuple):
+    """A `$ref`, or one of its dynamic kinds, that `node` has yet to be linked by."""
 
-    def __init__(self, root: Located, shared: Located | None) -> None:
+    node: Node
+    keyword: str
+    written: str
+    base: str  # the URI that it is relative to
+
+    @property
+    def path(self) -> KeyPath:
+        return self.node.path_of(self.keyword)
+
+    def point_at(self, ref: str) -> Node:
+        """Set the normalised `$ref`, and give the node that holds it."""
+        node = self.node
+        if "$ref" in node:
+            node["allOf"] = [*node.get("allOf", ()), node.derive({})]
+            node = node["allOf"][-1]
+        node["$ref"] = ref
+        return node
+
+
+def definition_name(path: KeyPath) -> str:
+    """Name the schema at `path` for `$defs`, by its last key."""
+    name = next((step for step in path[::-1] if isinstance(step, str)), "")
+    if isinstance(name, LinkedFile):
+        name = Path(name).stem
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", name) or "_"
+
+
+class DefinitionNames:
+    """Gives each referenced schema a `#/$defs/NAME` of its own."""
+
+    def __init__(self, refs: dict[KeyPath, str]) -> None:
+        self._refs = refs
+        self._taken: set[str] = set()
+        self._uses: Counter[str] = Counter()
+
+    def ref(self, path: KeyPath) -> str:
+        if path not in self._refs:
+            name = definition_name(path)
+            self._uses[name] += 1
+            numbered = name if self._uses[name] == 1 else f"{name}_{self._uses[name]}"
+            self._refs[path] = unused_name(REF_PREFIX + numbered, self._taken)
+            self._taken.add(self._refs[path])
+        return self._refs[path]
+
+
+class Resolver:
+    """Finds what the references of one schema point at. `shared` is the `$defs` of its file."""
+
+    def __init__(self, root: Located, shared: Located | None, files: LinkedFiles | None) -> None:
         self._root = root
         self._shared = shared
+        self._files = files
         self._named = {"": root}
-        self._dynamic: dict[str, Located] = {}
+        self._root_uri = ""
+        # By name, and then by the URI of the resource that declares it.
+        self._dynamic_anchors: dict[str, dict[str, Located]] = {}
+        self._dynamic_references: list[tuple[Reference, str]] = []
         self._guesses: dict[str, str | None] = {}
 
     def enter(self, schema: Located, base: str, own_id: Json = None) -> str:
@@ -43,31 +101,91 @@ class Resolver:
             uri, _, anchor = _join(base, own_id).partition("#")
             self._named.setdefault(f"{uri}#{anchor}" if anchor else uri, schema)
             base = uri
+        if written is self._root.value:
+            self._root_uri = base
         for keyword in ("$anchor", "$dynamicAnchor"):
             if isinstance(written.get(keyword), str):
                 self._named.setdefault(f"{base}#{written[keyword]}", schema)
-        if isinstance(written.get("$dynamicAnchor"), str):
-            self._dynamic.setdefault(written["$dynamicAnchor"], schema)
+        for keyword in _DYNAMIC_ANCHORS.values():
+            if name := _anchor_name(written, keyword):
+                self._dynamic_anchors.setdefault(name, {}).setdefault(base, schema)
         return base
 
-    def find(self, ref: str, base: str, is_dynamic: bool, at: KeyPath = ()) -> Located | None:
-        """What `ref`, written `at` that place, points at."""
-        uri, _, fragment = _join(base, ref).partition("#")
+    def base_of(self, found: Located, referring_base: str) -> str:
+        """Give the base URI for a schema that only a reference leads to."""
+        file = _file_of(found.path)
+        return referring_base if file is None else _uri_of(file)
+
+    def find(self, reference: Reference) -> Located | Diagnostic:
+        """Give what `reference` points at, or say why there is nothing."""
+        uri, _, fragment = _join(reference.base, reference.written).partition("#")
+        if uri not in self._named:
+            try:
+                uri = self._open(reference) or uri
+            except InputError as error:
+                message = f"`{reference.written}` cannot be followed: {error}"
+                return _dangling(reference.path, message, "put the definition under `$defs`")
         if fragment and not fragment.startswith("/"):
             found = self._named.get(f"{uri}#{fragment}")
-            if found and is_dynamic and "$dynamicAnchor" in found.value:
-                return self._dynamic.get(fragment, found)
-            return found
-        steps = _steps(fragment)
+        else:
+            found = self._follow_pointer(reference, uri, _steps(fragment))
+        if found is None:
+            return self._not_found(reference, is_outside=uri not in self._named)
+        return found if reference.keyword == "$ref" else self._dynamic(reference, found)
+
+    def lookup(self, ref: str, at: KeyPath = ()) -> Located | Diagnostic:
+        """Find the mapping that a `$ref` outside any schema points at. `at` is where it stands."""
+        node = new_node(at)
+        return self.find(Reference(node, "$ref", ref, self.base_of(Located(node, at), "")))
+
+    def ambiguous_references(self) -> list[Diagnostic]:
+        """Refuse each dynamic reference whose target depends on the way to it. Call it last."""
+        return [
+            invalid(
+                reference.path,
+                f"this `{reference.keyword}` points at different schemas by the way that it is "
+                "reached, which no vendor supports",
+                "write each use out with a plain `$ref`",
+            )
+            for reference, anchor in self._dynamic_references
+            if len(self._dynamic_anchors[anchor]) > 1
+        ]
+
+    def _open(self, reference: Reference) -> str | None:
+        """Read the file that `reference` names, if it may be followed, and give its URI."""
+        name = reference.written.partition("#")[0]
+        if self._files is None or not name or re.match(r"[A-Za-z][A-Za-z0-9+.-]+:|//", name):
+            return None
+        file = self._files.open(_unquoted(name), _file_of(reference.node.path))
+        self._named.setdefault(_uri_of(file), Located(file.document.value, (file,)))
+        return _uri_of(file)
+
+    def _follow_pointer(self, reference: Reference, uri: str, steps: list[str]) -> Located | None:
+        file, at = _file_of(reference.node.path), reference.node.path
+        if file is not None and uri == _uri_of(file):
+            return _descend(Located(file.document.value, (file,)), steps)
         found = _descend(self._named[uri], steps) if uri in self._named else None
-        if self._shared and ref.startswith("#/") and steps[0] in DEFINITIONS:
+        is_local = file is None and reference.written.startswith("#/")
+        if self._shared and is_local and steps[0] in DEFINITIONS:
             # A shared definition means the same for every tool, whatever that tool defines.
-            is_among_shared = not base and at[: len(self._shared.path)] == self._shared.path
-            if found is None or is_among_shared:
+            is_among_shared = at[: len(self._shared.path)] == self._shared.path
+            if found is None or (is_among_shared and not reference.base):
                 return _descend(self._shared, steps[1:]) or found
         return found
 
-    def dangling(self, ref: str, path: KeyPath) -> Diagnostic:
+    def _dynamic(self, reference: Reference, found: Located) -> Located:
+        """The outermost anchor of the same name wins, and the root's is always that."""
+        anchor = _anchor_name(found.value, _DYNAMIC_ANCHORS[reference.keyword])
+        is_by_anchor = anchor is not None and reference.written.endswith(anchor)
+        if not is_by_anchor or anchor not in self._dynamic_anchors:
+            return found
+        if outermost := self._dynamic_anchors[anchor].get(self._root_uri):
+            return outermost
+        self._dynamic_references.append((reference, anchor))
+        return found
+
+    def _not_found(self, reference: Reference, is_outside: bool) -> Diagnostic:
+        ref, path = reference.written, reference.path
         message = f"`{ref}` points at nothing"
         if ref not in self._guesses and len(self._guesses) < _MOST_GUESSES:
             by_name = dict(islice(self._defined(), _MOST_CANDIDATES))
@@ -75,7 +193,7 @@ class Resolver:
             self._guesses[ref] = match and by_name[match]
         if (guess := self._guesses.get(ref)) and guess != ref:
             return _dangling(path, message, f"did you mean `{guess}`?")
-        if not ref.startswith("#"):
+        if is_outside:
             message = f"`{ref}` is outside this file, and no vendor follows such a reference"
         return _dangling(path, message, "put the definition under `$defs`")
 
@@ -102,12 +220,33 @@ def _join(base: str, ref: str) -> str:
         return ref
 
 
-def _steps(pointer: str) -> list[str]:
-    if "%" in pointer:
-        from urllib.parse import unquote
+def _anchor_name(schema: Json, keyword: str) -> str | None:
+    """Give a dynamic anchor as a reference to it ends. Draft 2019-09's has no name."""
+    value = schema.get(keyword) if isinstance(schema, dict) else None
+    if keyword == "$recursiveAnchor":
+        return "#" if value is True else None
+    return f"#{value}" if isinstance(value, str) else None
 
-        pointer = unquote(pointer)
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+def _file_of(path: KeyPath) -> LinkedFile | None:
+    return path[0] if path and isinstance(path[0], LinkedFile) else None
+
+
+def _uri_of(file: LinkedFile) -> str:
+    return Path(file).absolute().as_uri()
+
+
+def _unquoted(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text)
+
+
+def _steps(pointer: str) -> list[str]:
+    steps = _unquoted(pointer).split("/")[1:]
+    return [step.replace("~1", "/").replace("~0", "~") for step in steps]
 
 
 def _descend(start: Located, steps: list[str]) -> Located | None:
@@ -122,7 +261,7 @@ def _descend(start: Located, steps: list[str]) -> Located | None:
     return Located(value, path) if isinstance(value, dict | bool) else None
 
 
-def cut_endless_chains(nodes: list[Node], definitions: dict[str, Node]) -> list[Diagnostic]:
+def cut_endless_chains(nodes: list[Node], definitions: Mapping[str, Node]) -> list[Diagnostic]:
     """Remove each `$ref` that would send a validator round without ever looking at a member."""
     by_id: dict[int, Node] = {}
     edges: dict[int, list[int]] = {}

@@ -16,4 +16,5 @@ SPELLINGS = {
     "strict": ("strict",),
 }
 FIELD_OF = {key: name for name, keys in SPELLINGS.items() for key in keys}
+SOURCE_KEY = "x-toolschema-source"
 HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.files.document import Document
+from toolschema.files.linked import LinkedFiles
 from toolschema.rule_names import RuleName
 from toolschema.schema.model import Schema
 from toolschema.schema.references import Located
@@ -12,8 +13,25 @@ from toolschema.values import Json, KeyPath
 
 # The vendor's own forms. Each is also the name of the target that writes it.
 InputFormat: TypeAlias = Literal[
-    "openai", "openai-responses", "anthropic", "gemini", "gemini-json-schema", "bedrock"
+    "openai",
+    "openai-responses",
+    "anthropic",
+    "gemini",
+    "gemini-json-schema",
+    "bedrock",
+    "openai-realtime",
+    "gemini-interactions",
 ]
+
+
+class ToolSource(NamedTuple):
+    """Where a synced tool came from."""
+
+    name: str  # of the source, in the config
+    tool: str  # the tool's name there
+    file: str | None = None  # for Python: from the project's root
+    function: str | None = None  # for Python: its qualified name
+    is_third_party: bool = False
 
 
 @dataclass(eq=False)
@@ -33,6 +51,8 @@ class Tool:
     strict: bool | None = None
     default_strict: bool | None = None  # the file's
     namespace: str = ""
+    request: int = 0  # which of its file's requests it is in; most files are one
+    source: ToolSource | None = None
     extras: dict[str, Json] = field(default_factory=dict)  # vendor fields, and unknown ones
     paths: dict[str, KeyPath] = field(default_factory=dict)  # of the fields that are written
     diagnostics: list[Diagnostic] = field(default_factory=list)  # its schemas' too
@@ -78,6 +98,7 @@ class ToolFile:
         default_factory=list
     )  # the mappings that hold a list of tools
     is_single_tool: bool = False
+    linked_files: LinkedFiles | None = None  # None if no `$ref` to another file is followed
 
     @property
     def shared(self) -> list[Located]:

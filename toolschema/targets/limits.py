@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
@@ -34,6 +34,9 @@ LIMITS = {
     "argument-length": "characters in a top-level property's name",
 }
 _LONG_ENUM = 250
+_BY_THE_LARGEST = ("object-depth", "depth", "long-enum-characters")
+# By the id of a definition, which the entry keeps in use.
+SchemaSizes: TypeAlias = dict[int, tuple[Keywords, tuple[int, ...]]]
 
 
 class Excess(NamedTuple):
@@ -55,10 +58,27 @@ def excesses(amounts: Mapping[str, int], target: Target) -> Iterator[Excess]:
                 break
 
 
-def schema_excesses(root: Keywords, definitions: Definitions, target: Target) -> list[Excess]:
+def schema_excesses(
+    root: Keywords, definitions: Definitions, target: Target, known: SchemaSizes | None = None
+) -> list[Excess]:
+    """Measure a schema against the limits. Each definition counts once, and its depth alone.
+
+    `known` remembers the sizes of definitions, which tools may share.
+    """
     if not any(target.facts_for("limits", limit) for limit in _OF_A_SCHEMA):
         return []
-    return list(excesses(_measure(root, definitions), target))
+    known = {} if known is None else known
+    sizes = [_measure(root, "")]
+    for ref, definition in definitions.items():
+        if ref != ROOT_REF:
+            if id(definition) not in known:
+                known[id(definition)] = definition, _measure(definition, ref.rpartition("/")[2])
+            sizes.append(known[id(definition)][1])
+    amounts = {
+        limit: max(column) if limit in _BY_THE_LARGEST else sum(column)
+        for limit, column in zip(_OF_A_SCHEMA, zip(*sizes, strict=True), strict=True)
+    }
+    return list(excesses(amounts, target))
 
 
 def has_budgets(target: Target) -> bool:
@@ -96,12 +116,11 @@ def count_diagnostics(tools: Sequence[Tool], target: Target) -> Iterator[tuple[T
         )
 
 
-def _measure(root: Keywords, definitions: Definitions) -> dict[str, int]:
-    """References are not followed: each definition is counted once, and its depth alone."""
-    named = {ref.rpartition("/")[2]: s for ref, s in definitions.items() if ref != ROOT_REF}
+def _measure(root: Keywords, name: str) -> tuple[int, ...]:
+    """Give the amounts of `_OF_A_SCHEMA` for one schema, without following references."""
     properties = values = long_enum = deepest_object = deepest = 0
-    characters = sum(map(len, named))
-    pending = [(schema, 0, 0) for schema in (root, *named.values())]
+    characters = len(name)
+    pending = [(root, 0, 0)]
     while pending:
         schema, object_depth, depth = pending.pop()
         if "enum" in schema or "const" in schema:
@@ -117,5 +136,4 @@ def _measure(root: Keywords, definitions: Definitions) -> dict[str, int]:
             properties += len(schema["properties"])
             characters += sum(map(len, schema["properties"]))
         pending += [(child, object_depth, depth) for child in children(schema)]
-    amounts = (properties, deepest_object, deepest, values, long_enum, characters)
-    return dict(zip(_OF_A_SCHEMA, amounts, strict=True))
+    return properties, deepest_object, deepest, values, long_enum, characters

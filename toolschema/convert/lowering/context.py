@@ -11,7 +11,7 @@ from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
 from toolschema.schema.loops import required_loops
 from toolschema.schema.model import Schema
-from toolschema.schema.node import ROOT_REF, Keywords, Node
+from toolschema.schema.node import ROOT_REF, Keywords, Node, children, walk
 from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
 from toolschema.values import KeyPath
@@ -21,6 +21,7 @@ _BUDGET = 5_000
 _DEEPEST = 64
 # Once that is spent, later references can still be inlined if they are small.
 _ALLOWANCE = 200
+_ALWAYS_LOWERED = ("properties", "items", "anyOf")
 
 
 class Lowered(NamedTuple):
@@ -31,6 +32,20 @@ class Lowered(NamedTuple):
 
 
 UNSATISFIABLE = Lowered({"not": {}})
+
+
+class KeptDefinition(NamedTuple):
+    """A definition that stays one: the `$ref` that is sent, and the codec once it is lowered."""
+
+    ref: str
+    codec: DelegatingCodec
+
+
+class _Outline(NamedTuple):
+    """A definition's size, and the references in it with their depths."""
+
+    size: int
+    refs: list[tuple[str, int]]
 
 
 class _OverBudget(Exception):
@@ -45,13 +60,15 @@ class Lowering:
         reshape: bool,
         lower: Callable[["Lowering", Node], Lowered],
         as_text: Collection[KeyPath] = (),
+        shared: "Lowering | None" = None,
     ) -> None:
         self.schema = schema
         self.target = target
         self.vendor = target.vendor
         self.reshape = reshape
         self.as_text = as_text  # the unions that an earlier try found to be ambiguous
-        # A tight form needs every value typed and every key named. Others take most schemas.
+        self.shared = shared  # of the file's shared definitions, if `schema` reaches any
+        # A restricted target needs every value typed and every key named. Others take most schemas.
         self.is_restricted = not target.unsupported.isdisjoint(
             (Construct.UNTYPED_VALUE, Construct.FREE_FORM_OBJECT)
         )
@@ -59,21 +76,21 @@ class Lowering:
         self.obstacles: list[Diagnostic] = []
         self.choices: list[UnionCodec] = []
         self.wire = WireSchemas()
-        self.kept: dict[
-            str, tuple[str, DelegatingCodec]
-        ] = {}  # by source `$ref`: the sent one, its codec
+        self.kept: dict[str, KeptDefinition] = {}  # by `$ref` in the source
+        self.used: dict[str, None] = {}  # the kept references that have been met, in order
         self.inlining: frozenset[str] = frozenset({ROOT_REF})
         self.loosened: set[str] | None = None  # worked out by the first that asks
         self.depth = 0
         self._lower = lower
         self._met: dict[int, Node] = {}
+        self._outlines: dict[str, _Outline] = {}
         self._is_expanding = False
-        self._spent = 0
+        self.spent = 0  # nodes copied
 
     def lower(self, node: Node) -> Lowered:
         if self._is_expanding:
-            self._spent += _size(node)
-            if self._spent > self._budget or self.depth > _DEEPEST:
+            self.spent += _size(node)
+            if self.spent > self.budget or self.depth > _DEEPEST:
                 raise _OverBudget
         self.depth += 1
         lowered = self._lower(self, node)
@@ -100,7 +117,7 @@ class Lowering:
                 raise
             for found, length in marks:
                 del found[length:]
-            self._spent, self.depth = min(self._spent, self._budget - _ALLOWANCE), depth
+            self.spent, self.depth = min(self.spent, self.budget - _ALLOWANCE), depth
             return None
         finally:
             self.inlining, self._is_expanding = inlining, was_expanding
@@ -110,17 +127,69 @@ class Lowering:
             Diagnostic(path, message, severity="note", rule=rule, effect=effect)
         )
 
+    def start_definition(self) -> None:
+        """Forget what the last shared definition reported and spent, so each stands alone."""
+        self.diagnostics, self.obstacles, self.choices = [], [], []
+        self.used, self._met, self.inlining = {}, {}, frozenset()
+        self.spent, self.depth, self._is_expanding = 0, 0, False
+
+    def is_shared(self, ref: str) -> bool:
+        return self.shared is not None and ref not in self.schema.local_definitions
+
+    def is_too_large_to_inline(self, ref: str) -> bool:
+        """Whether writing `ref` out is far past the limits. Finding out by trying is slow."""
+        if self._is_expanding:
+            return False
+        size = 0
+        pending: list[tuple[str, int, tuple[str, ...]]] = [(ref, self.depth, ())]
+        while pending:
+            ref, depth, trail = pending.pop()
+            own_size, inner_refs = self._outline(ref)
+            size += own_size
+            if depth > 2 * _DEEPEST or size > 2 * self.budget:
+                return True
+            trail = (*trail, ref)
+            pending += [
+                (inner, depth + inner_depth, trail)
+                for inner, inner_depth in inner_refs
+                if inner not in trail and inner not in self.inlining
+            ]
+        return False
+
+    def _outline(self, ref: str) -> _Outline:
+        if self.shared and self.is_shared(ref):
+            return self.shared._outline(ref)
+        if ref not in self._outlines:
+            size, inner_refs = 0, []
+            pending = [(self.schema.definitions[ref], 0)]
+            while pending:
+                node, depth = pending.pop()
+                size += _size(node)
+                if "$ref" in node:
+                    inner_refs.append((node["$ref"], depth))
+                pending += [(child, depth + 1) for child in children(node, _ALWAYS_LOWERED)]
+            self._outlines[ref] = _Outline(size, inner_refs)
+        return self._outlines[ref]
+
     @cached_property
     def looping(self) -> frozenset[int]:
         """The ids of the `$ref` nodes on a loop that the target refuses."""
-        is_refused = (
-            self.schema.definitions and Construct.REQUIRED_RECURSION in self.target.unsupported
-        )
-        return frozenset(map(id, required_loops(self.schema) if is_refused else ()))
+        schema = self.schema
+        if not schema.definitions or Construct.REQUIRED_RECURSION not in self.target.unsupported:
+            return frozenset()
+        shared = self.shared.looping if self.shared else frozenset()
+        local = schema.recursive.intersection(schema.local_definitions)
+        return shared.union(map(id, required_loops(schema, local))) if local else shared
 
     @cached_property
-    def _budget(self) -> int:
-        return _BUDGET + sum(map(_size, self.schema.nodes))
+    def budget(self) -> int:
+        """How many nodes copying may add."""
+        schema = self.schema
+        if self.shared is None:
+            return _BUDGET + sum(map(_size, schema.own_nodes))
+        # By definition, since their sizes are known.
+        shared = (self._outline(ref).size for ref in schema.definitions)
+        return _BUDGET + sum(map(_size, walk([schema.root]))) + sum(shared)
 
 
 def _size(node: Node) -> int:

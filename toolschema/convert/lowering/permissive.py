@@ -80,24 +80,32 @@ def unsendable(lowering: Lowering, node: Node, also: Collection[str] = ()) -> li
 
 
 def _loosens_below(lowering: Lowering, node: Node, keyword: str) -> bool:
-    if (refs := lowering.loosened) is None:
-        refs = lowering.loosened = _loosened(lowering)
+    refs = _loosened(lowering)
     below = walk(children(node, (keyword,))) if refs else ()
     return any(_loosens(lowering, part) or part.get("$ref") in refs for part in below)
 
 
 def _loosened(lowering: Lowering) -> set[str]:
     """The references, `#` among them, under which some constraint cannot be sent."""
-    schema, found = lowering.schema, set()
+    if lowering.loosened is not None:
+        return lowering.loosened
+    schema = lowering.schema
+    found = (
+        set(_loosened(lowering.shared)) - schema.local_definitions.keys()
+        if lowering.shared
+        else set()
+    )
     edges: dict[str, list[str]] = {}
-    for ref, definition in {ROOT_REF: schema.root, **schema.definitions}.items():
+    for ref, definition in {ROOT_REF: schema.root, **schema.local_definitions}.items():
         nodes = list(walk([definition]))
-        edges[ref] = [node["$ref"] for node in nodes if "$ref" in node]
-        if any(_loosens(lowering, node) for node in nodes):
+        refs = [node["$ref"] for node in nodes if "$ref" in node]
+        edges[ref] = [inner for inner in refs if not lowering.is_shared(inner)]
+        if not found.isdisjoint(refs) or any(_loosens(lowering, node) for node in nodes):
             found.add(ref)
     for component in components(edges):
         if any(ref in found or not found.isdisjoint(edges[ref]) for ref in component):
             found.update(component)
+    lowering.loosened = found
     return found
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from toolschema.convert.codecs.values import IDENTITY, DelegatingCodec
-from toolschema.convert.lowering.context import Lowered, Lowering
+from toolschema.convert.lowering.context import KeptDefinition, Lowered, Lowering
 from toolschema.convert.lowering.keywords import with_annotations
 from toolschema.convert.lowering.obstacles import RECURSION, TOO_LARGE, lower_unsupported
 from toolschema.diagnostics import Effect
@@ -32,12 +32,16 @@ def can_stay(lowering: Lowering, node: Node) -> bool:
 
 def keep(lowering: Lowering, ref: str) -> Lowered:
     """A reference to a definition, which is lowered later, and once."""
-    if ref not in lowering.kept:
+    lowering.used[ref] = None
+    if lowering.shared and lowering.is_shared(ref):
+        kept = lowering.shared.kept[ref]
+    elif ref in lowering.kept:
+        kept = lowering.kept[ref]
+    else:
         own = REF_PREFIX + "Arguments"
         sent = unused_name(own, lowering.schema.definitions) if ref == ROOT_REF else ref
-        lowering.kept[ref] = sent, DelegatingCodec()
-    sent, codec = lowering.kept[ref]
-    return Lowered({"$ref": sent}, codec if lowering.is_restricted else IDENTITY)
+        kept = lowering.kept[ref] = KeptDefinition(sent, DelegatingCodec())
+    return Lowered({"$ref": kept.ref}, kept.codec if lowering.is_restricted else IDENTITY)
 
 
 def lower_kept(lowering: Lowering, node: Node) -> Lowered:
@@ -51,6 +55,9 @@ def lower_inlined(
     recursive = recursive_refs(lowering, node)
     if not lowering.inlining.isdisjoint(recursive):
         return lower_unsupported(lowering, node, RECURSION)
+    keeps_refs = lowering.target.supports_keyword("$ref")
+    if "$ref" in node and not keeps_refs and lowering.is_too_large_to_inline(node["$ref"]):
+        return lower_unsupported(lowering, node, RECURSION if recursive else TOO_LARGE)
     lowered = lowering.expand(recursive, lambda: lower_flat(lowering, inline(lowering, node)))
     return lowered or lower_unsupported(lowering, node, TOO_LARGE)
 

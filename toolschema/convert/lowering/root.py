@@ -1,17 +1,17 @@
 """Lowering a whole schema. Vendors ask most of its root: one object, with keys they allow."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from toolschema.convert.codecs.values import Codec, DelegatingCodec, Member, Members
-from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
+from toolschema.convert.lowering.context import UNSATISFIABLE, KeptDefinition, Lowered, Lowering
+from toolschema.convert.lowering.definitions import SharedLowering, lower_local_definitions
 from toolschema.convert.lowering.keywords import loosen
 from toolschema.convert.lowering.lower import lower
 from toolschema.convert.lowering.objects import lower_members
 from toolschema.convert.lowering.obstacles import (
     AMBIGUOUS_UNION,
-    ANY_VALUE,
     fall_back,
-    lower_unsupported,
 )
 from toolschema.convert.lowering.permissive import lower_permissive, takes_whole, unsendable
 from toolschema.convert.lowering.references import inline, recursive_refs
@@ -42,23 +42,46 @@ class LoweredSchema:
     obstacles: list[Diagnostic]
 
 
+# The lowerings of shared definitions, which one conversion keeps from tool to tool.
+SharedLowerings: TypeAlias = dict[tuple[Schema, Target, bool], SharedLowering]
+
+
 def lower_schema(
-    schema: Schema, target: Target, reshape: bool = False, checks_names: bool = True
+    schema: Schema,
+    target: Target,
+    reshape: bool = False,
+    checks_names: bool = True,
+    cache: SharedLowerings | None = None,
 ) -> LoweredSchema:
+    """Lower a whole schema. With reshape, it tries again with ambiguous unions as JSON text."""
+    shared = None
+    if schema.shared and cache is not None:
+        key = schema.shared, target, reshape
+        if key not in cache:
+            cache[key] = SharedLowering(*key)
+        shared = cache[key]
     as_text: set[KeyPath] = set()
     while True:
-        lowering = Lowering(schema, target, reshape, lower, frozenset(as_text))
+        lowering = Lowering(
+            schema, target, reshape, lower, frozenset(as_text), shared.lowering if shared else None
+        )
         (root, codec), said = _lower_root(lowering, checks_names)
         lowering.wire.definitions[ROOT_REF] = root
-        _lower_definitions(lowering)
-        ambiguous = (
-            [] if lowering.obstacles else [c for c in lowering.choices if not c.check_decodable()]
-        )
-        if not (reshape and ambiguous):
+        lower_local_definitions(lowering)
+        ambiguous = shared.add_to(lowering) if shared else []
+        if shared and lowering.spent and lowering.spent > lowering.budget:
+            # Each was lowered with a budget of its own, and together they copy too much.
+            return lower_schema(schema, target, reshape, checks_names)
+        if lowering.obstacles:
+            ambiguous = []
+        else:
+            ambiguous += [union for union in lowering.choices if not union.check_decodable()]
+        paths = {union.node.path for union in ambiguous}
+        if not reshape or paths <= as_text:
             break
-        as_text.update(choice.node.path for choice in ambiguous)
-    for choice in ambiguous:
-        fall_back(lowering, choice.node, AMBIGUOUS_UNION)
+        as_text |= paths
+    for union in ambiguous:
+        fall_back(lowering, union.node, AMBIGUOUS_UNION)
     return LoweredSchema(
         root, lowering.wire.definitions, codec, said, lowering.diagnostics, lowering.obstacles
     )
@@ -84,7 +107,7 @@ def _lower_root(lowering: Lowering, checks_names: bool) -> tuple[Lowered, list[s
     is_satisfiable, node = not is_never(node), node.without(*lost) if lost else node
     codec = DelegatingCodec()
     if node is source and not renamed and node.get("properties"):
-        lowering.kept[ROOT_REF] = ROOT_REF, codec
+        lowering.kept[ROOT_REF] = KeptDefinition(ROOT_REF, codec)
     lowered = _lower_arguments(lowering, node, renamed) if is_satisfiable else UNSATISFIABLE
     if lowered is UNSATISFIABLE:
         message = "no arguments can fit this schema, so the tool cannot be called"
@@ -148,18 +171,3 @@ def _renamed(lowering: Lowering, node: Node) -> dict[str, str]:
         elif diagnostic:
             lowering.diagnostics.append(diagnostic)
     return renamed
-
-
-def _lower_definitions(lowering: Lowering) -> None:
-    """Each that a kept `$ref` reaches. A worklist, since a chain of them can be long."""
-    lowering.inlining = frozenset()
-    done = 0
-    while pending := list(lowering.kept.items())[done:]:
-        done += len(pending)
-        for ref, (sent, codec) in pending:
-            if sent != ROOT_REF:
-                definition = lowering.schema.definitions[ref]
-                lowered = lowering.lower(definition)
-                if lowered is UNSATISFIABLE:
-                    lowered = lower_unsupported(lowering, definition, ANY_VALUE)
-                lowering.wire.definitions[sent], codec.inner = lowered

@@ -1,0 +1,110 @@
+"""Lowering the definitions that stay under `$defs`. Those that tools share are lowered once."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from toolschema.convert.codecs.union import UnionCodec
+from toolschema.convert.codecs.values import DelegatingCodec
+from toolschema.convert.codecs.wire import WireSchemas
+from toolschema.convert.lowering.context import UNSATISFIABLE, KeptDefinition, Lowering
+from toolschema.convert.lowering.lower import lower
+from toolschema.convert.lowering.obstacles import ANY_VALUE, lower_unsupported
+from toolschema.diagnostics import Diagnostic
+from toolschema.schema.model import Schema
+from toolschema.schema.node import ROOT_REF, Keywords
+from toolschema.schema.patterns import SlowPattern
+from toolschema.targets.target import Target
+from toolschema.values import KeyPath
+
+
+def lower_local_definitions(lowering: Lowering) -> None:
+    """Lower each that a kept `$ref` reaches. It is a worklist, since a chain can be long."""
+    lowering.inlining = frozenset()
+    done = 0
+    while pending := list(lowering.kept.items())[done:]:
+        done += len(pending)
+        for ref, kept in pending:
+            if kept.ref != ROOT_REF:
+                _lower_definition(lowering, ref)
+
+
+def _lower_definition(lowering: Lowering, ref: str) -> None:
+    definition, kept = lowering.schema.definitions[ref], lowering.kept[ref]
+    lowered = lowering.lower(definition)
+    if lowered is UNSATISFIABLE:
+        lowered = lower_unsupported(lowering, definition, ANY_VALUE)
+    lowering.wire.definitions[kept.ref], kept.codec.inner = lowered
+
+
+@dataclass
+class _LoweredDefinition:
+    wire: Keywords
+    uses: list[str]
+    diagnostics: list[Diagnostic]
+    obstacles: list[Diagnostic]
+    spent: int
+    failure: Exception | None
+    ambiguous: list[UnionCodec] = field(default_factory=list)
+
+
+class SharedLowering:
+    """The shared definitions of one file, lowered for one target."""
+
+    def __init__(self, schema: Schema, target: Target, reshape: bool) -> None:
+        self.lowering = Lowering(schema, target, reshape, lower)
+        self.lowering.kept = {r: KeptDefinition(r, DelegatingCodec()) for r in schema.definitions}
+
+    def add_to(self, tool: Lowering) -> list[UnionCodec]:
+        """Give a tool's lowering the definitions that it uses, and list their ambiguous unions."""
+        refs = [ref for ref in tool.used if tool.is_shared(ref)]
+        seen, ambiguous = set(refs), []
+        for ref in refs:  # which grows
+            definition = self._definitions[ref]
+            if definition.failure:
+                raise definition.failure
+            tool.wire.definitions[ref] = definition.wire
+            tool.diagnostics += definition.diagnostics
+            tool.obstacles += definition.obstacles
+            tool.spent += definition.spent
+            ambiguous += definition.ambiguous
+            for used in definition.uses:
+                if used not in seen:
+                    seen.add(used)
+                    refs.append(used)
+        return ambiguous
+
+    @cached_property
+    def _definitions(self) -> dict[str, _LoweredDefinition]:
+        lowering = self.lowering
+        as_text: set[KeyPath] = set()
+        lowering.as_text = as_text
+        while True:
+            lowering.wire = WireSchemas()
+            lowering.wire.definitions[ROOT_REF] = {}
+            unions: dict[str, list[UnionCodec]] = {}
+            definitions = {}
+            for ref in lowering.kept:
+                definitions[ref] = self._lower(ref)
+                unions[ref] = [] if lowering.obstacles else lowering.choices
+            for ref, definition in definitions.items():
+                definition.ambiguous = [u for u in unions[ref] if not u.check_decodable()]
+            paths = {union.node.path for d in definitions.values() for union in d.ambiguous}
+            if not lowering.reshape or paths <= as_text:
+                return definitions
+            as_text |= paths
+
+    def _lower(self, ref: str) -> _LoweredDefinition:
+        lowering, failure = self.lowering, None
+        lowering.start_definition()
+        try:
+            _lower_definition(lowering, ref)
+        except (SlowPattern, RecursionError) as error:  # only the tools that use it are refused
+            failure = error
+        return _LoweredDefinition(
+            lowering.wire.definitions.setdefault(ref, {}),
+            list(lowering.used),
+            lowering.diagnostics,
+            lowering.obstacles,
+            lowering.spent,
+            failure,
+        )

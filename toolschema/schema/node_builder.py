@@ -1,0 +1,167 @@
+"""Building well-formed 2020-12 nodes from a schema as it is written, in one walk."""
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import (
+    BOOKKEEPING,
+    CONSTRAINTS,
+    DEFINITIONS,
+    HOLDS_SCHEMAS,
+    IN_PLACE,
+    REFERENCES,
+    SCHEMA_LIST,
+    SCHEMA_MAP,
+    SHAPES,
+)
+from toolschema.schema.malformed import invalid, misshapen, not_a_schema
+from toolschema.schema.node import Keywords, Node, new_node, types_of
+from toolschema.schema.patterns import why_invalid
+from toolschema.schema.references import Located, Reference, Resolver
+from toolschema.schema.upgrade import OLD_KEYWORDS, upgrade_keywords
+from toolschema.values import Json, KeyPath
+
+_KEEPS_BOOLEAN = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
+_SINCE_2019 = frozenset({
+    "prefixItems", "dependentRequired", "dependentSchemas", "unevaluatedItems",
+    "unevaluatedProperties", "minContains", "maxContains",
+})  # fmt: skip
+_READ_BY_DRAFT = _SINCE_2019 | {"$ref", "id"}
+
+
+class NodeBuilder:
+    """Leaves out what is malformed, with a diagnostic. The caller links the `references`."""
+
+    def __init__(self, resolver: Resolver, dialect: str = "", is_yaml: bool = False) -> None:
+        self.nodes: list[Node] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.declared: list[KeyPath] = []  # the entries of `$defs`
+        self.references: list[Reference] = []
+        self.is_old_draft = "/draft-0" in dialect
+        self._is_draft_4 = "/draft-04" in dialect
+        self._is_yaml = is_yaml
+        self._resolver = resolver
+
+    def build(self, written: Json, path: KeyPath, base: str, name: str = "") -> Node:
+        """Build the node of a schema and those below it. `name` is what a title may repeat."""
+        node = new_node(path, written)
+        self.nodes.append(node)
+        if not isinstance(written, dict):
+            return self._scalar(node)
+        keywords = written if self._is_plain(written) else self._upgrade_and_check(node)
+        references = []
+        if not BOOKKEEPING.isdisjoint(keywords):
+            base = self._register_definitions(node, keywords, base)
+            references = [keyword for keyword in REFERENCES if keyword in keywords]
+        for keyword, value in keywords.items():
+            if keyword in HOLDS_SCHEMAS:
+                node[keyword] = self._below(keyword, value, node.path_of(keyword), base)
+            elif keyword not in BOOKKEEPING:
+                node[keyword] = value
+        if "title" in node and _only_repeats(node["title"], name):
+            del node["title"]
+        if "pattern" in node or "patternProperties" in node:
+            self._check_patterns(node)
+        is_nullable = node.pop("nullable", None) is True
+        holder = _allow_null(node, bool(references)) if is_nullable else node
+        for keyword in references:
+            self.references.append(Reference(holder, keyword, keywords[keyword], base))
+        return node
+
+    def _scalar(self, node: Node) -> Node:
+        if node.source is False:
+            node["not"] = new_node(node.path)
+        elif node.source is not True:
+            self.diagnostics.append(not_a_schema(node.source, node.path))
+        return node
+
+    def _is_plain(self, written: Keywords) -> bool:
+        """Whether the keywords are well-formed 2020-12 already, as most are."""
+        for keyword, value in written.items():
+            shape = SHAPES.get(keyword)
+            if not (shape.fits(value) if shape else value is not None):
+                return False
+        if self.is_old_draft and not _READ_BY_DRAFT.isdisjoint(written):
+            return False
+        return OLD_KEYWORDS.isdisjoint(written) and written.get("format") != "enum"
+
+    def _upgrade_and_check(self, node: Node) -> Keywords:
+        written = node.source
+        if self._is_yaml and isinstance(types := written.get("type"), list) and None in types:
+            # YAML reads the bare word in `type: [string, null]` as the null value.
+            names_of_types = ["null" if name is None else name for name in types]
+            written = node.source = {**written, "type": names_of_types}
+        if self.is_old_draft:
+            ignored = CONSTRAINTS - {"$ref"} if "$ref" in written else _SINCE_2019
+            for keyword in written:
+                if keyword in ignored and keyword != "type":
+                    self.diagnostics.append(_ignored_by_draft(node, keyword))
+            written = {key: value for key, value in written.items() if key not in ignored}
+        keywords, names = upgrade_keywords(written)
+        if self._is_draft_4 and isinstance(keywords.get("id"), str):
+            keywords["$id"], names["$id"] = keywords.pop("id"), "id"
+        # Elsewhere a null keyword is an absent one, but this is YAML's `- type: null`.
+        if written == {"type": None} and node.path and isinstance(node.path[-1], int):
+            keywords = dict(written)
+        node.origins = {keyword: (*node.path, name) for keyword, name in names.items()}
+        for keyword, value in list(keywords.items()):
+            if keyword in SHAPES and not SHAPES[keyword].fits(value):
+                self.diagnostics.append(misshapen(keyword, value, node.path_of(keyword)))
+                del keywords[keyword]
+        return keywords
+
+    def _register_definitions(self, node: Node, keywords: Keywords, base: str) -> str:
+        base = self._resolver.enter(Located(node.source, node.path), base, keywords.get("$id"))
+        for keyword in DEFINITIONS:
+            for name, definition in keywords.get(keyword, {}).items():
+                path = (*node.path_of(keyword), name)
+                self.declared.append(path)
+                self.build(definition, path, base, name)
+        return base
+
+    def _below(self, keyword: str, value: Json, path: KeyPath, base: str) -> Json:
+        if keyword in SCHEMA_MAP:
+            return {name: self.build(v, (*path, name), base, name) for name, v in value.items()}
+        if keyword in SCHEMA_LIST:
+            return [self.build(v, (*path, index), base) for index, v in enumerate(value)]
+        if (keyword in _KEEPS_BOOLEAN and isinstance(value, bool)) or (
+            keyword == "items" and value is False
+        ):
+            return value
+        return self.build(value, path, base)
+
+    def _check_patterns(self, node: Node) -> None:
+        for keyword in ("pattern", "patternProperties"):
+            value = node.get(keyword, ())
+            for pattern in [value] if isinstance(value, str) else value:
+                if cause := why_invalid(pattern):
+                    message = f"`{pattern}` is not a regular expression: {cause}"
+                    self.diagnostics.append(invalid(node.path_of(keyword), message))
+                    node.pop(keyword, None)
+
+
+def _allow_null(node: Node, refers: bool) -> Node:
+    """Carry out OpenAPI's `nullable`, and give the node that now holds the constraints."""
+    if refers or "const" in node or not node.keys().isdisjoint(IN_PLACE):
+        inner = node.derive({key: node.pop(key) for key in list(node) if key in CONSTRAINTS})
+        node["anyOf"] = [inner, new_node(node.path).derive({"type": "null"})]
+        return inner
+    if "type" in node and "null" not in types_of(node):
+        node["type"] = [*types_of(node), "null"]
+    if None not in node.get("enum", [None]):
+        node["enum"] = [*node["enum"], None]
+    return node
+
+
+def _only_repeats(title: str, name: str) -> bool:
+    title, name = ("".join(filter(str.isalnum, text)).lower() for text in (title, name))
+    return title in (name, f"{name}arguments", f"{name}input", f"{name}output")
+
+
+def _ignored_by_draft(node: Node, keyword: str) -> Diagnostic:
+    where = " beside `$ref`" if "$ref" in node.source else ""
+    return Diagnostic(
+        (*node.path, keyword),
+        f"`{keyword}` has no effect{where} in the draft that `$schema` names",
+        "remove `$schema`, so that the schema is read as 2020-12",
+        rule=RuleName.UNKNOWN_KEYWORD,
+    )
