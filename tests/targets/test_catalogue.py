@@ -79,3 +79,56 @@ def test_an_unknown_target_in_a_profile_names_the_file(tmp_path, key):
     path.write_text(f'vendor = "Acme"\n{key}')
     with pytest.raises(InputError, match=r"acme\.toml.*did you mean `openai`"):
         load_target(str(path))
+
+
+def own_target(tmp_path, head, *facts):
+    """Load a profile whose facts are each a topic and the keys that differ."""
+    lines = {}
+    for topic, fact in facts:
+        lines.setdefault(topic, []).append(f'{{ {fact}, source = "docs", confidence = "sdk" }}')
+    path = tmp_path / "acme.toml"
+    path.write_text(
+        f'vendor = "Acme"\n{head}\n'
+        '[sources]\ndocs = { url = "https://example.com", date = 2026-01-01 }\n[facts]\n'
+        + "\n".join(f"{topic} = [{', '.join(listed)}]" for topic, listed in lines.items())
+    )
+    return load_target(str(path))
+
+
+def test_a_vendors_facts_hold_in_its_fallback_but_for_those_that_make_it_strict(tmp_path):
+    target = own_target(
+        tmp_path,
+        'extends = ["openai-strict"]\nstrict = true\nfallback = "openai"',
+        ("keywords", 'of = ["pattern"], status = "refused"'),
+        ("constructs", 'of = ["recursion", "backreference"], status = "refused"'),
+    )
+    fallback = target.fallback
+    assert (fallback.vendor, fallback.strict, fallback.base_url) == ("Acme", False, None)
+    assert (fallback.keywords["pattern"], fallback.keywords["oneOf"]) == ("refused", "accepted")
+    assert fallback.unsupported & {"recursion", "backreference"} == {"backreference"}
+
+
+def test_a_vendors_facts_hold_in_a_strict_form_that_it_borrows(tmp_path):
+    target = own_target(
+        tmp_path,
+        'extends = ["openai"]\nstrict_form = "openai-strict"',
+        ("keywords", 'of = ["*"], status = "refused"'),
+        ("keywords", 'of = ["type", "oneOf"], status = "accepted"'),
+        ("limits", 'of = "name-length", most = 20, status = "refused"'),
+    )
+    [read] = spec_of(tool(strict=True)).tools
+    strict = form_for(target, read)
+    assert (strict.vendor, strict.strict) == ("Acme strict", True)
+    assert [*filter(strict.supports_keyword, ["type", "oneOf", "pattern"])] == ["type"]
+    assert strict.facts_for("limits", "name-length")[0].detail["most"] == 20
+    assert strict.fallback.keywords["pattern"] == "refused"
+
+
+def test_a_built_in_form_keeps_its_facts_to_itself():
+    assert load_target("vertex").fallback is load_target("gemini-json-schema")
+    assert load_target("bedrock-strict").fallback is load_target("bedrock")
+
+
+def test_an_address_and_a_key_are_not_inherited():
+    assert load_target("anthropic").api_key_env == "ANTHROPIC_API_KEY"
+    assert (load_target("bedrock").base_url, load_target("bedrock").api_key_env) == (None, None)

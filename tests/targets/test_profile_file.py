@@ -3,7 +3,7 @@ import pytest
 from toolschema.errors import InputError
 from toolschema.rulebook import RULEBOOK
 from toolschema.targets.catalogue import load_target, target_names
-from toolschema.targets.profile_file import read_profile
+from toolschema.targets.profile_file import BuiltInProfileFile, read_profile
 
 HEAD = 'vendor = "Acme"\nextends = ["openai"]\n'
 SOURCE = '[sources]\ndocs = { url = "https://example.com", date = 2026-01-01 }\n'
@@ -16,7 +16,7 @@ def stating(topic, fact, sources=SOURCE):
 
 @pytest.mark.parametrize("name", target_names())
 def test_a_built_in_profile_is_valid_and_cites_each_of_its_sources(name):
-    table = read_profile(RULEBOOK / "targets" / f"{name}.toml")
+    table = read_profile(RULEBOOK / "targets" / f"{name}.toml", BuiltInProfileFile)
     cited = {fact["source"] for facts in table.get("facts", {}).values() for fact in facts}
     assert cited == set(table.get("sources", ()))
     assert table["summary"]
@@ -36,6 +36,10 @@ def test_every_fact_has_a_link_and_an_uncertain_one_is_never_an_error(name):
         ('vendor = "Acme"', "needs `extends` or `envelope`"),
         (HEAD + "strct = true", "`strct`: Extra inputs"),
         (stating("constructs", 'of = ["recursoin"]'), "did you mean `recursion`?"),
+        (stating("keywords", 'of = ["not", "patern"]'), "did you mean `pattern`?"),
+        (stating("keywords", 'of = ["tpye"]'), "did you mean `type`?"),
+        (stating("root_keywords", 'of = ["anyof"]'), "acme.toml:6:27: "),
+        (HEAD + 'base_url = "https://example.com"', "only from --base-url"),
         (stating("limits", 'of = "tool", most = 5'), "did you mean `tools`?"),
         (stating("limits", 'of = "tools", most = 0'), "`facts.limits.0.most`"),
         (stating("names", 'of = "tool", characters = "z-a"'), "`facts.names.0.characters`"),
@@ -60,3 +64,10 @@ def test_a_byte_order_mark_is_passed_over(tmp_path):
     path = tmp_path / "acme.toml"
     path.write_text(HEAD, "utf-8-sig")
     assert read_profile(path)["vendor"] == "Acme"
+
+
+def test_a_keyword_of_a_vendor_or_a_generator_is_no_slip(tmp_path):
+    path = tmp_path / "acme.toml"
+    names = ["*", "x-pattern", "nullable", "one_of", "enumNames", "markdownDescription", "xml"]
+    path.write_text(stating("keywords", f"of = {names}"))
+    assert read_profile(path)["facts"]["keywords"][0]["of"] == names

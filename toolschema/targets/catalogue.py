@@ -1,99 +1,168 @@
-"""Loading profiles: the built-in ones of `rules/targets`, and a project's own."""
+"""Loading targets from profiles: the built-in ones in `rules/targets`, and a project's own."""
 
 import tomllib
-from collections.abc import Mapping
+from collections import ChainMap
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from toolschema.errors import InputError, UsageError
 from toolschema.rulebook import RULEBOOK
 from toolschema.spec.model import Tool
-from toolschema.targets.target import ANY_OTHER, Fact, Target
+from toolschema.targets.inheritance import carried_over, overridden
+from toolschema.targets.target import Fact, Profile, Target, Variant
 from toolschema.values import Json
 from toolschema.wording import closest
 
 DEFAULT_TARGETS = ("openai-strict", "anthropic", "gemini")
 _FOLDER = RULEBOOK / "targets"
-_INHERITED = ("envelope", "reads", "dialect")
-_OTHER_NAMES = {"claude": "anthropic", "google": "gemini", "gpt": "openai", "azure": "openai"}
+_OTHER_NAMES = {
+    "azure": "openai",
+    "claude": "anthropic",
+    "google": "gemini",
+    "gpt": "openai",
+    "grok": "xai",
+    "moonshot": "kimi",
+}
 _FACT_KEYS = ("of", "status", "source", "confidence")
+_VARIANT_KINDS: tuple[Literal["model", "client"], ...] = ("model", "client")
 
 
+@cache
 def target_names() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+    """List the built-in targets."""
+    return sorted(path.stem for path in _FOLDER.iterdir() if path.suffix == ".toml")
 
 
 def load_target(target: str) -> Target:
-    """The profile of a built-in target, or the one in the file `target` if that ends in .toml."""
-    return _own(Path(target)) if target.lower().endswith(".toml") else _built_in(target)
+    """Load a built-in target by its name, or a project's own from a path that ends in .toml."""
+    return _from_file(Path(target)) if target.lower().endswith(".toml") else _built_in(target)
 
 
 def form_for(target: Target, tool: Tool, strict: bool = False) -> Target:
-    """The strict or the plain form of a target, whichever `tool` is to have."""
-    if target.is_strict_for(tool, strict):
-        return _built_in(target.strict_form_name) if target.strict_form_name else target
-    return plain_form(target)
+    """Give the strict or the plain form of a target, whichever `tool` is to have."""
+    return _strict_form(target) if target.is_strict_for(tool, strict) else plain_form(target)
 
 
 def plain_form(target: Target) -> Target:
+    """Give the form of a target that has strict mode off."""
     return target.fallback if target.strict and target.fallback else target
 
 
 @cache
-def _built_in(name: str) -> Target:
-    return _profile(name, _table(name))
+def _strict_form(target: Target) -> Target:
+    if target.strict_form_name is None:
+        return target
+    return _other_form(target, _built_in(target.strict_form_name))
 
 
 @cache
-def _table(name: str) -> Mapping[str, Json]:
+def _built_in(name: str) -> Target:
+    return _target(name, _built_in_profile(name))
+
+
+@cache
+def _built_in_profile(name: str) -> Profile:
     names = target_names()
     if name not in names:
         guess = _OTHER_NAMES.get(name.lower()) or closest(name, names, 0.6)
         hint = f"did you mean `{guess}`?" if guess else f"the targets are {', '.join(names)}"
         raise UsageError(f"unknown target `{name}`; {hint}")
-    return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
+    table = tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
+    return Profile(table, _facts(table), is_built_in=True)
 
 
-def _own(path: Path) -> Target:
+def _from_file(path: Path) -> Target:
     from toolschema.targets.profile_file import read_profile
 
     table = read_profile(path)
     try:
-        return _profile(path.stem, table)
+        return _target(path.stem, Profile(table, _facts(table), is_built_in=False))
     except UsageError as error:
         raise InputError(str(error), str(path)) from None
 
 
-def _lineage(table: Mapping[str, Json]) -> list[Mapping[str, Json]]:
-    """What `table` extends, each once and ancestors first, then `table`."""
-    ancestors = (found for name in table.get("extends", ()) for found in _lineage(_table(name)))
-    return [*{id(ancestor): ancestor for ancestor in ancestors}.values(), table]
+def _lineage(profile: Profile) -> list[Profile]:
+    """List what `profile` extends, each once and ancestors first, and then `profile`."""
+    parents = map(_built_in_profile, profile.table.get("extends", ()))
+    ancestors = dict.fromkeys(ancestor for parent in parents for ancestor in _lineage(parent))
+    return [*ancestors, profile]
 
 
-def _profile(name: str, table: Mapping[str, Json]) -> Target:
-    settings: dict[str, Json] = {"reads": None, "dialect": "json-schema"}
-    facts: list[Fact] = []
-    for layer in _lineage(table):
-        settings |= {key: layer[key] for key in _INHERITED if key in layer}
-        own = _facts(layer)
-        facts = _without(facts, own) + own
-    if strict_form := table.get("strict_form"):
-        _table(strict_form)
-    return Target(
+def _target(name: str, profile: Profile) -> Target:
+    lineage, table = _lineage(profile), profile.table
+    settings = ChainMap(*[layer.table for layer in reversed(lineage)])
+    target = Target(
         name,
         table["vendor"],
         table.get("summary", ""),
-        strict=table.get("strict", False),
-        facts=facts,
-        fallback=_built_in(table["fallback"]) if "fallback" in table else None,
-        strict_form_name=strict_form,
         envelope=settings["envelope"],
-        input_format=settings["reads"],
-        dialect=settings["dialect"],
+        input_format=settings.get("reads"),
+        dialect=settings.get("dialect", "json-schema"),
+        strict=table.get("strict", False),
+        facts=_inherited_facts(lineage),
+        strict_form_name=table.get("strict_form"),
+        lineage=lineage,
+        base_url=table.get("base_url"),
+        api_key_env=table.get("api_key_env"),
+    )
+    target.variants = _variants(target)
+    if target.strict_form_name:
+        _built_in_profile(target.strict_form_name)  # a misspelt name is an error now, not later
+    if "fallback" in table:
+        target.fallback = _other_form(target, _built_in(table["fallback"]))
+    return target
+
+
+def _other_form(target: Target, form: Target) -> Target:
+    """Make the built-in `form` into the strict form or the fallback of `target`.
+
+    The request still goes to the vendor of `target`, so that vendor's facts hold there too. A
+    built-in profile with a fallback describes one form and not a vendor, so it adds none.
+    """
+    layers = [
+        layer
+        for layer in target.lineage
+        if layer not in form.lineage and not (layer.is_built_in and "fallback" in layer.table)
+    ]
+    if not layers:
+        return form
+    vendor = target.vendor.removesuffix(" strict")
+    return replace(
+        form,
+        vendor=f"{vendor} strict" if form.strict else vendor,
+        facts=carried_over(_inherited_facts(layers), form, target.strict),
+        fallback=form.fallback and _other_form(target, form.fallback),
+        variants=target.variants,
+        base_url=target.base_url,
+        api_key_env=target.api_key_env,
     )
 
 
-def _facts(table: Mapping[str, Json]) -> list[Fact]:
+def _inherited_facts(lineage: list[Profile]) -> list[Fact]:
+    facts: list[Fact] = []
+    for profile in lineage:
+        own = [fact for fact in profile.facts if fact.detail.keys().isdisjoint(_VARIANT_KINDS)]
+        facts = overridden(facts, own)
+    return facts
+
+
+def _variants(target: Target) -> list[Variant]:
+    """Gather the facts that name one model or client, into a target for each."""
+    found: dict[tuple[Literal["model", "client"], str], list[Fact]] = {}
+    for profile in target.lineage:
+        for fact in profile.facts:
+            for kind in _VARIANT_KINDS:
+                if kind in fact.detail:
+                    found.setdefault((kind, fact.detail[kind]), []).append(fact)
+    return [
+        Variant(kind, replace(target, vendor=name, facts=facts))
+        for (kind, name), facts in found.items()
+    ]
+
+
+def _facts(table: dict[str, Json]) -> list[Fact]:
     return [
         Fact(
             topic,
@@ -106,15 +175,4 @@ def _facts(table: Mapping[str, Json]) -> list[Fact]:
         )
         for topic, lines in table.get("facts", {}).items()
         for line in lines
-    ]
-
-
-def _without(inherited: list[Fact], own: list[Fact]) -> list[Fact]:
-    """A fact replaces the inherited ones on its subject; one about `*` replaces its whole topic."""
-    replaced = {(fact.topic, name) for fact in own for name in fact.of}
-    return [
-        fact._replace(of=names)
-        for fact in inherited
-        if (fact.topic, ANY_OTHER) not in replaced
-        and (names := tuple(name for name in fact.of if (fact.topic, name) not in replaced))
     ]

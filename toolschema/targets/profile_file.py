@@ -1,22 +1,57 @@
 """The format of a profile file. Built-in profiles are checked by a test, a project's on loading."""
 
-import tomllib
+from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Generic, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from toolschema.errors import InputError
+from toolschema.files.toml import read_toml
+from toolschema.schema.keywords import SHAPES
+from toolschema.schema.upgrade import OLD_KEYWORDS
 from toolschema.spec.model import InputFormat
 from toolschema.targets.constructs import Construct
 from toolschema.targets.limits import LIMITS
 from toolschema.targets.target import Confidence, Status
 from toolschema.values import Json
-from toolschema.wording import did_you_mean
+from toolschema.wording import closest, did_you_mean
 
 Subject = TypeVar("Subject")
 CharacterClass = Annotated[str, Field(pattern=r"^(?:A-Z|a-z|0-9|[^\\\[\]^-])+-?$")]
+
+# Vendors and generators have keywords of their own. These ones look like a slip for a standard one.
+_KEYWORDS = frozenset({
+    *SHAPES, *OLD_KEYWORDS, "id", "$def", "one_of", "all_of", "propertyOrder", "propertyOrdering",
+    "discriminator",
+})  # fmt: skip
+_LIKENESS = 0.8
+
+
+def _spelt_right(keyword: str) -> str:
+    """Refuse a slip for a known keyword. Any other name may be a vendor's own, and passes."""
+    if keyword in _KEYWORDS or keyword.lower().startswith("x-"):
+        return keyword
+    shuffled = (known for known in _KEYWORDS if sorted(known) == sorted(keyword))
+    if meant := next(shuffled, None) or closest(keyword, _KEYWORDS, _LIKENESS):
+        raise ValueError(f"unknown keyword `{keyword}`; did you mean `{meant}`?")
+    return keyword
+
+
+def _one_of(kind: str, known: Collection[str]) -> AfterValidator:
+    """Make a validator that refuses any name but the `known` ones."""
+
+    def check(name: str) -> str:
+        if name not in known:
+            raise ValueError(f"unknown {kind} `{name}`{did_you_mean(name, known)}")
+        return name
+
+    return AfterValidator(check)
+
+
+Keyword = Annotated[str, AfterValidator(_spelt_right)]
+ConstructName = Annotated[str, _one_of("construct", list(map(str, Construct)))]
+LimitName = Annotated[str, _one_of("limit", LIMITS)]
 
 
 class _Model(BaseModel):
@@ -35,13 +70,20 @@ class _Fact(_Model, Generic[Subject]):
     confidence: Confidence
 
 
-class NameFact(_Fact[Literal["tool", "argument"]]):
+class _VariantFact(_Fact[Subject], Generic[Subject]):
+    """A fact that may hold for only one family of models, or one MCP client."""
+
+    model: str | None = None
+    client: str | None = None
+
+
+class NameFact(_VariantFact[Literal["tool", "argument"]]):
     characters: CharacterClass | None = None
     first: CharacterClass | None = None
     reserved: list[str] = []
 
 
-class LimitFact(_Fact[str]):
+class LimitFact(_VariantFact[LimitName]):
     most: Annotated[int, Field(ge=1)]
 
 
@@ -52,23 +94,11 @@ class FieldFact(_Fact[list[str]]):
 class Facts(_Model):
     names: list[NameFact] = []
     limits: list[LimitFact] = []
-    keywords: list[_Fact[list[str]]] = []
-    root_keywords: list[_Fact[list[str]]] = []
+    keywords: list[_Fact[list[Keyword]]] = []
+    root_keywords: list[_VariantFact[list[Keyword]]] = []
     formats: list[_Fact[list[str]]] = []
-    constructs: list[_Fact[list[str]]] = []
+    constructs: list[_Fact[list[ConstructName]]] = []
     fields: list[FieldFact] = []
-
-    @model_validator(mode="after")
-    def _names_are_known(self) -> Self:
-        named = [("limit", fact.of, list(LIMITS)) for fact in self.limits] + [
-            ("construct", name, list(map(str, Construct)))
-            for fact in self.constructs
-            for name in fact.of
-        ]
-        for kind, name, known in named:
-            if name not in known:
-                raise ValueError(f"unknown {kind} `{name}`{did_you_mean(name, known)}")
-        return self
 
 
 class ProfileFile(_Model):
@@ -100,18 +130,22 @@ class ProfileFile(_Model):
         return self
 
 
-def read_profile(path: Path) -> dict[str, Json]:
-    """The table in a profile file, once it has passed."""
+class BuiltInProfileFile(ProfileFile):
+    """A project's file has neither key, so that no file can redirect a request or its API key."""
+
+    base_url: str | None = None
+    api_key_env: str | None = None
+
+
+def read_profile(path: Path, model: type[ProfileFile] = ProfileFile) -> dict[str, Json]:
+    """Read and check a profile file. Raises `InputError`, with the place of the first mistake."""
+    toml = read_toml(path)
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        ProfileFile.model_validate(table)
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}", str(path)) from None
+        model.model_validate(toml.table)
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        cause = first["msg"].removeprefix("Value error, ")
-        raise InputError(f"`{place}`: {cause}" if place else cause, str(path)) from None
-    except ValueError as error:
-        raise InputError(f"not valid TOML: {error}", str(path)) from None
-    return table
+        key, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        if key in BuiltInProfileFile.model_fields.keys() - model.model_fields.keys():
+            cause = "an address or a key comes only from --base-url and --api-key-env"
+        raise toml.error(f"`{key}`: {cause}" if key else cause, tuple(first["loc"])) from None
+    return toml.table

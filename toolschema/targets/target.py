@@ -13,7 +13,7 @@ from toolschema.values import Json
 # refused:  the request fails.        doubtful: it may; the evidence is thin or disputed.
 # ignored:  the model never sees it.  avoided:  harmless as far as is known, but not sent.
 Status: TypeAlias = Literal["accepted", "refused", "doubtful", "ignored", "avoided"]
-Confidence: TypeAlias = Literal["documented", "sdk", "error-report", "uncertain"]
+Confidence: TypeAlias = Literal["tested", "documented", "sdk", "error-report", "uncertain"]
 Name = TypeVar("Name", bound=str)
 
 ANY_OTHER = "*"
@@ -36,15 +36,33 @@ class Fact(NamedTuple):
     confidence: Confidence
 
 
+@dataclass(eq=False)
+class Profile:
+    """One profile file, without what it inherits."""
+
+    table: dict[str, Json]
+    facts: list[Fact]
+    is_built_in: bool
+
+
 class Statuses(dict[Name, Status]):
-    """A name that no fact lists has the status of `*`, or else is accepted."""
+    """The status of each name. One that no fact lists has that of `*`, or else is accepted."""
 
     def __missing__(self, name: Name) -> Status:
         return self.get(cast(Name, ANY_OTHER), "accepted")
 
 
+class Variant(NamedTuple):
+    """A family of models, or an MCP client, that has limits beyond those of its target."""
+
+    kind: Literal["model", "client"]
+    target: "Target"  # with its own name as the vendor, and only its own facts
+
+
 @dataclass(eq=False)
 class Target:
+    """One vendor's form of a tool list, and the facts about what it accepts."""
+
     name: str
     vendor: str
     summary: str
@@ -55,6 +73,11 @@ class Target:
     facts: list[Fact] = field(repr=False)
     fallback: "Target | None" = field(default=None, repr=False)
     strict_form_name: str | None = None
+    variants: list[Variant] = field(default_factory=list, repr=False)
+    lineage: list[Profile] = field(default_factory=list, repr=False)  # ancestors first
+    # Where the vendor's SDK sends requests, and finds its key. Only a built-in target has them.
+    base_url: str | None = None
+    api_key_env: str | None = None
 
     @cached_property
     def keywords(self) -> Statuses[str]:
@@ -81,11 +104,16 @@ class Target:
         """The constructs that convert does not send."""
         return frozenset(name for name, status in self.constructs.items() if status != "accepted")
 
+    @property
+    def is_mcp(self) -> bool:
+        """Whether a server lists the tools, so that they are in no request."""
+        return self.envelope.startswith("mcp")
+
     def supports_keyword(self, keyword: str) -> bool:
         return self.keywords[keyword] == "accepted"
 
     def facts_for(self, topic: str, name: str) -> list[Fact]:
-        """The facts about one name, the gravest first."""
+        """Give the facts about one name, the gravest first."""
         return self._by_subject.get((topic, name), [])
 
     def consequence(self, status: Status) -> str:
@@ -93,12 +121,12 @@ class Target:
         if status == "ignored":
             return "will silently drop it"
         certainty = "will" if status == "refused" else "may"
-        if self.envelope == "mcp":  # its tools are in no request
+        if self.is_mcp:
             return f"{certainty} drop the server's whole list of tools"
         return f"{certainty} refuse the whole request"
 
     def is_strict_for(self, tool: Tool, strict: bool = False) -> bool:
-        """The tool's own word counts first, then the target's or the caller's, then the file's."""
+        """Decide whether `tool` is strict: by its own word, else the caller's, else its file's."""
         if tool.strict is not None:
             return tool.strict
         return self.strict or strict or bool(tool.default_strict)
