@@ -100,6 +100,14 @@ def test_depth_limit(name):
         assert error_of(text, name) == "1:101: nested more than the limit of 100 levels deep"
 
 
+@pytest.mark.parametrize("name", TEXTS)
+def test_limit_on_keys_and_values(name, monkeypatch):
+    for module in ("json_values", "yaml_values"):
+        monkeypatch.setattr(f"toolschema.files.parse.{module}.MAX_NODES", 6)
+    assert value_of('{"a": [1, "[,:,{"]}', name) == {"a": [1, "[,:,{"]}
+    assert "keys and values" in error_of('{"a": [1, 2, 3], "b": 4}', name)
+
+
 def test_data_becomes_plain_and_shares_nothing():
     class Unit(str, enum.Enum):  # noqa: UP042
         CELSIUS = "celsius"

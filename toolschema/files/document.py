@@ -28,38 +28,42 @@ class Document:
     value: Json = field(repr=False)
     text: str = field(default="", repr=False)
     many: bool = False
-    layout: SourceMap | None = None  # parsed data has none
+    source_map: SourceMap | None = None  # parsed data has none
     encoding: str = "utf-8"
     bom: bool = False
+
+    @property
+    def is_yaml(self) -> bool:
+        return self.source_map is not None and self.source_map.is_yaml
 
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.text)
 
     def position(self, path: KeyPath) -> tuple[int, int] | None:
-        """The line and column of the key or list item at `path`, or of its nearest ancestor."""
-        if self.layout is None:
+        """Find the line and column of the key or list item at `path`, or its nearest ancestor."""
+        if self.source_map is None:
             return None
-        return self.lines.line_col(nearest(self.layout, path).start)
+        return self.lines.line_col(nearest(self.source_map, path).start)
 
     def excerpt(self, path: KeyPath) -> Excerpt | None:
-        """The text at `position(path)`, for a display with carets."""
-        if self.layout is None:
+        """Give the text at `position(path)`, for a display with carets."""
+        if self.source_map is None:
             return None
-        member = nearest(self.layout, path)
-        start = self.lines.start(member.start)
+        span = nearest(self.source_map, path)
+        start = self.lines.start(span.start)
         before = ""
-        if member.start - start > _LONGEST_EXCERPT - _LEAD:
-            start, before = member.start - _LEAD, "..."
-        end = self.lines.end(member.start, start + _LONGEST_EXCERPT)
+        if span.start - start > _LONGEST_EXCERPT - _LEAD:
+            start, before = span.start - _LEAD, "..."
+        end = self.lines.end(span.start, start + _LONGEST_EXCERPT)
         after = "..." if self.text[end : end + 1].strip("\r\n") else ""
-        token_end = member.key_end if member.key_end > member.start else self.layout.end(member)
+        token_end = span.key_end if span.key_end > span.start else self.source_map.end(span)
         return Excerpt(
             before + self.text[start:end] + after,
-            len(before) + member.start - start + 1,
-            max(1, min(token_end, end) - member.start),
+            len(before) + span.start - start + 1,
+            max(1, min(token_end, end) - span.start),
         )
 
     def encode(self, text: str) -> bytes:
-        """`text` in this file's own encoding, with its byte order mark."""
-        return ("\ufeff" * self.bom + text).encode(self.encoding)
+        """Encode `text` as this file is encoded, with its byte order mark."""
+        return ("\ufeff" + text if self.bom else text).encode(self.encoding)

@@ -8,9 +8,11 @@ from toolschema.values import Json, compact
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_DEPTH = 100
+MAX_NODES = 4_000_000  # keys and values; parsing takes up to 260 bytes of memory for each
 MAX_REPEATED_VALUES = 1_000_000
 
 TOO_LARGE = "the file is larger than the limit of 50 MB"
+TOO_MANY_NODES = f"the file holds more than the limit of {MAX_NODES:,} keys and values"
 TOO_DEEP = f"nested more than the limit of {MAX_DEPTH} levels deep"
 FENCE = "a Markdown code fence; keep only what is inside it"
 HUGE_NUMBER = "this number is too large for JSON; quote it if it is text"
@@ -27,19 +29,20 @@ class ParseError(Exception):
 
 
 def quoted(token: str, longest: int = 40) -> str:
-    """A piece of the input in backticks, on one short line."""
+    """Show a piece of the input in backticks, on one short line."""
     printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in token[:longest])
-    return f"`{printable}{'...' * (len(token) > longest)}`"
+    return f"`{printable}...`" if len(token) > longest else f"`{printable}`"
 
 
 def finite_float(token: str) -> float:
+    """Parse a float, and refuse one that overflows."""
     if math.isinf(number := float(token)):
         raise ParseError(HUGE_NUMBER)
     return number
 
 
 def finite_int(token: str, base: int = 10) -> int:
-    """Validators and vendors turn integers into floats, so an integer must fit in one."""
+    """Parse an integer that fits in a float, since validators and vendors turn it into one."""
     if len(token) > 400 or abs(number := int(token, base)) > sys.float_info.max:
         raise ParseError(HUGE_NUMBER)
     return number
@@ -72,11 +75,11 @@ class Repeats:
             )
 
     def expanded(self, value: Json) -> Json:
-        """`value` with a copy of its own at each place of use."""
+        """Give `value` with a separate copy at each place where a part of it is repeated."""
         return json.loads(compact(value)) if self._sizes else value
 
     def _size(self, value: Json) -> tuple[int, int, int]:
-        """The number of values, of characters and of levels."""
+        """Count the values, the characters and the levels of `value`."""
         if not isinstance(value, dict | list):
             return 1, len(value) if isinstance(value, str) else 0, 0
         if id(value) not in self._sizes:

@@ -7,7 +7,7 @@ _BREAK = re.compile(r"\r\n?|\n")
 
 
 class Lines:
-    """Remembers the line at every thousandth character, so a look-up costs the same anywhere."""
+    """Finds lines in a text. It keeps a mark every 1,024 characters, so each look-up is short."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -15,7 +15,7 @@ class Lines:
         self._marks = [(1, 0)]
 
     def line_col(self, offset: int) -> tuple[int, int]:
-        """The line and column, both from 1."""
+        """Give the line and column of `offset`, both from 1."""
         marks = self._marks
         index = offset // _STRIDE
         while len(marks) <= index:
@@ -24,21 +24,22 @@ class Lines:
         return line, offset - start + 1
 
     def start(self, offset: int) -> int:
-        """Where the line that holds `offset` starts."""
+        """Find where the line that holds `offset` starts."""
         return offset - self.line_col(offset)[1] + 1
 
     def end(self, offset: int, limit: int | None = None) -> int:
-        """Where the line that holds `offset` ends, before its line break; at most `limit`."""
+        """Find where the line that holds `offset` ends, before its line break; at most `limit`."""
         limit = len(self._text) if limit is None else min(limit, len(self._text))
         found = _BREAK.search(self._text, offset, limit)
         return found.start() if found else limit
 
     def newline(self) -> str:
-        """The line break that the text uses."""
+        """Give the line break that the text uses."""
         found = _BREAK.search(self._text)
         return found[0] if found else "\n"
 
     def _advance(self, index: int, offset: int) -> tuple[int, int]:
+        """Count on from a mark, and give the number and the start of the line at `offset`."""
         line, start = self._marks[index]
         if breaks := self._text.count(self._break, index * _STRIDE, offset):
             return line + breaks, self._text.rfind(self._break, 0, offset) + 1

@@ -7,17 +7,18 @@ from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.limits import ParseError
 from toolschema.files.lines import Lines
-from toolschema.files.parse.json_positions import JsonLayout
+from toolschema.files.parse.json_positions import JsonSourceMap
 from toolschema.files.parse.json_values import parse_json
-from toolschema.files.parse.python_values import plain_copy
 from toolschema.files.parse.source_map import SourceMap
 from toolschema.files.text import decode, encoding_and_bom, name_of, read_bytes
 from toolschema.values import Json
 
 _JSON_LINES = (".jsonl", ".ndjson")
-EXTENSIONS = (".json", *_JSON_LINES, ".yaml", ".yml")
+_JSON = (".json", ".jsonc", *_JSON_LINES)
+_YAML = (".yaml", ".yml")
+EXTENSIONS = (*_JSON, *_YAML)
 # Broken JSON must not pass as YAML, which would read Python's None as a string.
-_LOOKS_LIKE_JSON = re.compile(r"""\s*+(?://|/\*|[\[{][\s\[{]*+(?:["'\u201c\]}/]|\Z))""")
+_LOOKS_LIKE_JSON = r"""\s*+(?://|/\*|[\[{][\s\[{]*+(?:["'\u201c\]}/]|\Z))"""
 _CONFLICT = r"<<<<<<<(?<![^\r\n]<<<<<<<)\s"
 
 
@@ -30,36 +31,42 @@ def parse_document(data: bytes, name: str) -> Document:
     """Read bytes as the file `name`: by its extension, or failing that by content."""
     text = decode(data, name)
     try:
-        value, many, layout = _parse(text, name.lower())
-    except ParseError as refusal:
-        cause, offset = refusal.cause, refusal.offset
+        values, many, source_map = _parse(text, name.lower())
+    except ParseError as error:
+        cause, offset = error.cause, error.offset
         if conflict := re.search(_CONFLICT, text):
             cause, offset = "an unresolved merge conflict starts here", conflict.start()
-        place = () if offset is None else Lines(text).line_col(offset)
-        raise InputError(cause, name, *place) from None
-    return Document(name, value, text, many, layout, *encoding_and_bom(data))
+        position = () if offset is None else Lines(text).line_col(offset)
+        raise InputError(cause, name, *position) from None
+    value = values if many else next(iter(values), None)
+    return Document(name, value, text, many, source_map, *encoding_and_bom(data))
 
 
 def document_from_data(value: object, name: str = "<data>") -> Document:
-    """A private, plain copy of parsed data, held to the same limits as a file."""
+    """Make a document of a plain copy of parsed data, which may nest as deep as a file."""
+    from toolschema.files.parse.python_values import plain_copy
+
     try:
         return Document(name, plain_copy(value))
-    except ParseError as refusal:
-        raise InputError(refusal.cause, name) from None
+    except ParseError as error:
+        raise InputError(error.cause, name) from None
 
 
-def _parse(text: str, name: str) -> tuple[Json, bool, SourceMap]:
-    is_json = name.endswith((".json", *_JSON_LINES)) or (
-        not name.endswith((".yaml", ".yml")) and _LOOKS_LIKE_JSON.match(text)
-    )
-    layout: SourceMap
-    if is_json:
-        values = parse_json(text)
-        many = len(values) > 1 or (bool(values) and name.endswith(_JSON_LINES))
-        layout = JsonLayout(text, many)
-    else:
+def _parse(text: str, name: str) -> tuple[list[Json], bool, SourceMap]:
+    """Give the values in `text`, whether they make a list of documents, and their source map."""
+    if name.endswith(_YAML) or not (name.endswith(_JSON) or re.match(_LOOKS_LIKE_JSON, text)):
         from toolschema.files.parse.yaml_values import parse_yaml
 
-        values, layout = parse_yaml(text)
-        many = len(values) > 1
-    return values if many else next(iter(values), None), many, layout
+        values, source_map = parse_yaml(text)
+        return values, len(values) > 1, source_map
+    strict_text = text
+    try:
+        values = parse_json(text)
+    except ParseError:
+        # Finding comments takes longer than parsing, so only a text that needs it pays for it.
+        from toolschema.files.parse.json_comments import without_comments
+
+        strict_text = without_comments(text)
+        values = parse_json(strict_text)
+    many = len(values) > 1 or (bool(values) and name.endswith(_JSON_LINES))
+    return values, many, JsonSourceMap(strict_text, text, many)

@@ -7,7 +7,6 @@ from toolschema.diagnostics import Diagnostic
 from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.linked import LinkedFiles
-from toolschema.files.parse.json_positions import JsonLayout
 from toolschema.files.read import read_document
 from toolschema.reader.context import SchemaContext
 from toolschema.reader.fields import malformed_tool, read_fields
@@ -158,9 +157,7 @@ class _Reader:
         self.spec.tools.append(tool)
 
     def _new_context(self, shared: Located | None) -> SchemaContext:
-        layout = self.spec.document.layout
-        is_yaml = layout is not None and not isinstance(layout, JsonLayout)
-        return SchemaContext(shared, self.spec.linked_files, is_yaml)
+        return SchemaContext(shared, self.spec.linked_files, self.spec.document.is_yaml)
 
     def _error(self, cause: str, path: KeyPath) -> InputError:
         document = self.spec.document

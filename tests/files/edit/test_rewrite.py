@@ -184,3 +184,18 @@ def test_thousands_of_fixes_are_checked_in_one_reading(monkeypatch):
 
 def test_parsed_data_has_no_text_to_fix():
     assert rewrite(document_from_data({"a": 1}), [Fix((Put(("a",), 2),))]) == ("", [])
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "after"),
+    [
+        ('{"a": 1, /* c */ "b": 2,}', Put(("b",), 3), '{"a": 1, /* c */ "b": 3,}'),
+        ('{"a": "//", "b": 2,}', Remove(("b",)), '{"a": "//",}'),
+        ('[\n  "x" // c\n]', Append((), "z"), '[\n  "x", // c\n  "z"\n]'),
+        ('[\n  "x", // c\n]', Append((), "z"), '[\n  "x", // c\n  "z",\n]'),
+        ('{"a": 1, /* c */ "b": 2}', Remove(("b",)), '{"a": 1, /* c */ "b": 2}'),
+        ('{"a": [1 /* c */]}', Put(("a",), 2), '{"a": [1 /* c */]}'),
+    ],
+)
+def test_json_keeps_its_comments(before, edit, after):
+    assert run(before, edit, name="t.jsonc")[0] == after

@@ -4,6 +4,14 @@ from toolschema.errors import InputError
 from toolschema.files.read import parse_document
 
 
+@pytest.mark.parametrize("name", ["t.json", "t.jsonc", "<stdin>"])
+def test_comments_and_trailing_commas(name):
+    text = '// "tools"\n{\n  /* [[\n */ "a": ["//b", "/*", ",]", /* c */ ], // it\'s\n  "d": 1,\n}'
+    document = parse_document(text.encode(), name)
+    assert document.value == {"a": ["//b", "/*", ",]"], "d": 1}
+    assert [document.position(path) for path in (("a", 1), ("d",))] == [(4, 18), (5, 3)]
+
+
 def test_escapes():
     text = rb'["\ud83d\ude00", "\\ud83d", "\/", 1e2]'
     assert parse_document(text, "t.json").value == ["😀", "\\ud83d", "/", 100.0]
@@ -13,10 +21,11 @@ def test_escapes():
     ("text", "message"),
     [
         ('{"a": {"b": 1},\n "b": 1, "\\u0061": 2}', "2:10: duplicate key `a`"),
-        ('{"a": 1,\n}', "1:8: a trailing comma"),
-        ("[1, ]", "1:3: a trailing comma"),
-        ("// note\n{}", "1:1: JSON has no comments"),
-        ('{"a": 1, /* note */ "b": 2}', "1:10: JSON has no comments"),
+        ("[1,, ]", "1:4: expected a JSON value, found `,`"),
+        ("[ ,]", "1:3: expected a JSON value, found `,`"),
+        ("# note\n{}", "1:1: a comment in JSON starts with `//`"),
+        ('{"a": 1, /* note "b": 2}', "1:10: this comment has no closing `*/`"),
+        ('/* a\nb */ {"a": 1, // "\n"a": 2}', "3:1: duplicate key `a`"),
         ('{"a": True}', "1:7: `True` is Python; JSON spells it `true`"),
         ("{'a': 1}", "1:2: JSON strings take double quotes"),
         ("{“a”: 1}", "1:2: a curly quote"),

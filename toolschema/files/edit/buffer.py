@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from toolschema.files.edit.style import Style
 from toolschema.files.lines import Lines
-from toolschema.files.parse.source_map import Member, SourceMap
+from toolschema.files.parse.source_map import SourceMap, Span
 from toolschema.values import Json
 
 _MARGIN = re.compile(r"[ \t]*+")
@@ -35,30 +35,31 @@ class EditBuffer(NamedTuple):
 
     text: str
     lines: Lines
-    layout: SourceMap
+    source_map: SourceMap
     style: Style
 
     def margin(self, offset: int) -> str | None:
-        """The indentation before `offset`, or None if something else is before it on its line."""
+        """Give the indentation before `offset`, or None if other text is before it on its line."""
         margin = _MARGIN.match(self.text, self.lines.start(offset), offset)
         return margin[0] if margin and margin.end() == offset else None
 
-    def quote(self, member: Member) -> str:
-        """The first character of a value, which for a string tells how it is quoted."""
+    def quote(self, member: Span) -> str:
+        """Give the first character of a value, which for a string tells how it is quoted."""
         return self.text[member.value_start]
 
-    def in_place(self, member: Member, text: str) -> Splice:
-        """`text` for a member's value, which in YAML may be empty and touch its colon or dash."""
-        start, end = member.value_start, self.layout.end(member)
+    def in_place(self, member: Span, text: str) -> Splice:
+        """Replace a member's value, which in YAML may be empty and touch its colon or dash."""
+        start, end = member.value_start, self.source_map.end(member)
         return Splice(start, end, text if start < end else " " + text)
 
-    def renaming(self, member: Member, key: str, in_flow: bool) -> Splice:
+    def renaming(self, member: Span, key: str, in_flow: bool) -> Splice:
+        """Replace a member's key, in the same kind of quotes."""
         text = self.style.scalar(key, in_flow, self.text[member.start])
         return Splice(member.start, member.key_end, text)
 
 
 def spliced(text: str, splices: list[Splice]) -> str:
-    """Insertions at one offset stay in the order given."""
+    """Apply splices to `text`. Insertions at one offset stay in the order given."""
     pieces: list[str] = []
     offset = 0
     for start, end, new in sorted(splices, key=lambda splice: splice[:2]):

@@ -12,7 +12,7 @@ from toolschema.files.edit.buffer import Change, EditBuffer, Splice, spliced
 from toolschema.files.edit.flow import FlowContainer
 from toolschema.files.edit.style import Style, members_of
 from toolschema.files.lines import Lines
-from toolschema.files.parse.source_map import STREAM, Member, SourceMap
+from toolschema.files.parse.source_map import STREAM, SourceMap, Span
 from toolschema.files.read import parse_document
 from toolschema.fix import Append, Edit, Fix, Put, Remove, Rename
 from toolschema.values import Json, KeyPath, compact, value_at
@@ -23,16 +23,17 @@ _Claim: TypeAlias = tuple[str, KeyPath]
 
 
 def rewrite(document: Document, fixes: Sequence[Fix]) -> tuple[str, list[Fix]]:
-    """The new text, and the fixes that are in it. Every path refers to the document as it is.
+    """Apply fixes to a document's text, and give the new text with the fixes that are in it.
 
-    A fix is left out if it overlaps an earlier one, would delete a comment, would change other
-    places through a YAML alias, or would add, replace or remove a whole document.
+    Every path refers to the document as it is. A fix is left out if it overlaps an earlier one,
+    would delete a comment, would change other places through a YAML alias, or would add, replace
+    or remove a whole document.
     """
     text = document.text
     applied: list[Fix] = []
-    if document.layout is None:
+    if document.source_map is None:
         return text, applied
-    editor = _Editor(document, document.layout)
+    editor = _Editor(document, document.source_map)
     batches = [list(_independent([fix for fix in fixes if editor.allows(fix)]))]
     # Where the result does not read back as it should, halving finds the fixes to leave out.
     for _ in range(_MOST_CHECKS):
@@ -47,7 +48,7 @@ def rewrite(document: Document, fixes: Sequence[Fix]) -> tuple[str, list[Fix]]:
 
 
 def _independent(fixes: list[Fix]) -> Iterator[Fix]:
-    """The fixes that overlap neither an earlier one nor themselves."""
+    """Pick the fixes that overlap neither an earlier one nor themselves."""
     owned: set[_Claim] = set()
     entered: set[_Claim] = set()
     for fix in fixes:
@@ -69,7 +70,7 @@ def _independent(fixes: list[Fix]) -> Iterator[Fix]:
 
 
 def _claims(edit: Edit) -> list[_Claim]:
-    """The keys and values that no other edit may touch."""
+    """List the keys and values that `edit` changes, and so no other edit may touch."""
     if isinstance(edit, Put):
         return [("value", edit.path)]
     if isinstance(edit, Remove):
@@ -84,20 +85,22 @@ def _container_path(edit: Edit) -> KeyPath:
 
 
 class _Editor:
-    def __init__(self, document: Document, layout: SourceMap) -> None:
+    """Judges and applies fixes for one document."""
+
+    def __init__(self, document: Document, source_map: SourceMap) -> None:
         self._document = document
-        self._layout = layout
-        style = Style(document, layout.is_yaml)
+        self._source_map = source_map
+        style = Style(document, source_map.is_yaml)
         self._has_last_break = document.text.endswith(("\n", "\r"))
         text = document.text if self._has_last_break else document.text + style.newline
-        self._page = EditBuffer(text, Lines(text), layout, style)
+        self._buffer = EditBuffer(text, Lines(text), source_map, style)
         self._containers: dict[KeyPath, BlockContainer | FlowContainer | None] = {}
 
     def allows(self, fix: Fix) -> bool:
         return bool(fix.edits) and all(map(self._allows, fix.edits))
 
     def checked_text(self, fixes: list[Fix]) -> str | None:
-        """The text with these fixes, or None if it would not mean what they say."""
+        """Apply the fixes and parse the result. Give None if it does not mean what they say."""
         document = self._document
         expected = json.loads(compact(document.value))
         splices: list[Splice] = []
@@ -111,7 +114,7 @@ class _Editor:
         if self._has_last_break:
             text = spliced(document.text, splices)
         else:
-            text = without_last_break(self._page, splices)
+            text = without_last_break(self._buffer, splices)
         try:
             actual = parse_document(document.encode(text), document.name).value
         except (InputError, UnicodeEncodeError):
@@ -145,28 +148,30 @@ class _Editor:
         return (
             isinstance(value, dict)
             and edit.key not in value
-            and self._layout.is_disposable(member.start, member.key_end)
+            and self._source_map.is_disposable(member.start, member.key_end)
         )
 
-    def _hides_merged_key(self, merge: Member | None, key: str | int) -> bool:
+    def _hides_merged_key(self, merge: Span | None, key: str | int) -> bool:
         if merge is None:
             return False
-        listed = (m for step, m in self._layout.children(merge).items() if isinstance(step, int))
-        return any(self._layout.child(source, key) for source in (merge, *listed))
+        listed = (
+            m for step, m in self._source_map.children(merge).items() if isinstance(step, int)
+        )
+        return any(self._source_map.child(source, key) for source in (merge, *listed))
 
     def _find(self, path: KeyPath) -> BlockContainer | FlowContainer | None:
-        """The container at `path`, if it is written out there and used nowhere else."""
-        layout, value = self._layout, self._document.value
-        member = layout.root
+        """Find the container at `path`, if it is written out there and used nowhere else."""
+        source_map, value = self._source_map, self._document.value
+        member = source_map.root
         for step in path:
-            child = layout.children(member).get(step)
-            if child is None or layout.is_shared(child) or (step == "<<" and step not in value):
+            child = source_map.children(member).get(step)
+            if child is None or source_map.is_shared(child) or (step == "<<" and step not in value):
                 return None
             member, value = child, value[step]
         if member.node == STREAM or not isinstance(value, dict | list):
             return None
-        kind = BlockContainer if layout.is_block(member) else FlowContainer
-        return kind(self._page, member, value)
+        kind = BlockContainer if source_map.is_block(member) else FlowContainer
+        return kind(self._buffer, member, value)
 
     def _changes(self, fixes: list[Fix]) -> dict[KeyPath, Change]:
         changes: dict[KeyPath, Change] = defaultdict(Change)
@@ -201,5 +206,5 @@ def _apply(change: Change, container: Json) -> None:
 
 
 def _canonical(value: Json) -> str:
-    """Unlike `==`, this tells 1 from true."""
+    """Serialise a value for comparing. Unlike `==`, this tells 1 from true."""
     return json.dumps(value, sort_keys=True)

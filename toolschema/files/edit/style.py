@@ -20,7 +20,10 @@ _NOT_TEXT = frozenset({"null", "true", "false", "yes", "no", "on", "off", "y", "
 
 
 class Style:
-    """Lines of new text are joined by `newline`, and the first one has no margin."""
+    """Writes values with a file's own quotes, indentation and line breaks.
+
+    The first line of each piece of text has no margin.
+    """
 
     def __init__(self, document: Document, is_yaml: bool) -> None:
         self._text = text = document.text
@@ -32,7 +35,7 @@ class Style:
         self._escapes_unicode = not is_yaml and text.isascii() and "\\u" in text
 
     def scalar(self, value: Json, in_flow: bool, quote: str = "") -> str:
-        """`quote` is the first character of a neighbour, whose quotes a string takes over."""
+        """Write a scalar. A string is quoted like its neighbour, which starts with `quote`."""
         if isinstance(value, str) and not self.is_json and value.isprintable():
             if quote == "'":
                 return "'" + value.replace("'", "''") + "'"
@@ -42,7 +45,7 @@ class Style:
         return _UNSAFE_RAW.sub(lambda raw: f"\\u{ord(raw[0]):04x}", text)
 
     def flow(self, value: Json, margin: str | None = None, quote: str = "") -> str:
-        """A value in brackets. Given the margin of its line, JSON may take several lines."""
+        """Write a value in brackets. Given the margin of its line, JSON may take several lines."""
         if not isinstance(value, dict | list):
             return self.scalar(value, True, quote)
         opener, closer = "{}" if isinstance(value, dict) else "[]"
@@ -58,18 +61,18 @@ class Style:
         return head + self.flow(value, margin, quote)
 
     def inline(self, value: Json, quote: str = "") -> str:
-        """A value on one line of block YAML."""
+        """Write a value on one line of block YAML."""
         if isinstance(value, dict | list):
             return self.flow(value)
         return self.scalar(value, False, quote)
 
     def block(self, members: list[tuple[str | None, Json]], column: int, quote: str = "") -> str:
-        """Keys with their values, or list items, in block YAML."""
+        """Write keys with their values, or list items, in block YAML."""
         lines = (self._block_member(key, value, column, quote) for key, value in members)
         return (self.newline + " " * column).join(lines)
 
     def below_key(self, value: Json, column: int) -> str:
-        """The lines of a container whose key is at `column`, each after a line break."""
+        """Write the lines of a container whose key is at `column`, each after a line break."""
         column += self._block_indents[isinstance(value, list)]
         return self.newline + " " * column + self.block(members_of(value), column)
 
@@ -97,7 +100,7 @@ class Style:
 
     @cached_property
     def _block_indents(self) -> tuple[int, int]:
-        """How far a mapping, and how far a list, stands to the right of its key."""
+        """Measure how far a mapping, and how far a list, stands to the right of its key."""
         indents: dict[bool, int] = {}
         for nested in _NESTED_BLOCK.finditer(self._text):
             is_list, indent = nested[3] == "- ", len(nested[2]) - len(nested[1])
@@ -110,7 +113,7 @@ class Style:
 
 
 def members_of(container: Json) -> list[tuple[str | None, Json]]:
-    """Each key with its value. A list item's key is None."""
+    """Pair each key with its value. A list item's key is None."""
     if isinstance(container, dict):
         return list(container.items())
     return [(None, item) for item in container]

@@ -19,18 +19,18 @@ _UNFINISHED = object()
 
 
 def plain_copy(value: object) -> Json:
-    """A copy made of JSON's own types, which shares no container with `value` or within itself."""
+    """Copy `value` into JSON's own types. The copy shares no container, even within itself."""
     copier = _Copier()
     try:
         return copier.repeats.expanded(copier.copy(value))
-    except ParseError as refusal:
+    except ParseError as error:
         place = f" (at {quoted(to_pointer(tuple(copier.path)), 200)})" if copier.path else ""
-        raise ParseError(refusal.cause + place) from None
+        raise ParseError(error.cause + place) from None
 
 
 class _Copier:
     def __init__(self) -> None:
-        self.path: list[str | int] = []  # after a refusal, where it happened
+        self.path: list[str | int] = []  # after an error, where it happened
         self.repeats = Repeats("shared objects")
         # Each original is held with its copy, so that its id is not reused.
         self._copies: dict[int, tuple[object, Json]] = {}

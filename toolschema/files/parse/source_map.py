@@ -5,47 +5,52 @@ from typing import NamedTuple, Protocol
 
 from toolschema.values import KeyPath
 
-STREAM = -1  # the node of the list that several documents or JSON Lines make
+STREAM = -1  # the node of the list that several YAML documents or JSON Lines make
 
 
-class Member(NamedTuple):
-    """A key with its value, a list item, or the root. Without a key, its offsets are equal."""
+class Span(NamedTuple):
+    """The offsets of a key with its value, of a list item, or of the root.
+
+    Where there is no key, the three offsets are equal.
+    """
 
     start: int
     key_end: int
     value_start: int
-    node: int  # the layout's own name for the value
+    node: int  # identifies the value to its source map
 
 
 class SourceMap(Protocol):
-    root: Member
+    """Finds the spans of a parsed text, from its root down."""
+
+    root: Span
     is_yaml: bool
 
-    def child(self, parent: Member, step: str | int) -> Member | None:
-        """One member of a container, also through an alias or a merge key."""
+    def child(self, parent: Span, step: str | int) -> Span | None:
+        """Find one member of a container, also through an alias or a merge key."""
 
-    def children(self, parent: Member) -> Mapping[str | int, Member]:
-        """The members written out in a container, in order."""
+    def children(self, parent: Span) -> Mapping[str | int, Span]:
+        """List the members that are written out in a container, in order."""
 
-    def end(self, member: Member) -> int:
-        """The offset after the last character of the member's value."""
+    def end(self, span: Span) -> int:
+        """Find the offset after the last character of the span's value."""
 
-    def is_block(self, member: Member) -> bool:
+    def is_block(self, span: Span) -> bool:
         """Whether the value is a container that is laid out by indentation."""
 
-    def is_shared(self, member: Member) -> bool:
+    def is_shared(self, span: Span) -> bool:
         """Whether the value is an alias, or an alias refers to it."""
 
     def is_disposable(self, start: int, end: int) -> bool:
         """Whether this text holds neither a comment nor an anchor that is in use."""
 
 
-def nearest(layout: SourceMap, path: KeyPath) -> Member:
-    """The member at `path`, or its nearest ancestor that exists."""
-    member = layout.root
+def nearest(source_map: SourceMap, path: KeyPath) -> Span:
+    """Find the span at `path`, or that of its nearest ancestor that exists."""
+    span, find_child = source_map.root, source_map.child
     for step in path:
-        child = layout.child(member, step)
+        child = find_child(span, step)
         if child is None:
             break
-        member = child
-    return member
+        span = child
+    return span

@@ -12,7 +12,8 @@ _NO_BREAK_CAUSE = "a no-break space, U+00A0, where YAML needs a plain space"
 _BARE_REF = r"\$ref: ++(?=#(?:/|\s*+[,}]|[ \r]*+$))"
 _BARE_REF_CAUSE = 'an unquoted `#` starts a comment; write `$ref: "#/..."`'
 
-_PROBLEMS = {
+# Our words for the parser's messages, by a part of those.
+_CAUSES = {
     "mapping values are not": (
         "a colon and a space inside unquoted text; quote the whole value, "
         "or check this line's indentation"
@@ -37,9 +38,9 @@ _UNFINISHED = {
 
 
 def explain(error: MarkedYAMLError, text: str) -> ParseError:
-    """The cause and place of a syntax error."""
+    """Give the cause and place of a syntax error."""
     offset = min(error.problem_mark.index, len(text))
-    said = f"{error.context} {error.problem}"
+    message = f"{error.context} {error.problem}"
     lines = Lines(text)
     start = lines.start(offset)
     if text.startswith("```", start):
@@ -47,22 +48,25 @@ def explain(error: MarkedYAMLError, text: str) -> ParseError:
     line_above = lines.start(max(start - 1, 0))
     if space := re.compile(_NO_BREAK_SPACE).search(text, line_above, lines.end(offset)):
         return ParseError(_NO_BREAK_CAUSE, space.end(1))
-    if "flow" in said:
+    if "flow" in message:
         if ref := re.compile(_BARE_REF).search(text, line_above, offset):
             return ParseError(_BARE_REF_CAUSE, ref.end())
     elif tab := re.compile(r"[ -]*\t").match(text, start):
         return ParseError("a tab in the indentation; YAML takes only spaces", tab.end() - 1)
     for words, cause in _UNFINISHED.items():
-        if words in said:
+        if words in message:
             return ParseError(cause, error.context_mark.index)
-    for words, cause in _PROBLEMS.items():
-        if words in said:
+    for words, cause in _CAUSES.items():
+        if words in message:
             return ParseError(cause, offset)
     return ParseError(f"invalid YAML: {error.problem}", offset)
 
 
 def no_break_spaces(text: str) -> dict[int, ParseError]:
-    """Text pasted from a web page: the refusal for an unquoted scalar, by where it would start."""
+    """Find no-break spaces in indentation, as text from a web page has them.
+
+    Each is an error if an unquoted scalar starts there, so they are keyed by that offset.
+    """
     found = re.finditer(_NO_BREAK_SPACE, text) if "\xa0" in text else ()
     return {space.start(1): ParseError(_NO_BREAK_CAUSE, space.end(1)) for space in found}
 

@@ -1,8 +1,14 @@
 """YAML 1.2 text as parser events.
 
-The C parser is twenty times faster than the pure one, but it scans YAML 1.1: it refuses
-`[read:user]` and `[why?]`, and takes U+0085, U+2028 and U+2029 for line breaks. So it is given
-stand-ins for those characters, one for one, which leaves every offset as it was.
+ruamel.yaml has two parsers, and neither reads all the YAML that people write. The C parser is
+twenty times faster, so it is used with these three aids:
+
+- It scans YAML 1.1, and so refuses `[read:user]` and `[why?]`. Both parsers take U+0085, U+2028
+  and U+2029 for line breaks, and would change a description that has one. These five characters
+  are masked by stand-ins, one for one, which leaves every offset as it was.
+- Both refuse a tab on a blank line, which editors leave behind. See `yaml_tabs`.
+- It refuses `&user.id`, and an emoji escaped as in JSON. No mask can mend those, as the same
+  characters may be plain text. Only then is the text read again, by the pure parser.
 """
 
 import re
@@ -30,25 +36,20 @@ _STAND_INS = {
     "\u2028": "\ufdd4",
     "\u2029": "\ufdd5",
 }
-_STAND_IN_ESCAPE = re.compile(r"\\(?:u|U0000)[fF][dD][dD][1-5]")
-_COLON_IN_TEXT = re.compile(r""":(?=[^ \t\r\n,\[\]{}])(?<!["'\]}]:)(?<!["'\]}] :)""")
-_QUESTION_IN_TEXT = re.compile(r"\?(?:(?=\S)|(?<=[^\s\[{,]\?)|(?<=\w \?))")
+_STAND_IN_ESCAPE = r"\\(?:u|U0000)[fF][dD][dD][1-5]"
+_COLON_IN_TEXT = r""":(?=[^ \t\r\n,\[\]{}])(?<!["'\]}]:)(?<!["'\]}] :)"""
+_QUESTION_IN_TEXT = r"\?(?:(?=\S)|(?<=[^\s\[{,]\?)|(?<=\w \?))"
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufdd1-\ufdd5\ufffe\uffff]"
-
-# Valid YAML that only the pure parser reads: `&user.id`, and an emoji escaped as in JSON.
-_NEEDS_PURE_PARSER = "scanning an (anchor|alias)|invalid Unicode character escape"
 
 
 def with_events(text: str, consume: Callable[[Callable[[], Event]], T]) -> T:
-    """Call `consume` with a function that gives the next event. Scalars need `restored`."""
+    """Call `consume` with a function that gives the next event. Scalars need `unmasked`."""
     masked = _masked(text)
     try:
         try:
             return consume(CParser(masked).get_event)
         except MarkedYAMLError as error:
-            if not re.search(_NEEDS_PURE_PARSER, f"{error.context} {error.problem}"):
-                raise
-            if not _is_name_or_escape(text, error.problem_mark.index):
+            if not _needs_pure_parser(error, text):
                 raise
         return consume(_pure_events(masked).__next__)
     except MarkedYAMLError as error:
@@ -57,8 +58,8 @@ def with_events(text: str, consume: Callable[[Callable[[], Event]], T]) -> T:
         raise _control_character(text) from None
 
 
-def restored(scalar: str) -> str:
-    """A scalar with its own characters in place of the stand-ins. Only needed if not ASCII."""
+def unmasked(scalar: str) -> str:
+    """Put a scalar's own characters in the place of the stand-ins. ASCII text has none."""
     for character, stand_in in _STAND_INS.items():
         scalar = scalar.replace(stand_in, character)
     return scalar
@@ -67,25 +68,30 @@ def restored(scalar: str) -> str:
 def _masked(text: str) -> str:
     if any(stand_in in text for stand_in in _STAND_INS.values()):
         raise _control_character(text)
-    if escape := _STAND_IN_ESCAPE.search(text):
+    if escape := re.search(_STAND_IN_ESCAPE, text):
         raise ParseError("U+FDD1 to U+FDD5 are not characters", escape.start())
     if text.startswith("\ufeff"):
         raise ParseError("a second byte order mark; remove it", 0)
     text = without_idle_tabs(text)
-    text = _COLON_IN_TEXT.sub(_STAND_INS[":"], text)
-    text = _QUESTION_IN_TEXT.sub(_STAND_INS["?"], text)
+    text = re.sub(_COLON_IN_TEXT, _STAND_INS[":"], text)
+    text = re.sub(_QUESTION_IN_TEXT, _STAND_INS["?"], text)
     for character in "\x85\u2028\u2029":
         text = text.replace(character, _STAND_INS[character])
     return text
 
 
-def _is_name_or_escape(text: str, offset: int) -> bool:
-    """False for `*Required* ...` and `**bold**`, which no parser reads, and so fail fast."""
-    return text[offset : offset + 1] not in "* \r\n"
+def _needs_pure_parser(error: MarkedYAMLError, text: str) -> bool:
+    """Whether the C parser stopped in an anchor's name or at a code point's escape.
+
+    Markdown's `*Required*` and `**bold**` are no names: no parser reads them, so they fail fast.
+    """
+    stop = error.problem_mark.index
+    token = text[error.context_mark.index : stop + 1] if error.context_mark else ""
+    return bool(re.fullmatch(r"[&*][\w-]*[^\s*]", token)) or text.endswith(("\\u", "\\U"), 0, stop)
 
 
 def _pure_events(text: str) -> Iterator[Event]:
-    """The pure parser's events, with each surrogate pair joined into its character."""
+    """Give the pure parser's events, with each surrogate pair joined into its character."""
     offset = 0
     try:
         for event in YAML(typ="safe", pure=True).parse(text):

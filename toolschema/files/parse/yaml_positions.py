@@ -1,15 +1,24 @@
-"""Positions in YAML text, from a compact record that the reader keeps."""
+"""Positions in YAML text, from a compact table that is filled while parsing."""
 
 import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
-from toolschema.files.parse.source_map import STREAM, Member
+from toolschema.files.parse.source_map import STREAM, Span
 
 _BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>]([-+0-9]*)[^\r\n]*")
 _COLON = re.compile(r"[ \t]*:")
+
+
+class Container(NamedTuple):
+    """What a `NodeTable` knows of a list or a mapping."""
+
+    next_node: int  # the first one after its members
+    is_mapping: bool
+    bracket_end: int  # 0 in block style
 
 
 class NodeTable:
@@ -19,119 +28,120 @@ class NodeTable:
         self.starts = array("i")
         self.ends = array("i")
         self.texts: list[str | None] = []  # of scalars; None for a container
-        # A container's first node after its members, whether it is a mapping, and its closing
-        # bracket's end, or 0 in block style.
-        self.containers: dict[int, tuple[int, bool, int]] = {}
+        self.containers: dict[int, Container] = {}
         self.aliases: dict[int, int] = {}  # to the node of the anchor
         self.merges: dict[int, int] = {}  # to the value of a mapping's `<<`; sources come first
         self.roots: list[int] = []
 
 
-class YamlLayout:
+class YamlSourceMap:
+    """A `SourceMap` in which a node is an index into a `NodeTable`."""
+
     is_yaml = True
 
-    def __init__(self, text: str, tape: NodeTable) -> None:
+    def __init__(self, text: str, table: NodeTable) -> None:
         self._text = text
-        self._tape = tape
-        self._written: dict[int, dict[str | int, Member]] = {}
-        self.root = self._item(tape.roots[0]) if tape.roots else Member(0, 0, 0, STREAM)
-        if len(tape.roots) > 1:
+        self._table = table
+        self._written: dict[int, dict[str | int, Span]] = {}
+        self.root = self._item(table.roots[0]) if table.roots else Span(0, 0, 0, STREAM)
+        if len(table.roots) > 1:
             self.root = self.root._replace(node=STREAM)
 
-    def child(self, parent: Member, step: str | int) -> Member | None:
-        node = self._tape.aliases.get(parent.node, parent.node)
+    def child(self, parent: Span, step: str | int) -> Span | None:
+        node = self._table.aliases.get(parent.node, parent.node)
         return (self._merged.get(node) or self._members(node)).get(step)
 
-    def children(self, parent: Member) -> Mapping[str | int, Member]:
+    def children(self, parent: Span) -> Mapping[str | int, Span]:
         return self._members(parent.node)
 
-    def end(self, member: Member) -> int:
-        tape, node = self._tape, member.node
+    def end(self, span: Span) -> int:
+        table, node = self._table, span.node
         if node == STREAM:
             return len(self._text)
-        if node in tape.containers:
-            return tape.containers[node][2] or self.end(
-                next(reversed(self._members(node).values()))
-            )
-        if tape.starts[node] == tape.ends[node]:
-            return member.value_start
-        header = _BLOCK_HEADER.match(self._text, tape.starts[node])
-        scalar = self._text[tape.starts[node] : tape.ends[node]]
+        if node in table.containers:
+            if bracket_end := table.containers[node].bracket_end:
+                return bracket_end
+            return self.end(next(reversed(self._members(node).values())))
+        if table.starts[node] == table.ends[node]:
+            return span.value_start
+        header = _BLOCK_HEADER.match(self._text, table.starts[node])
+        scalar = self._text[table.starts[node] : table.ends[node]]
         if header and "+" in header[1]:  # its blank lines are part of it
-            return tape.starts[node] + len(scalar.removesuffix("\n").removesuffix("\r"))
-        return tape.starts[node] + len(scalar.rstrip(" \r\n"))
+            return table.starts[node] + len(scalar.removesuffix("\n").removesuffix("\r"))
+        return table.starts[node] + len(scalar.rstrip(" \r\n"))
 
-    def is_block(self, member: Member) -> bool:
-        container = self._tape.containers.get(member.node)
-        return container is not None and not container[2]
+    def is_block(self, span: Span) -> bool:
+        container = self._table.containers.get(span.node)
+        return container is not None and not container.bracket_end
 
-    def is_shared(self, member: Member) -> bool:
-        return member.node in self._tape.aliases or member.node in self._anchors
+    def is_shared(self, span: Span) -> bool:
+        return span.node in self._table.aliases or span.node in self._anchors
 
     def is_disposable(self, start: int, end: int) -> bool:
-        return bisect_left(self._kept, start) == bisect_left(self._kept, end)
+        return bisect_left(self._protected, start) == bisect_left(self._protected, end)
 
     @cached_property
     def _anchors(self) -> set[int]:
-        return set(self._tape.aliases.values())
+        return set(self._table.aliases.values())
 
     @cached_property
-    def _kept(self) -> list[int]:
-        """The offsets of comments, and of anchors that are in use."""
+    def _protected(self) -> list[int]:
+        """List the offsets of comments, and of anchors that are in use."""
         hashes = [found.start() for found in re.finditer(r"#(?<!\S#)", self._text)]
-        anchors = [self._tape.starts[node] for node in self._anchors]
+        anchors = [self._table.starts[node] for node in self._anchors]
         return sorted([*filter(self._is_comment, hashes), *anchors])
 
     def _is_comment(self, offset: int) -> bool:
-        tape = self._tape
-        node = bisect_right(tape.starts, offset) - 1
-        if node < 0 or tape.texts[node] is None or offset >= tape.ends[node]:
+        table = self._table
+        node = bisect_right(table.starts, offset) - 1
+        if node < 0 or table.texts[node] is None or offset >= table.ends[node]:
             return True
-        header = _BLOCK_HEADER.match(self._text, tape.starts[node])
+        header = _BLOCK_HEADER.match(self._text, table.starts[node])
         return header is not None and offset < header.end()
 
     @cached_property
-    def _merged(self) -> dict[int, dict[str | int, Member]]:
-        """The members of each mapping that has a merge key, its own or not."""
-        tape = self._tape
-        merged: dict[int, dict[str | int, Member]] = {}
-        for owner, value in tape.merges.items():
-            merge = tape.aliases.get(value, value)
-            members: dict[str | int, Member] = {}
-            for node in reversed([merge] if tape.containers[merge][1] else [*self._nodes(merge)]):
-                source = tape.aliases.get(node, node)
+    def _merged(self) -> dict[int, dict[str | int, Span]]:
+        """For each mapping that has a merge key, list its merged members and its own."""
+        table = self._table
+        merged: dict[int, dict[str | int, Span]] = {}
+        for owner, value in table.merges.items():
+            merge = table.aliases.get(value, value)
+            members: dict[str | int, Span] = {}
+            sources = [merge] if table.containers[merge].is_mapping else list(self._nodes(merge))
+            for node in reversed(sources):
+                source = table.aliases.get(node, node)
                 members |= merged.get(source) or self._members(source)
             merged[owner] = members | self._members(owner)
         return merged
 
-    def _members(self, node: int) -> dict[str | int, Member]:
+    def _members(self, node: int) -> dict[str | int, Span]:
         if node not in self._written:
             nodes = self._nodes(node)
-            if node in self._tape.containers and self._tape.containers[node][1]:
+            if node in self._table.containers and self._table.containers[node].is_mapping:
                 self._written[node] = dict(self._pair(key, next(nodes)) for key in nodes)
             else:
                 self._written[node] = dict(enumerate(map(self._item, nodes)))
         return self._written[node]
 
     def _nodes(self, parent: int) -> Iterator[int]:
-        containers = self._tape.containers
+        containers = self._table.containers
         if parent == STREAM:
-            yield from self._tape.roots
+            yield from self._table.roots
         elif parent in containers:
             node = parent + 1
-            while node < containers[parent][0]:
+            while node < containers[parent].next_node:
                 yield node
-                node = containers[node][0] if node in containers else node + 1
+                node = containers[node].next_node if node in containers else node + 1
 
-    def _item(self, node: int) -> Member:
-        start = self._tape.starts[node]
-        return Member(start, start, start, node)
+    def _item(self, node: int) -> Span:
+        start = self._table.starts[node]
+        return Span(start, start, start, node)
 
-    def _pair(self, key: int, value: int) -> tuple[str, Member]:
-        tape = self._tape
-        start = tape.starts[value]
+    def _pair(self, key: int, value: int) -> tuple[str, Span]:
+        table = self._table
+        start = table.starts[value]
         # The two parsers disagree on where an empty value is.
-        empty = start == tape.ends[value] and value not in tape.containers
-        if empty and (colon := _COLON.match(self._text, tape.ends[key])):
+        empty = start == table.ends[value] and value not in table.containers
+        if empty and (colon := _COLON.match(self._text, table.ends[key])):
             start = colon.end()
-        return tape.texts[key] or "", Member(tape.starts[key], tape.ends[key], start, value)
+        return table.texts[key] or "", Span(table.starts[key], table.ends[key], start, value)

@@ -21,6 +21,7 @@ _TAGGED_TYPES = {"null": (type(None),), "bool": (bool,), "int": (int,), "float":
 
 
 def plain_value(text: str) -> Json:
+    """Read an unquoted scalar as null, a boolean, a number or else text."""
     if text in _WORDS:
         return _WORDS[text]
     if text[0] > "9" or not (number := _NUMBER.fullmatch(text)):
@@ -35,13 +36,14 @@ def plain_value(text: str) -> Json:
 
 
 def tagged_value(text: str, tag: str) -> Json:
+    """Read a scalar that has a tag, such as `!!str 1`."""
     if tag in ("!", _CORE + "str"):
         return text
     types = _TAGGED_TYPES.get(tag.removeprefix(_CORE))
     if types is None:
         raise _unknown(tag)
     if type(value := plain_value(text)) not in types:
-        raise ParseError(f"{quoted(text)} does not fit its tag {_spelled(tag)}")
+        raise ParseError(f"{quoted(text)} does not fit its tag {_short_tag(tag)}")
     return value
 
 
@@ -53,9 +55,9 @@ def check_tag(tag: str, *known: str) -> None:
 
 def _unknown(tag: str) -> ParseError:
     return ParseError(
-        f"the YAML tag {_spelled(tag)} has no JSON meaning here; quote it if it is text"
+        f"the YAML tag {_short_tag(tag)} has no JSON meaning here; quote it if it is text"
     )
 
 
-def _spelled(tag: str) -> str:
+def _short_tag(tag: str) -> str:
     return quoted(tag.replace(_CORE, "!!"))

@@ -1,29 +1,32 @@
-"""Tabs on blank and comment lines, which YAML 1.2 allows and both parsers refuse."""
+"""Tabs on blank and comment lines, which YAML 1.2 allows and both parsers refuse.
+
+Such a tab becomes a space, except within the text of a `|` or `>` block, where it is content.
+"""
 
 import re
 
 # Comments are matched whole, so that a `|` at the end of one starts no block.
-_IDLE_LINE = r"(?<![^\r\n]) (?=[ ]*+[\t\#]) [ \t]*+ (?:\#[^\r\n]*+)? (?![^\r\n])"
+_BLANK_OR_COMMENT_LINE = r"(?<![^\r\n]) (?=[ ]*+[\t\#]) [ \t]*+ (?:\#[^\r\n]*+)? (?![^\r\n])"
 _BLANK_WITH_TAB = r"(?<=[\r\n]) *+\t[ \t]*+(?![^\r\n])"
 _BLOCK_SCALAR = r"""
-    (?<!\S) [|>] (?P<sized>[-+]?\d)? [-+]? [ \t]*+ (?:\#[^\r\n]*+)? (?![^\r\n])
-    (?: (?: \t[ \t]*+ | [ ]*+ ) [\r\n] )*+
+    (?<!\S) [|>] (?P<sized>[-+]?\d)? [-+]? [ \t]*+ (?:\#[^\r\n]*+)? (?![^\r\n])  # the header
+    (?: (?: \t[ \t]*+ | [ ]*+ ) [\r\n] )*+                # blank lines before the text
     (?:
-        (?= (?P<margin> (?(sized) [ ] | [ ]++ ) ) )
-        (?: (?P=margin) [^\r\n]*+ | [ \t]*+ [\r\n] )*+
+        (?= (?P<margin> (?(sized) [ ] | [ ]++ ) ) )       # the first line sets the margin
+        (?: (?P=margin) [^\r\n]*+ | [ \t]*+ [\r\n] )*+    # lines that keep to it, or are blank
     )?
     (?: [ \t]*+ \#[^\r\n]*+ )?  # A comment, or a heading in the text? Its tab stays, to be refused.
 """
 
 
 def without_idle_tabs(text: str) -> str:
-    """The text with a space for each tab that means nothing, so that every offset stays."""
+    """Put a space in the place of each tab that means nothing, so that every offset stays."""
     if "\t" not in text:
         return text
-    return re.sub(f"(?x) (?P<block>{_BLOCK_SCALAR}) | {_IDLE_LINE}", _upgrade_and_check, text)
+    return re.sub(f"(?x) (?P<block>{_BLOCK_SCALAR}) | {_BLANK_OR_COMMENT_LINE}", _untabbed, text)
 
 
-def _upgrade_and_check(found: re.Match[str]) -> str:
+def _untabbed(found: re.Match[str]) -> str:
     if not found["block"]:
         return found[0].lstrip(" \t").rjust(len(found[0]))
     margin = found["margin"]

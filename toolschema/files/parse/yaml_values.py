@@ -12,65 +12,79 @@ from ruamel.yaml.events import (
     StreamEndEvent,
 )
 
-from toolschema.files.limits import MAX_DEPTH, TOO_DEEP, ParseError, Repeats, quoted
+from toolschema.files.limits import (
+    MAX_DEPTH,
+    MAX_NODES,
+    TOO_DEEP,
+    TOO_MANY_NODES,
+    ParseError,
+    Repeats,
+    quoted,
+)
 from toolschema.files.parse.yaml_errors import check_null, no_break_spaces
-from toolschema.files.parse.yaml_events import Event, restored, with_events
-from toolschema.files.parse.yaml_positions import NodeTable, YamlLayout
+from toolschema.files.parse.yaml_events import Event, unmasked, with_events
+from toolschema.files.parse.yaml_positions import Container, NodeTable, YamlSourceMap
 from toolschema.files.parse.yaml_scalars import check_tag, plain_value, tagged_value
 from toolschema.values import Json
 
 _UNFINISHED = object()
 
 
-def parse_yaml(text: str) -> tuple[list[Json], YamlLayout]:
-    """The value of every document that is not empty, and where their parts stand."""
-    values, tape = with_events(text, lambda next_event: _Builder(text, next_event).build())
-    return values, YamlLayout(text, tape)
+def parse_yaml(text: str) -> tuple[list[Json], YamlSourceMap]:
+    """Parse every document that is not empty, and record where their parts stand."""
+    values, table = with_events(text, lambda next_event: _Builder(text, next_event).build())
+    return values, YamlSourceMap(text, table)
 
 
 class _Builder:
-    """Builds from events, as the C composer crashes on deep input and loses the place of keys."""
+    """Builds values from events, and fills a `NodeTable`.
+
+    The library's own composer crashes on deep input, and loses the place of keys.
+    """
 
     def __init__(self, text: str, next_event: Callable[[], Event]) -> None:
         self._text = text
         self._next = next_event
-        self._tape = NodeTable()
+        self._table = NodeTable()
         self._anchors: dict[str, tuple[int, Json]] = {}
         self._repeats = Repeats("YAML aliases")
         self._no_break_spaces = no_break_spaces(text)
-        self._keys: dict[str, str] = {}  # so that a key's thousands of uses are one string
+        self._texts: dict[str, str] = {}  # so that a word's thousands of uses are one string
 
     def build(self) -> tuple[list[Json], NodeTable]:
-        tape, values = self._tape, []
+        table, values = self._table, []
         try:
             while type(event := self._next()) is not StreamEndEvent:
                 if type(event) is DocumentStartEvent:
-                    root = len(tape.starts)
+                    root = len(table.starts)
                     if (value := self._value(self._next(), 0)) is not None:
                         values.append(value)
-                        tape.roots.append(root)
-        except ParseError as refusal:
-            if refusal.offset is None:
-                refusal.offset = tape.starts[-1]  # the node being read
+                        table.roots.append(root)
+        except ParseError as error:
+            if error.offset is None:
+                error.offset = table.starts[-1]  # the node being read
             raise
-        return self._repeats.expanded(values), tape
+        return self._repeats.expanded(values), table
 
     def _record(self, event: Event) -> str | None:
-        """Put a node on the tape. Returns its text if it is a scalar."""
-        tape, text = self._tape, None
+        """Add a node to the table, and give its text if it is a scalar."""
+        table, start, text = self._table, event.start_mark.index, None
         if type(event) is ScalarEvent:
             text = event.value
             if not text.isascii():
-                text = restored(text)
-                if not event.style and event.start_mark.index in self._no_break_spaces:
-                    raise self._no_break_spaces[event.start_mark.index]
-        tape.starts.append(event.start_mark.index)
-        tape.ends.append(event.end_mark.index)
-        tape.texts.append(text)
+                text = unmasked(text)
+                if not event.style and start in self._no_break_spaces:
+                    raise self._no_break_spaces[start]
+            text = self._texts.setdefault(text, text)
+        table.starts.append(start)
+        table.ends.append(event.end_mark.index)
+        table.texts.append(text)
         return text
 
     def _value(self, event: Event, depth: int) -> Json:
         text = self._record(event)
+        if len(self._table.texts) > MAX_NODES:
+            raise ParseError(TOO_MANY_NODES)
         if text is None:
             if type(event) is AliasEvent:
                 return self._alias(event.anchor, depth)
@@ -80,26 +94,26 @@ class _Builder:
         else:
             value = text if event.style else plain_value(text)
         if event.anchor:
-            self._anchors[event.anchor] = len(self._tape.starts) - 1, value
+            self._anchors[event.anchor] = len(self._table.starts) - 1, value
         return value
 
     def _alias(self, name: str, depth: int) -> Json:
-        alias = quoted("*" + restored(name))
+        alias = quoted("*" + unmasked(name))
         if name not in self._anchors:
             raise ParseError(f"the alias {alias} has no anchor before it; quote it if it is text")
         node, value = self._anchors[name]
         if value is _UNFINISHED:
             raise ParseError(f"the alias {alias} is cyclic; use `$ref` for a recursive schema")
-        self._tape.aliases[len(self._tape.starts) - 1] = node
-        self._tape.texts[-1] = self._tape.texts[node]
+        self._table.aliases[len(self._table.starts) - 1] = node
+        self._table.texts[-1] = self._table.texts[node]
         self._repeats.add(value, depth)
         return value
 
     def _container(self, event: Event, depth: int) -> Json:
         if depth >= MAX_DEPTH:
             raise ParseError(TOO_DEEP)
-        tape = self._tape
-        node = len(tape.starts) - 1
+        table = self._table
+        node = len(table.starts) - 1
         is_mapping = type(event) is MappingStartEvent
         if event.ctag is not None:
             check_tag(event.tag, "map" if is_mapping else "seq")
@@ -111,14 +125,14 @@ class _Builder:
             value = []
             while type(last := self._next()) is not SequenceEndEvent:
                 value.append(self._value(last, depth + 1))
-        closed = last.end_mark.index if event.flow_style else 0
-        tape.containers[node] = len(tape.starts), is_mapping, closed
+        bracket_end = last.end_mark.index if event.flow_style else 0
+        table.containers[node] = Container(len(table.starts), is_mapping, bracket_end)
         if event.anchor and self._anchors[event.anchor][0] == node:
             self._anchors[event.anchor] = node, value
         return value
 
     def _mapping(self, node: int, is_flow: bool, depth: int) -> tuple[Json, Event]:
-        tape = self._tape
+        table = self._table
         mapping: dict[str, Json] = {}
         merge = None
         while type(event := self._next()) is not MappingEndEvent:
@@ -127,33 +141,34 @@ class _Builder:
                 hint = "; merge several with `<<: [*a, *b]`" if key == "<<" else ""
                 raise ParseError(f"duplicate key {quoted(key)}{hint}")
             if key == "<<" and not event.style:
-                merge = len(tape.starts)
+                merge = len(table.starts)
             value = mapping[key] = self._value(self._next(), depth)
             if value is None:
                 check_null(self._text, key, event.start_mark.index, event.end_mark.index, is_flow)
         if merge:
-            tape.merges[node] = merge
-            mapping = _merged(mapping, tape.starts[merge])
+            table.merges[node] = merge
+            mapping = _merged(mapping, table.starts[merge])
         return mapping, event
 
     def _key(self, event: Event) -> str:
-        """A key is its text as written, so `200` and `null` are names like any other."""
+        """Read a key as the text that is written, so `200` and `null` are names like any other."""
         key = self._record(event)
-        if type(event) is AliasEvent:
-            self._alias(event.anchor, 0)
-            key = self._tape.texts[-1]
         if key is None:
-            raise ParseError("a list or mapping cannot be a key; quote text such as `{{name}}`")
-        if event.anchor and type(event) is ScalarEvent:
-            self._anchors[event.anchor] = len(self._tape.starts) - 1, key
-        if getattr(event, "ctag", None) is not None:
+            if type(event) is AliasEvent:
+                self._alias(event.anchor, 0)
+                key = self._table.texts[-1]
+            if key is None:
+                raise ParseError("a list or mapping cannot be a key; quote text such as `{{name}}`")
+            return key
+        if event.anchor:
+            self._anchors[event.anchor] = len(self._table.starts) - 1, key
+        if event.ctag is not None:
             check_tag(event.tag, "str", "int", "float", "bool", "null", "merge")
-        key = self._tape.texts[-1] = self._keys.setdefault(key, key)
         return key
 
 
 def _merged(mapping: dict[str, Json], offset: int) -> dict[str, Json]:
-    """A mapping's own keys win over merged ones, and an earlier source over a later one."""
+    """Apply a mapping's `<<`. Its own keys win, then those of the earlier source."""
     sources = mapping.pop("<<")
     merged: dict[str, Json] = {}
     for source in sources if isinstance(sources, list) else [sources]:

@@ -1,0 +1,25 @@
+"""JSON with comments and trailing commas, as editors' config files have it."""
+
+import re
+
+from toolschema.files.parse.json_values import STRING
+
+# Each pattern takes a run of text to keep, and then what to blank. An unclosed string or comment
+# is kept with all that follows it, so that it is scanned only once.
+_COMMENT = rf"""(?sx)
+    (?: [^"/]++ | {STRING} | /(?![/*]) )*+
+    (?: (?P<blank> //[^\r\n]*+ | /\*.*?\*/ ) | .*+ )
+"""
+_TRAILING_COMMA = rf"""(?sx)
+    (?: [^"\[{{,]++ | {STRING} | [\[{{,]\s*+, | [\[{{] | ,(?!\s*+[\]}}]) )*+  # `[,]` stays an error
+    (?: (?P<blank> , ) | .*+ )
+"""
+
+
+def without_comments(text: str) -> str:
+    """Put spaces in the place of comments and trailing commas, so that every offset stays."""
+    return re.sub(_TRAILING_COMMA, _blanked, re.sub(_COMMENT, _blanked, text))
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return found[0].removesuffix(found["blank"] or "").ljust(len(found[0]))
