@@ -2,6 +2,7 @@
 
 import textwrap
 
+from toolschema.diff.tools import compare
 from toolschema.files.read import document_from_data, parse_document
 from toolschema.lint.engine import lint_set
 from toolschema.lint.settings import Settings
@@ -29,3 +30,10 @@ def findings_of(rule, source, options=None, **settings):
     """What one rule finds in a spec's text, a tool or a list of tools."""
     chosen = Settings(select=(rule,), options={rule: options or {}}, **settings)
     return lint_set([spec_of(source)], chosen)
+
+
+def lost_calls(before, after):
+    """What `diff` holds against a fix. A malformed tool had no calls to lose."""
+    valid = {tool.name for tool in before.tools if tool.is_valid}
+    changes = compare([before], [after])
+    return [c.message for c in changes if c.kind in ("breaking", "unknown") and c.tool in valid]

@@ -54,6 +54,7 @@ def test_one_cause_is_one_finding_that_lists_its_targets():
         "targets": ["gemini", "vertex"],
         "effect": None,
         "related": [{"tool": "second", "file": "tools.yaml", "line": 4, "column": 5}],
+        "origin": None,
     }
 
 

@@ -21,6 +21,13 @@ class Related(NamedTuple):
     column: int | None
 
 
+class Origin(NamedTuple):
+    """Where in the code a synced tool's finding belongs. The line is None if the code has moved."""
+
+    file: str
+    line: int | None
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Finding:
     """`targets` and the properties are public, and are the fields of the JSON report.
@@ -90,8 +97,18 @@ class Finding:
     def related(self) -> list[Related]:
         return [_related(tool) for tool in self.related_tools]
 
+    @property
+    def origin(self) -> Origin | None:
+        if self.subject is None or self.subject.source is None:
+            return None
+        from toolschema.spec.origin import find_origin
+
+        found = find_origin(self.subject, self.diagnostic.path)
+        return Origin(*found) if found else None
+
     def to_dict(self) -> dict[str, Json]:
         line, column = self._line_col()
+        origin = self.origin
         return {
             "rule": self.rule,
             "severity": self.severity,
@@ -105,6 +122,7 @@ class Finding:
             "targets": self.targets,
             "effect": self.effect,
             "related": [related._asdict() for related in self.related],
+            "origin": origin._asdict() if origin else None,
         }
 
     def __eq__(self, other: object) -> bool:

@@ -109,3 +109,36 @@ def test_a_fix_that_never_settles_is_given_up():
         return [finding]
 
     assert fix_set([spec_of(BARE)], lint).applied == 10
+
+
+def test_a_rule_that_crashes_becomes_a_finding_and_hides_no_other(monkeypatch):
+    def crash(subject, options):
+        raise KeyError("oops")
+
+    crashing = RULES["duplicate-name"]._replace(check_tool=crash, check_set=crash)
+    monkeypatch.setitem(RULES, "duplicate-name", crashing)
+    spec = spec_of([tool(parameters=obj(size={"type": "int"}))])
+    crashed, other = lint_set([spec], Settings(select=("duplicate-name", "invalid-schema")))
+    assert (crashed.rule, crashed.severity) == ("duplicate-name", "error")
+    assert crashed.message.endswith("KeyError: 'oops'")
+    assert other.rule == "invalid-schema"
+
+
+def test_the_configured_severity_wins_over_a_diagnostics_own():
+    spec = spec_of([tool(parameters=obj(size={"type": "int"}))])
+    settings = Settings(select=("invalid-schema",), severities={"invalid-schema": "note"})
+    assert [finding.severity for finding in lint_set([spec], settings)] == ["note"]
+
+
+@pytest.mark.parametrize(("are_named", "severity"), [(True, "warning"), (False, "note")])
+def test_a_fallback_is_a_warning_only_for_a_named_target(are_named, severity):
+    spec = spec_of([tool(parameters=obj(["v"], v={}))])
+    settings = Settings(select=("untyped-value",), targets_are_named=are_named)
+    assert {finding.severity for finding in lint_set([spec], settings)} == {severity}
+
+
+def test_each_request_of_a_file_is_a_set_of_its_own():
+    spec = spec_of([tool(), tool(), tool()])
+    spec.tools[2].request = 1
+    [finding] = lint_set([spec], Settings(select=("duplicate-name",)))
+    assert finding.pointer == "/1/name"

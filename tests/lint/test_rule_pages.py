@@ -2,11 +2,12 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from tests.support import spec_of
+from tests.support import lost_calls, spec_of
 from toolschema.lint.engine import lint_set
 from toolschema.lint.fixes import fix_set
 from toolschema.lint.registry import RULES
@@ -14,18 +15,22 @@ from toolschema.lint.settings import Settings
 
 
 def examples(rule, heading):
-    """The YAML blocks under a heading. A first line `# options: JSON` sets the rule's options."""
+    """The YAML blocks under a heading, each with the options of a TOML block right before it."""
     section = re.search(rf"^## {heading}\n(.*?)(?=^## |\Z)", rule.page(), re.DOTALL | re.MULTILINE)
-    return re.findall(r"^```yaml\n(.*?)^```", section.group(1), re.DOTALL | re.MULTILINE)
+    found, options = [], {}
+    for language, text in re.findall(r"^```(\w+)\n(.*?)^```", section[1], re.DOTALL | re.MULTILINE):
+        if language == "toml":
+            options = tomllib.loads(text)["rules"][rule.name]
+        elif language == "yaml":
+            found.append((text, options))
+    return found
 
 
-def linter(rule, text):
-    options = re.match(r"# options: (.*)", text)
+def linter(rule, text, options):
+    if old := re.match(r"# options: (.*)", text):
+        options = json.loads(old[1])
     target = re.match(r"# toolschema lint( --as-is)? --target (\S+)", text)
-    settings = Settings(
-        select=("default", rule.name),
-        options={rule.name: json.loads(options.group(1))} if options else {},
-    )
+    settings = Settings(select=("default", rule.name), options={rule.name: options})
     if target:
         settings.targets, settings.targets_are_explicit = (target.group(2),), True
         settings.as_is = bool(target.group(1))
@@ -34,10 +39,10 @@ def linter(rule, text):
 
 def cases(heading):
     return [
-        pytest.param(rule, text, id=f"{name}-{number}")
+        pytest.param(rule, text, options, id=f"{name}-{number}")
         for name, rule in RULES.items()
         if (Path(__file__).parents[2] / "rules" / f"{name}.md").exists()
-        for number, text in enumerate(examples(rule, heading))
+        for number, (text, options) in enumerate(examples(rule, heading))
     ]
 
 
@@ -56,36 +61,46 @@ def test_page_opens_with_name_and_summary_and_has_both_examples(name):
     assert all(f"`{option}`" in rule.page() for option in rule.options)
 
 
-@pytest.mark.parametrize(("rule", "text"), cases("Bad"))
-def test_bad_example_is_found(rule, text):
-    assert rule.name in {finding.rule for finding in linter(rule, text)([spec_of(text)])}
+@pytest.mark.parametrize(("rule", "text", "options"), cases("Bad"))
+def test_bad_example_is_found(rule, text, options):
+    assert rule.name in {finding.rule for finding in linter(rule, text, options)([spec_of(text)])}
 
 
-@pytest.mark.parametrize(("rule", "text"), cases("Good"))
-def test_good_example_is_clean(rule, text):
-    findings = linter(rule, text)([spec_of(text)])
+@pytest.mark.parametrize(("rule", "text", "options"), cases("Good"))
+def test_good_example_is_clean(rule, text, options):
+    findings = linter(rule, text, options)([spec_of(text)])
     assert [f.message for f in findings if f.rule == rule.name or f.severity != "note"] == []
 
 
-def fixable_cases():
-    return [
-        case
-        for case in cases("Bad")
-        for rule, text in [case.values]
-        if any(
-            f.rule == rule.name and f.diagnostic.fix for f in linter(rule, text)([spec_of(text)])
-        )
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_that_can_fix_shows_it_on_its_page_and_no_other_fixes(name):
+    rule = RULES[name]
+    fixes = [
+        finding.diagnostic.fix
+        for text, options in examples(rule, "Bad")
+        for finding in linter(rule, text, options)([spec_of(text)])
+        if finding.rule == name
     ]
+    assert any(fixes) == rule.can_fix
+
+
+FIXABLE = [case for case in cases("Bad") if case.values[0].can_fix]
+
+
+@pytest.mark.parametrize(("rule", "text", "options"), FIXABLE)
+def test_safe_fixes_lose_no_call(rule, text, options):
+    spec = spec_of(text)
+    fixed = fix_set([spec], linter(rule, text, options))
+    assert lost_calls(spec, fixed.specs[0]) == []
 
 
 @pytest.mark.parametrize("syntax", ["yaml", "json"])
-@pytest.mark.parametrize(("rule", "text"), fixable_cases())
-def test_fix_parses_settles_and_removes_its_finding(rule, text, syntax):
-    lint, spec = linter(rule, text), spec_of(text + "# the end\n")
+@pytest.mark.parametrize(("rule", "text", "options"), FIXABLE)
+def test_fix_parses_settles_and_removes_its_finding(rule, text, options, syntax):
+    lint, spec = linter(rule, text, options), spec_of(text + "# the end\n")
     if syntax == "json":
         spec = spec_of(json.dumps(spec.document.value, indent=2), "tools.json")
     fixed = fix_set([spec], lint, unsafe=True)
-    assert fixed.applied
     assert [f.message for f in fixed.findings if f.rule == rule.name and f.diagnostic.fix] == []
     assert fix_set(fixed.specs, lint, unsafe=True).applied == 0
     assert [t.description for t in fixed.specs[0].tools if t.description] or not any(

@@ -56,7 +56,7 @@ class LinkedFiles:
         real = Path(os.path.realpath(path))
         if real not in self.opened:
             shown = os.path.normpath(path)
-            if not real.is_relative_to(self._root):
+            if not real.is_relative_to(self.root):
                 raise InputError("it is outside the project", shown)
             if real.suffix.lower() not in _EXTENSIONS or real.is_fifo():
                 raise InputError("it is not a JSON or YAML file", shown)
@@ -69,7 +69,8 @@ class LinkedFiles:
         return self.opened[real]
 
     @cached_property
-    def _root(self) -> Path:
+    def root(self) -> Path:
+        """The project's folder, with links resolved."""
         if self._given_root:
             return self._given_root.resolve()
         folder = self._path.parent.resolve()

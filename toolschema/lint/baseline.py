@@ -66,7 +66,7 @@ class Baseline:
         )
         found = []
         for finding in findings:
-            entry = entry_of(finding, self._name(finding.file))
+            entry = entry_of(finding, self._name(finding.document.name))
             for key in (entry, entry._replace(file="")):
                 if unused[key]:
                     unused[key] -= 1
@@ -76,7 +76,7 @@ class Baseline:
 
     def rewritten(self, findings: Iterable[Finding]) -> bytes:
         """The file with `findings` in it. What this run did not check stays."""
-        new = Counter(entry_of(finding, self._name(finding.file)) for finding in findings)
+        new = Counter(entry_of(finding, self._name(finding.document.name)) for finding in findings)
         kept = Counter(
             entry
             for entry in self._entries

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from toolschema.files.document import Document
+from toolschema.files.linked import locate
 from toolschema.findings import Finding, merge_findings
+from toolschema.fix import Fix
 from toolschema.lint.run_check import check_all, check_each
 from toolschema.lint.settings import Settings
 from toolschema.lint.suppression import Suppressions
@@ -31,7 +33,17 @@ def lint_sets(
                 _united(by_file[document], findings) if document in seen else findings
             )
         seen |= found.keys()
-    return [finding for findings in by_file.values() for finding in findings]
+    return _once_in_linked_files([finding for found in by_file.values() for finding in found])
+
+
+def _once_in_linked_files(findings: list[Finding]) -> list[Finding]:
+    """Drop the repeats of a finding in a file that several specs refer to."""
+    first: dict[object, Finding] = {}
+    for finding in findings:
+        is_linked = finding.location[0] is not finding.document
+        key = (finding.file, finding.pointer, finding.message) if is_linked else id(finding)
+        first.setdefault(key, finding)
+    return list(first.values())
 
 
 def _united(first: list[Finding], second: list[Finding]) -> list[Finding]:
@@ -80,15 +92,28 @@ def _run_rules(
     specs: list[ToolFile], tools: list[Tool], settings: Settings, wanted: set[Document]
 ) -> Iterator[Finding]:
     own = [tool for spec in specs if spec.document in wanted for tool in spec.tools]
-    named = [tool for tool in tools if tool.name]
+    requests = _requests(tools)
     for rule in settings.rules.values():
         if rule.check_tool:
             yield from check_each(rule, rule.check_tool, own, rule.options)
         if rule.check_set:
-            yield from check_all(rule, rule.check_set, named, rule.options)
+            for request in requests:
+                named = [tool for tool in request if tool.name]
+                yield from check_all(rule, rule.check_set, named, rule.options)
         if rule.check_file:
             yield from check_each(rule, rule.check_file, specs, rule.options)
-    yield from target_findings(tools, settings)
+    for request in requests:
+        yield from target_findings(request, settings)
+
+
+def _requests(tools: list[Tool]) -> list[list[Tool]]:
+    """Group the tools that are sent together: all, unless a file holds several requests."""
+    with_several = {tool.file for tool in tools if tool.request}
+    requests: dict[object, list[Tool]] = {}
+    for tool in tools:
+        key = (tool.file, tool.request) if tool.file in with_several else None
+        requests.setdefault(key, []).append(tool)
+    return list(requests.values())
 
 
 def _one_for_each_cause(findings: list[Finding], settings: Settings) -> list[Finding]:
@@ -125,9 +150,22 @@ def _one_for_each_cause(findings: list[Finding], settings: Settings) -> list[Fin
 
 
 def _graded(finding: Finding, settings: Settings) -> Finding:
-    """Set the finding's severity: the configured one, or else its own, or else its rule's."""
-    own = finding.diagnostic.severity
-    severity = settings.severities.get(finding.rule) or own or settings.rules[finding.rule].severity
-    if severity != own:
-        finding.diagnostic = finding.diagnostic._replace(severity=severity)
+    """Settle a finding's severity, and withdraw a fix to what is not ours to edit."""
+    diagnostic, source = finding.diagnostic, finding.subject and finding.subject.source
+    rule = settings.rules[finding.rule]
+    severity = settings.severities.get(rule.name) or diagnostic.severity or rule.severity
+    if source and source.is_third_party and rule.is_about_wording and severity == "warning":
+        severity = "note"
+    if severity != diagnostic.severity:
+        finding.diagnostic = diagnostic._replace(severity=severity)
+    if diagnostic.fix and not _can_edit(finding, diagnostic.fix):
+        finding.diagnostic = finding.diagnostic._replace(fix=None)
     return finding
+
+
+def _can_edit(finding: Finding, fix: Fix) -> bool:
+    """Sync would undo an edit to a synced tool, and a linked file may serve other programs."""
+    document = finding.document
+    if any(locate(document, edit.path)[0] is not document for edit in fix.edits):
+        return False
+    return finding.subject is None or finding.subject.source is None

@@ -33,12 +33,15 @@ def fix_set(
             if (fix := finding.diagnostic.fix) and (fix.safe or unsafe):
                 wanted.setdefault(finding.document, []).append(fix)
         before = count
-        for index, document in enumerate([spec.document for spec in current]):
-            text, applied = rewrite(document, wanted[document]) if document in wanted else ("", [])
+        for index, spec in enumerate(current):
+            document = spec.document
+            if document not in wanted or any(tool.source for tool in spec.tools):
+                continue
+            text, applied = rewrite(document, wanted[document])
             if applied:
                 current[index] = read_spec(
                     parse_document(document.encode(text), document.name),
-                    current[index].linked_files,
+                    spec.linked_files,
                 )
                 count += len(applied)
         if count == before:

@@ -8,6 +8,7 @@ from pathlib import Path
 from toolschema.diagnostics import Severity
 from toolschema.errors import InputError
 from toolschema.findings import Finding
+from toolschema.rule_names import RuleName
 
 
 @dataclass
@@ -24,16 +25,17 @@ class Outcome:
         return Counter([finding.severity for finding in self.findings])
 
     def shown(self, verbose: bool) -> list[tuple[Finding, int]]:
-        """Each finding to show a person, with the number of others that it stands for.
+        """List each finding to show a person, with the number of others that it stands for.
 
-        The first note of each kind comes first, so that what needs action is at the bottom.
+        Notes of advice are only counted. Of vendors' notes, the first of each kind is shown, and
+        before the rest, so that what needs action is at the bottom.
         """
         notes: dict[object, list[Finding]] = {}
         rest = []
         for finding in self.findings:
             if verbose or finding.severity != "note":
                 rest.append((finding, 0))
-            else:
+            elif finding.targets or finding.diagnostic.rule is RuleName.BUILTIN_TOOL:
                 notes.setdefault((finding.rule, finding.effect), []).append(finding)
         return [(alike[0], len(alike) - 1) for alike in notes.values()] + rest
 

@@ -23,6 +23,7 @@ class Rule(NamedTuple):
     severity: Severity  # unless a diagnostic or the config gives another
     is_default: bool = True
     can_fix: bool = False
+    is_about_wording: bool = False  # then it is only a note on a third party's tool
     options: Options = MappingProxyType({})  # with their defaults
     from_convert: bool = False  # it has no check, since only conversion reports it
     hides_convert_notes: bool = False  # it names a mistake, of which those are only symptoms

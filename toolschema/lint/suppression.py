@@ -149,6 +149,6 @@ def _holders_of_lists(spec: ToolFile) -> dict[KeyPath, tuple[Json, Tool | None]]
             wrapper = value_at(spec.document.value, tool.path[:-1])
             found.setdefault(tool.path[:-1], (wrapper, tool))
         for schema in tool.schemas:
-            for node in schema.nodes:
+            for node in schema.own_nodes:
                 found.setdefault(node.path, (node.source, tool))
     return found

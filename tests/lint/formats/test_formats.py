@@ -31,8 +31,11 @@ UNREAD = [InputError("a trailing comma", "bad.json", 3, 7), InputError("missing"
 
 
 def a_finding(at=SECOND, message="it is wrong", related=(), **fields):
+    """With an `effect`, it is about a vendor."""
     fields = {"rule": "missing-enum", "severity": "warning", **fields}
-    return Finding.about(at, Diagnostic(at.path_of("description"), message, **fields), related)
+    finding = Finding.about(at, Diagnostic(at.path_of("description"), message, **fields), related)
+    finding.targets = ["gemini"] if "effect" in fields else []
+    return finding
 
 
 def outcome(*findings, unread=()):
@@ -88,6 +91,22 @@ def test_notes_are_folded_by_kind_unless_verbose():
     assert folded.endswith("Checked 2 tools in 1 file: 1 warning, 4 notes (--verbose lists all).\n")
 
 
+def test_notes_of_advice_are_only_counted_unless_verbose():
+    found = outcome(a_finding(severity="note"))
+    summary = "Checked 2 tools in 1 file: no problems, 1 note (--verbose lists all).\n"
+    assert text.render(found) == summary
+    assert "note[missing-enum] it is wrong" in text.render(found, verbose=True)
+
+
+def test_sarif_has_what_github_reads():
+    findings = [a_finding(rule=name, message=name) for name in RULES]
+    run = sarif_run(outcome(*findings))
+    hashes = {result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}
+    assert len(hashes) == len(RULES)
+    lengths = [len(rule["fullDescription"]["text"]) for rule in run["tool"]["driver"]["rules"]]
+    assert max(lengths) <= 1024
+
+
 def test_colour_changes_nothing_else():
     found = outcome(a_finding(help="mend it"))
     painted = text.render(found, coloured)
@@ -107,7 +126,8 @@ def test_json_has_one_finding_to_a_line():
 
 
 def test_github_commands():
-    found = outcome(a_finding(message="100% wrong", help="mend it", severity="note"), unread=UNREAD)
+    note = a_finding(message="100% wrong", help="mend it", severity="note", effect="exact")
+    found = outcome(note, unread=UNREAD)
     assert github.render(found, Path.cwd()).splitlines()[:3] == [
         "::error title=toolschema,file=bad.json,line=3,col=7::a trailing comma",
         "::error title=toolschema,file=gone.json::missing",

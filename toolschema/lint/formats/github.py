@@ -26,6 +26,8 @@ def render(outcome: Outcome, root: Path, verbose: bool = False) -> str:
 
 def _command(level: str, title: str, at: Finding | InputError, root: Path, lines: list[str]) -> str:
     given = {"title": title, "file": path_from(root, at.file), "line": at.line, "col": at.column}
+    if isinstance(at, Finding) and (origin := at.origin):  # the code is what its author edits
+        given |= {"file": path_from(root, origin.file), "line": origin.line, "col": None}
     properties = ",".join(f"{key}={_property(str(value))}" for key, value in given.items() if value)
     return f"::{level} {properties}::{'%0A'.join(map(_data, lines))}\n"
 

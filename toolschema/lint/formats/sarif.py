@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import textwrap
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
@@ -21,6 +22,7 @@ from toolschema.values import Json
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_LONGEST_DESCRIPTION = 1024  # GitHub reads no more
 
 
 def render(outcome: Outcome, root: Path) -> str:
@@ -56,7 +58,7 @@ def _rule(rule: Rule) -> Json:
     return {
         "id": rule.name,
         "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": " ".join(why.split())},
+        "fullDescription": {"text": textwrap.shorten(why, _LONGEST_DESCRIPTION, placeholder="...")},
         "help": {"text": page, "markdown": page},
         "defaultConfiguration": {"level": rule.severity},
     }
@@ -65,21 +67,30 @@ def _rule(rule: Rule) -> Json:
 def _result(
     finding: Finding, rule_index: int, fingerprint: str, name: Callable[[str], str]
 ) -> Json:
-    excerpt = finding.document.excerpt(finding.diagnostic.path)
+    document, path = finding.location
+    excerpt = document.excerpt(path)
     location = _location(finding, name, excerpt.width if excerpt else 0)
     if finding.tool:
         location["logicalLocations"] = [{"name": printable(finding.tool), "kind": "function"}]
+    related = [{"message": _message(r.tool), **_location(r, name)} for r in finding.related]
+    text = f"{finding.message}. Help: {finding.help}" if finding.help else finding.message
+    message = _message(text)
+    if origin := finding.origin:
+        in_code = Related("", origin.file, origin.line, 1)
+        related.append({"message": {"text": "the tool's code"}, **_location(in_code, name)})
+        message["text"] += f". See [the tool's code]({len(related)})"
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity,
-        "message": _message(finding.message + (finding.help and f". Help: {finding.help}")),
+        "message": message,
         "locations": [location],
-        "relatedLocations": [
-            {"id": number, "message": _message(related.tool), **_location(related, name)}
-            for number, related in enumerate(finding.related, 1)
-        ],
-        "partialFingerprints": {"toolschema/v1": fingerprint},
+        "relatedLocations": [{"id": number, **place} for number, place in enumerate(related, 1)],
+        # GitHub tracks an alert by the second key alone.
+        "partialFingerprints": {
+            "toolschema/v1": fingerprint,
+            "primaryLocationLineHash": f"{fingerprint[:16]}:1",
+        },
         "properties": {"pointer": finding.pointer, "targets": finding.targets},
     }
 

@@ -17,7 +17,7 @@ _MOST_RELATED = 5
 
 
 def render(outcome: Outcome, paint: Paint = plain, verbose: bool = False) -> str:
-    """Notes need no action, so they get one line for each kind, unless `verbose`."""
+    """Write the findings and a summary. Notes are folded, unless `verbose`."""
     notes, blocks = "", []
     for finding, more in outcome.shown(verbose):
         if verbose or finding.severity != "note":
@@ -43,7 +43,8 @@ def block(finding: Finding, paint: Paint = plain) -> str:
     lines = [_headline(finding, paint)]
     number = str(finding.line or "")
     margin = " " * len(number)
-    if excerpt := finding.document.excerpt(finding.diagnostic.path):
+    document, path = finding.location
+    if excerpt := document.excerpt(path):
         source, indent, width = _drawn(excerpt)
         bar = paint(f"{margin} |", "faint")
         carets = " " * indent + paint("^" * width, finding.severity)
@@ -79,6 +80,10 @@ def remarks(finding: Finding) -> Iterator[tuple[str, str]]:
     # Deep in a long file, the source line does not say whose parameter this is.
     if finding.tool and f"`{finding.tool}`" not in finding.message:
         yield "tool", finding.tool
+    if origin := finding.origin:
+        yield "code", f"{origin.file}:{origin.line}" if origin.line else origin.file
+    elif finding.subject and finding.subject.source:
+        yield "source", f"`{finding.subject.source.name}`; change the tool there, or override it"
     for related in finding.related[:_MOST_RELATED]:
         yield "see", f"`{related.tool}` at {format_location(related)}"
     if finding.related[_MOST_RELATED:]:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.lint.as_is import STRING, own
-from tests.support import obj, tool
+from tests.support import findings_of, obj, tool
 
 INTEGER, NUMBER = {"type": "integer"}, {"type": "number"}
 CROSSED = {**INTEGER, "minimum": 2, "maximum": 1}
@@ -68,3 +68,19 @@ def test_it_is_an_error_only_where_every_call_needs_the_value():
     assert severity(obj(["n"], n=CROSSED), []) == "warning"
     assert severity({**CROSSED, "nullable": True}, ["v"]) == "warning"
     assert severity({"anyOf": [CROSSED, STRING]}, ["v"]) == "warning"
+
+
+@pytest.mark.parametrize(("field", "whole"), [("parameters", "call"), ("returns", "result")])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [obj([name], **{name: {}}) | {"additionalProperties": False} for name in "ab"],
+        [obj(["a"], a={"type": kind}) for kind in ("string", "integer")],
+        [obj(["a"], a=False)],
+    ],
+)
+def test_object_parts_that_contradict_each_other_are_found_for_any_target(field, whole, parts):
+    source = [tool(**{field: {"type": "object", "allOf": parts}})]
+    [finding] = findings_of("unsatisfiable", source, targets=("mcp",))
+    assert finding.severity == "error"
+    assert f"so no {whole} can be valid" in finding.message

@@ -30,7 +30,7 @@ def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
     faulty = {diagnostic.path for diagnostic in tool.diagnostics if diagnostic.is_error}
     for schema in tool.schemas if target.fields["returns"] == "accepted" else [tool.parameters]:
         yield from _upper_case_types(schema, target)
-        for node in schema.nodes:
+        for node in schema.own_nodes:
             for keyword, value in node.written.items():
                 fits = keyword not in SHAPES or keyword == "type" or SHAPES[keyword].fits(value)
                 if (not fits or keyword == "$id") and (*node.path, keyword) not in faulty:
@@ -51,9 +51,11 @@ def _required_flags(schema: Schema) -> Iterator[tuple[KeyPath, Fix]]:
 
 
 def _upper_case_types(schema: Schema, target: Target) -> list[Diagnostic]:
-    """One finding for a whole schema: they all come from one habit."""
+    """Report upper-case type names, once for a whole schema: they all come from one habit."""
+    if not rejects_or_ignores(target, Construct.UPPER_CASE_TYPE):
+        return []
     edits = []
-    for node in schema.nodes if rejects_or_ignores(target, Construct.UPPER_CASE_TYPE) else ():
+    for node in schema.own_nodes:
         named = node.written.get("type", "")
         if "type" in node and str(named) != str(named).lower():
             lower = named.lower() if isinstance(named, str) else [name.lower() for name in named]

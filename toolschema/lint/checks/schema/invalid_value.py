@@ -26,7 +26,7 @@ _MEND = "correct the value, or widen the schema"
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for schema in tool.schemas:
-        for node in schema.nodes:
+        for node in schema.own_nodes:
             if not _HOLDS_VALUES.isdisjoint(node):
                 yield from _in_node(node, schema)
     for path, cause in _bad_calls(tool):
@@ -39,9 +39,9 @@ def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
             yield from vendor_diagnostics(
                 target, target.constructs[Construct.INVALID_EXAMPLE], path, cause, _MEND
             )
-    for node in (
-        as_is_nodes(tool, target) if rejects_or_ignores(target, Construct.MISTYPED_LITERAL) else ()
-    ):
+    if not rejects_or_ignores(target, Construct.MISTYPED_LITERAL):
+        return
+    for node in as_is_nodes(tool, target):
         checked = {keyword: node[keyword] for keyword in ("type", "pattern") if keyword in node}
         for path, cause, help in _bad_literals(node, checked, tool.parameters):
             yield from vendor_diagnostics(

@@ -22,7 +22,7 @@ _MOST_COMPARED = 200
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for schema in tool.schemas:
-        if not any("required" in node and _absent(node) for node in schema.nodes):
+        if not any("required" in node and _absent(node) for node in schema.own_nodes):
             continue
         for group in _describing_one_value(schema):
             if any(map(_takes_unnamed_keys, group)):
@@ -35,11 +35,9 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 
 def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
     """Vendors look only at the `properties` that stand right beside `required`."""
-    for node in (
-        as_is_nodes(tool, target)
-        if rejects_or_ignores(target, Construct.UNDECLARED_REQUIRED)
-        else ()
-    ):
+    if not rejects_or_ignores(target, Construct.UNDECLARED_REQUIRED):
+        return
+    for node in as_is_nodes(tool, target):
         is_object = "properties" in node or "object" in types_of(node)
         if is_object and not is_malformed(node, "properties") and (names := _absent(node)):
             cause = (

@@ -22,7 +22,7 @@ _ANNOTATIONS = frozenset({*HINTS, "title"})
 _FILE_FIELDS = frozenset({"version", "strict", "$defs", "definitions", "tools", IGNORE_KEY})
 
 
-class _Slip(NamedTuple):
+class _Typo(NamedTuple):
     path: KeyPath
     kind: str  # what the key is not
     meant: str
@@ -43,54 +43,56 @@ class _Slip(NamedTuple):
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     yield from tool.diagnostics_of(RuleName.UNKNOWN_KEYWORD)
-    slips = list(_fields(tool))
+    typos = list(_fields(tool))
     for key in tool.annotations:
         if meant := meant_key(key, _ANNOTATIONS, tool.annotations):
-            slips.append(_Slip((*tool.path_of("annotations"), key), "an MCP annotation", meant))
+            typos.append(_Typo((*tool.path_of("annotations"), key), "an MCP annotation", meant))
     for schema in tool.schemas:
         for node in _with_unknown_keys(schema):
-            slips += _keywords(node)
+            typos += _keywords(node)
             yield from _stray_properties(node)
-    yield from (slip.diagnostic() for slip in slips)
+    yield from (typo.diagnostic() for typo in typos)
 
 
 def check_file(spec: ToolFile, options: Options) -> Iterator[Diagnostic]:
     for holder, path in spec.containers:
         for key in holder:
             if meant := meant_key(key, _FILE_FIELDS, holder):
-                yield _Slip((*path, key), "a field of a spec", meant).diagnostic()
+                yield _Typo((*path, key), "a field of a spec", meant).diagnostic()
 
 
 def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
-    for slip in _fields(tool) if is_own_file(tool, target) else ():
-        yield from vendor_diagnostics(
-            target, target.fields[ANY_OTHER], slip.path, slip.cause, *slip.remedy
-        )
+    if is_own_file(tool, target):
+        status = target.fields[ANY_OTHER]
+        for typo in _fields(tool):
+            yield from vendor_diagnostics(target, status, typo.path, typo.cause, *typo.remedy)
     for node in _with_unknown_keys(tool.parameters):
-        for slip in _keywords(node):
+        for typo in _keywords(node):
             yield from vendor_diagnostics(
-                target, target.keywords[ANY_OTHER], slip.path, slip.cause, *slip.remedy
+                target, target.keywords[ANY_OTHER], typo.path, typo.cause, *typo.remedy
             )
 
 
 def _with_unknown_keys(schema: Schema) -> list[Node]:
-    return [node for node in schema.nodes if not KEYWORDS.issuperset(node.written)]
+    return [node for node in schema.own_nodes if not KEYWORDS.issuperset(node.written)]
 
 
-def _fields(tool: Tool) -> Iterator[_Slip]:
+def _fields(tool: Tool) -> Iterator[_Typo]:
     for key in tool.extras:
         if meant := meant_field(key, tool):
-            yield _Slip((*tool.path, key), "a field of a tool", meant)
+            yield _Typo((*tool.path, key), "a field of a tool", meant)
 
 
-def _keywords(node: Node) -> Iterator[_Slip]:
+def _keywords(node: Node) -> Iterator[_Typo]:
     for key in node.source:
         if meant := meant_keyword(key, node):
-            yield _Slip((*node.path, key), "a JSON Schema keyword", meant)
+            yield _Typo((*node.path, key), "a JSON Schema keyword", meant)
 
 
 def _stray_properties(node: Node) -> Iterator[Diagnostic]:
-    for key, value in node.source.items() if "properties" in node else ():
+    if "properties" not in node:
+        return
+    for key, value in node.source.items():
         is_schema = isinstance(value, dict) and value.get("type") in TYPES
         is_free = key not in KEYWORDS and not key.startswith(("x-", "_"))
         if is_schema and is_free and not meant_keyword(key, node):

@@ -7,25 +7,26 @@ from collections.abc import Iterator
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
-from toolschema.schema.keywords import COMBINATORS
+from toolschema.schema.keywords import COMBINATORS, CONSTRAINTS
 from toolschema.schema.kinds import enum_values, kinds, own_kinds
-from toolschema.schema.merge import flatten
+from toolschema.schema.merge import flatten, member_of
 from toolschema.schema.model import Schema
-from toolschema.schema.node import Node, children, is_never, types_of
+from toolschema.schema.node import Node, children, is_never, parts, types_of
 from toolschema.schema.patterns import SlowPattern
 from toolschema.schema.subject import subject
 from toolschema.spec.model import Tool
 from toolschema.wording import join_code, short_json
 
+_DEEPEST = 3
 _RANGES = {
     "string": ("minLength", "maxLength"),
     "array": ("minItems", "maxItems"),
     "object": ("minProperties", "maxProperties"),
 }
 # A contradiction has one of these on one side.
-_TELLING = frozenset({
+_CAN_CONTRADICT = frozenset({
     "maximum", "exclusiveMaximum", "minLength", "maxLength", "minItems", "maxProperties",
-    "minProperties", "enum", *COMBINATORS, "$ref",
+    "minProperties", "enum", "required", *COMBINATORS, "$ref",
 })  # fmt: skip
 
 
@@ -34,12 +35,13 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
         known: dict[str, frozenset[str]] = {}
         found = [
             (node, cause)
-            for node in schema.nodes
-            if not _TELLING.isdisjoint(node) and (cause := _cause(node, schema, known))
+            for node in schema.own_nodes
+            if not _CAN_CONTRADICT.isdisjoint(node) and (cause := _cause(node, schema, known))
         ]
-        needed = _in_every_call(schema) if found and schema is tool.parameters else set()
+        needed = _in_every_value(schema) if found else set()
+        whole = "call" if schema is tool.parameters else "result"
         for node, cause in found:
-            damage = "no call can be valid" if id(node) in needed else "it can never be given"
+            damage = f"no {whole} can be valid" if id(node) in needed else "it can never be given"
             yield Diagnostic(
                 node.path,
                 f"no value fits {subject(node.path)}, so {damage}: {cause}",
@@ -61,21 +63,43 @@ def _cause(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str 
             allowed = kinds(part, schema.definitions, known)
             if allowed and not allowed & own_kinds(node):
                 return f"it is of type {join_code(types_of(node), 'or')}, and its parts are not"
-    return _clash(node, joined, schema) if "allOf" in node else None
+    if "allOf" in node or ("$ref" in node and len(node.keys() & CONSTRAINTS) > 1):
+        return _clash(node, joined, schema)
+    members = node.get("properties", {})
+    forbidden = [n for n in node.get("required", ()) if n in members and is_never(members[n])]
+    if forbidden and types_of(node) == ["object"]:
+        return f"it requires `{forbidden[0]}`, whose schema allows nothing"
+    return None
 
 
 def _clash(node: Node, joined: list[Node], schema: Schema) -> str | None:
-    """A contradiction between the parts of an `allOf`, each of which is sound by itself."""
+    """Find a contradiction between a node's parts, each of which is sound by itself."""
     try:
-        merged = flatten(node, schema.definitions)
-        if not is_never(merged) and not _empty_range(merged):
-            return None
-        pieces = [flatten(part, schema.definitions) for part in joined]
+        cause = _contradiction(node, schema, _DEEPEST)
+        if cause and not any(_contradiction(part, schema, _DEEPEST) for part in joined):
+            return cause
     except SlowPattern:
+        pass
+    return None
+
+
+def _contradiction(node: Node, schema: Schema, depth: int) -> str | None:
+    """Say why nothing fits `node` once it is merged, looking `depth` required properties down."""
+    merged = flatten(node, schema.definitions)
+    if is_never(merged):
+        return "its parts have no value in common"
+    if cause := _empty_range(merged):
+        return cause
+    if depth == 0 or types_of(merged) != ["object"]:
         return None
-    if any(is_never(piece) or _empty_range(piece) for piece in pieces):
-        return None
-    return _empty_range(merged) or "the parts of its `allOf` have no value in common"
+    for name in merged.get("required", ()):
+        member = member_of(merged, name)
+        if any(map(is_never, parts(member, schema.definitions, ("allOf",)))):
+            return f"one part requires `{name}`, and another does not allow it"
+        is_merged = "allOf" in member and "allOf" not in member.written
+        if is_merged and _contradiction(member, schema, depth - 1):
+            return f"its parts ask different things of `{name}`, which is required"
+    return None
 
 
 def _empty_range(node: Node) -> str | None:
@@ -131,8 +155,8 @@ def _no_string(node: Node) -> str | None:
     return None
 
 
-def _in_every_call(schema: Schema) -> set[int]:
-    """The schemas that every call has to meet."""
+def _in_every_value(schema: Schema) -> set[int]:
+    """Give the ids of the nodes that every call, or every result, has to meet."""
     found, pending = set(), [schema.root]
     while pending:
         node = pending.pop()

@@ -28,13 +28,17 @@ def check_file(spec: ToolFile, options: Options) -> Iterator[Diagnostic]:
 
 def _unused(declared: list[KeyPath], schemas: Iterable[Schema], lead: str) -> Iterator[Diagnostic]:
     """One finding for all: a generator that leaves one behind leaves many."""
-    reached = {
-        schema.definitions[node["$ref"]].path
-        for schema in schemas
-        if schema.definitions
-        for node in walk([schema.root], schema.definitions)
-        if "$ref" in node
-    }
+    reached: set[KeyPath] = set()
+    visited: set[int] = set()  # tools share definitions, and each is followed once
+    for schema in schemas:
+        pending = [schema.root] if schema.definitions else []
+        while pending:
+            for node in walk([pending.pop()]):
+                definition = schema.definitions.get(node.get("$ref", ""))
+                if definition is not None and id(definition) not in visited:
+                    visited.add(id(definition))
+                    reached.add(definition.path)
+                    pending.append(definition)
     # A reference into a definition uses it too.
     used = {path[:length] for path in reached for length in range(1, len(path) + 1)}
     if unused := [path for path in declared if path not in used]:
