@@ -188,7 +188,7 @@ def test_calls_may_widen_and_results_may_narrow(narrow, wide):
         (
             {"oneOf": [obj(["a"], a=TEXT), obj(["b"], b=TEXT)]},
             {"oneOf": [obj(["a"], a=TEXT, c=TEXT), obj(["b"], b=TEXT)]},
-            ["safe c: added, optional", "safe : overlapping `oneOf` changed"],
+            ["safe c: added, optional"],
         ),
         (
             obj(a=TEXT),
@@ -322,4 +322,43 @@ def test_too_much_work_cannot_be_told(monkeypatch):
     monkeypatch.setattr(schemas, "MOST_STEPS", 2)
     assert said(obj(a=TEXT), obj(a=WHOLE)) == [
         "unknown : changed, but comparing it takes more than 2 steps"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (None, "uuid", "breaking"),
+        ("date", "date-time", "breaking"),
+        ("uuid", None, "safe"),
+        (None, "shelf-mark", "behavioural"),
+    ],
+)
+def test_a_format_that_decode_checks_is_a_constraint(old, new, expected):
+    before, after = ({"type": "string", "format": name} for name in (old, new))
+    assert verdict(before, after) == expected
+
+
+@pytest.mark.parametrize("rest", [{}, {"additionalProperties": False}])
+def test_a_wide_untagged_union_gets_one_change_for_each_branch(rest):
+    def union(limit):
+        text = {"type": "string", "maxLength": limit}
+        return {"oneOf": [obj([f"a{n}"], **{f"a{n}": text}) | rest for n in range(300)]}
+
+    old, new = (spec_of([tool(parameters=obj(v=union(limit)))]) for limit in (40, 50))
+    assert [(c.kind, c.message) for c in compare([old], [new])] == [
+        ("safe", "`maxLength` changed")
+    ] * 300
+
+
+def test_a_change_in_a_shared_definition_is_reported_for_each_tool_that_reaches_it():
+    def version(limit):
+        definitions = {"Name": {"type": "string", "maxLength": limit}, "Age": {"type": "integer"}}
+        uses = {"a": "Name", "b": "Age", "c": "Name"}
+        tools = [tool(n, parameters=obj(v={"$ref": f"#/$defs/{d}"})) for n, d in uses.items()]
+        return [spec_of({"$defs": definitions, "tools": tools})]
+
+    assert [(c.tool, c.kind) for c in compare(version(9), version(8))] == [
+        ("a", "breaking"),
+        ("c", "breaking"),
     ]

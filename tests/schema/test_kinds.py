@@ -1,11 +1,9 @@
 import pytest
 
-from tests.schema.flow import data, schema_of
+from tests.schema.flow import schema_of
 from toolschema.schema.graph import components, on_cycles
-from toolschema.schema.integers import with_integers
 from toolschema.schema.kinds import are_exclusive, as_types, kinds
 from toolschema.schema.loops import required_loops
-from toolschema.values import compact
 
 
 @pytest.mark.parametrize(
@@ -74,9 +72,12 @@ def test_a_long_cycle_needs_no_stack():
     assert len(on_cycles({n: [(n + 1) % 5000] for n in range(5000)})) == 5000
 
 
-def test_whole_floats_become_integers_only_where_the_schema_says_so():
-    schema = schema_of(
-        "{properties: {a: {items: {anyOf: [{type: integer}]}}, b: {type: number}, c: {enum: [3]}}}"
-    )
-    restored = with_integers(data("{a: [1.0, 1.5], b: 2.0, c: 3.0, d: 4.0}"), schema)
-    assert compact(restored) == '{"a":[1,1.5],"b":2.0,"c":3,"d":4.0}'
+@pytest.mark.parametrize(("is_closed", "expected"), [(True, True), (False, False)])
+def test_a_wide_union_of_objects_is_told_apart_by_its_required_keys(is_closed, expected):
+    branches = [
+        {"type": "object", "properties": {f"a{n}": {}}, "required": [f"a{n}"]}
+        | {"additionalProperties": not is_closed}
+        for n in range(300)
+    ]
+    assert are_exclusive(branches, {}) is expected
+    assert not are_exclusive([*branches, branches[150]], {})

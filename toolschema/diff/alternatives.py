@@ -8,14 +8,14 @@ from toolschema.diff.cases import Allowed, Case, Side
 from toolschema.diff.change import ABSENT, Kind
 from toolschema.diff.conditions import are_apart
 from toolschema.diff.pair import Difference, Found, Link, Pair, Place, View
+from toolschema.diff.partners import rank_partners, tags_of
 from toolschema.diff.samples import samples
 from toolschema.schema.keywords import TYPES
 from toolschema.schema.kinds import ALL_KINDS, as_types
-from toolschema.values import Json, hash_key, json_type
+from toolschema.values import Json, json_type
 from toolschema.wording import join_code, short_json
 
 _MOST_TRIED = 8
-_RANKED_IN_A_STEP = 5
 
 
 class Judge(Protocol):
@@ -101,13 +101,15 @@ def _listed_or_not(kind: str, old: Allowed, new: Allowed, view: View) -> Iterato
     """One version lists its values of this kind, and the other describes them."""
     is_narrower = bool(old.of_kind(kind))
     described, listing = (old, new) if is_narrower else (new, old)
-    if kind == "integer" and all(_is_listed(case, listing) for case in described.of_kind(kind)):
+    if kind == "integer" and all(
+        _is_covered_by_values(case, listing) for case in described.of_kind(kind)
+    ):
         return
     message = f"is {'now' if is_narrower else 'no longer'} limited to listed values"
     yield Difference(view.kind(is_narrower), message, _enum_place(new), _listed(old), _listed(new))
 
 
-def _is_listed(case: Case, listing: Allowed) -> bool:
+def _is_covered_by_values(case: Case, listing: Allowed) -> bool:
     least, most = span(case)
     return most - least < len(listing.values) and all(
         number in listing.values for number in range(int(least), int(most) + 1)
@@ -122,8 +124,7 @@ def _cases(
     if len(sources) == len(targets) == 1:
         yield Link(Pair(before[0], after[0], view))
         return
-    judge.spend(len(sources) * len(targets) // _RANKED_IN_A_STEP)
-    ranked = _ranked(sources, targets, view)
+    ranked = rank_partners(sources, targets, view, judge.spend)
     free, partners = dict.fromkeys(targets), {}
     for source, likely in ranked.items():
         if partner := next((target for target in likely if target in free), None):
@@ -160,43 +161,8 @@ def _alternative(
         yield _alone(source, "safe" if cover else at_worst, view.old_is_source, view)
 
 
-def _ranked(sources: list[Case], targets: list[Case], view: View) -> dict[Case, list[Case]]:
-    """For each source, the targets whose tags do not contradict it. The best matches come first."""
-    sides = ((sources, view.source), (targets, view.target))
-    tags = {case: _tags(case, side) for cases, side in sides for case in cases}
-    traits = {case: _traits(case) | set(tags[case].items()) for case in tags}
-    matches = sorted(
-        (len(traits[source] ^ traits[target]), source.node != target.node, abs(i - j), i, j)
-        for i, source in enumerate(sources)
-        for j, target in enumerate(targets)
-        if all(tags[target].get(name, tag) == tag for name, tag in tags[source].items())
-    )
-    ranked: dict[Case, list[Case]] = {}
-    for *_, i, j in matches:
-        ranked.setdefault(sources[i], []).append(targets[j])
-    return ranked | {source: [] for source in sources if source not in ranked}
-
-
-def _tags(case: Case, side: Side) -> dict[str, Json]:
-    """The properties that can have only one value, as JSON."""
-    members = case.node.get("properties", {}) if case.kind == "object" else {}
-    allowed = {name: side.allowed(member) for name, member in members.items()}
-    return {
-        name: short_json(*only.values.values())
-        for name, only in allowed.items()
-        if len(only.values) == 1 and not only.cases
-    }
-
-
-def _traits(case: Case) -> set[object]:
-    node = case.node
-    plain = {(k, hash_key(v)) for k, v in node.items() if isinstance(v, str | int | float)}
-    required = {("required", name) for name in node.get("required", ())}
-    return {*node.get("properties", ()), *required, *plain}
-
-
 def _alone(case: Case, kind: Kind, is_old: bool, view: View) -> Difference:
-    tags = _tags(case, view.old if is_old else view.new)
+    tags = tags_of(case, view.old if is_old else view.new)
     label = "".join(f" with `{name}: {tag}`" for name, tag in list(tags.items())[:1])
     message = f"alternative{label} {'removed' if is_old else 'added'}"
     values = (case.constraints, ABSENT) if is_old else (ABSENT, case.constraints)

@@ -5,8 +5,9 @@ from itertools import zip_longest
 
 from toolschema.diff.change import ABSENT
 from toolschema.diff.pair import Difference, Place, View, verb
+from toolschema.schema.formats import FORMATS
 from toolschema.schema.node import Node, parts
-from toolschema.values import hash_key
+from toolschema.values import Json, hash_key
 
 _KEYWORDS = (
     *("description", "default", "format", "examples", "deprecated", "readOnly", "writeOnly"),
@@ -34,8 +35,14 @@ def _holders(keyword: str, nodes: list[Node]) -> dict[object, Node]:
     return {
         node[keyword].strip() if keyword == "description" else hash_key(node[keyword]): node
         for node in nodes
-        if keyword in node and (node[keyword] or keyword == "default")
+        if keyword in node and _only_informs(keyword, node[keyword])
     }
+
+
+def _only_informs(keyword: str, value: Json) -> bool:
+    if keyword == "format" and value in FORMATS:  # decode checks it, so it is a condition
+        return False
+    return bool(value) or keyword == "default"
 
 
 def _joined(descriptions: dict[object, Node]) -> str:

@@ -1,13 +1,14 @@
 """What a schema allows at one level, whatever the spelling: listed values and plain cases."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
 from toolschema.errors import Error
 from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, TYPES
-from toolschema.schema.kinds import are_exclusive, enum_values, kinds
+from toolschema.schema.kinds import are_exclusive, enum_values, is_closed, kinds
 from toolschema.schema.merge import flatten
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Keywords, Node, is_never, parts, walk
@@ -64,14 +65,17 @@ class Side:
         self.definitions = schema.definitions
         self.fits = schema.validator.fits
         self._closes = closes
+        self._keys: dict[int, tuple[Node, object]] = {}  # the node keeps its id in use
+        self._by_required_key: dict[int, tuple[Node, dict[str | None, list[int]]]] = {}
         self._known: dict[object, Allowed] = {}
 
     def key(self, node: Node) -> object:
-        """Equal for all nodes that merely lead to the same written ones."""
-        pieces = parts(node, self.definitions, ("allOf",))
-        if any(map(is_never, pieces)):
-            return None
-        return frozenset(id(piece) for piece in pieces if piece.keys() - {"$ref", "allOf"})
+        """Give a key that is equal for all nodes that merely lead to the same written ones."""
+        if id(node) not in self._keys:
+            pieces = parts(node, self.definitions, ("allOf",))
+            key = frozenset(id(piece) for piece in pieces if piece.keys() - {"$ref", "allOf"})
+            self._keys[id(node)] = node, None if any(map(is_never, pieces)) else key
+        return self._keys[id(node)][1]
 
     def allowed(self, node: Node, is_call: bool = False) -> Allowed:
         key = self.key(node), is_call
@@ -97,7 +101,9 @@ class Side:
             if listed is None:
                 listed = [value for kind in by_kind for value in _ALL_VALUES.get(kind, ())]
                 allowed.cases += [
-                    Case(kind, case, self._as_used(case, is_call) if kind == "object" else case)
+                    self._object_case(bare, overlaps, is_call)
+                    if kind == "object"
+                    else Case(kind, case, case)
                     for kind, case in by_kind.items()
                     if kind not in _ALL_VALUES
                 ]
@@ -131,6 +137,28 @@ class Side:
             if len(rivals) > 1 and not are_exclusive(in_context, self.definitions):
                 found[kind] = flat.derive({"oneOf": rivals})
         return found
+
+    def _object_case(self, bare: Node, overlaps: _Overlaps, is_call: bool) -> Case:
+        """A closed object competes only with the branches that require no key which it lacks."""
+        unions = [rivals["object"] for rivals in overlaps if "object" in rivals]
+        used = self._as_used(bare, is_call)
+        if is_closed(used):
+            narrowed = (self._rivals_within(union, used.get("properties", ())) for union in unions)
+            unions = [union for union in narrowed if len(union["oneOf"]) > 1]
+        return Case("object", _with(bare, unions), _with(used, unions))
+
+    def _rivals_within(self, union: Node, keys: Collection[str]) -> Node:
+        if id(union) not in self._by_required_key:
+            index: dict[str | None, list[int]] = {}
+            lists = [flatten(b, self.definitions).get("required", ()) for b in union["oneOf"]]
+            counts = Counter(key for required in lists for key in required)
+            for position, required in enumerate(lists):
+                rarest = min(required, key=counts.__getitem__, default=None)
+                index.setdefault(rarest, []).append(position)
+            self._by_required_key[id(union)] = union, index
+        index = self._by_required_key[id(union)][1]
+        positions = sorted(position for key in (None, *keys) for position in index.get(key, ()))
+        return union.derive({"oneOf": [union["oneOf"][position] for position in positions]})
 
     def _as_used(self, case: Node, is_call: bool) -> Node:
         is_silent = case.keys().isdisjoint(("additionalProperties", "unevaluatedProperties"))

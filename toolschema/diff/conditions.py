@@ -12,6 +12,7 @@ from toolschema.diff.cases import Case, Side, conjuncts
 from toolschema.diff.change import ABSENT, Kind
 from toolschema.diff.pair import Claim, Difference, Place, View, verb
 from toolschema.diff.samples import samples
+from toolschema.schema.formats import FORMATS
 from toolschema.schema.keywords import BY_TYPE, MEMBERS, TYPE_SPECIFIC
 from toolschema.schema.kinds import are_exclusive
 from toolschema.schema.merge import as_node, flatten, member_of
@@ -21,18 +22,33 @@ from toolschema.wording import short_json
 
 _COMPANIONS = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
 _BY_KEY = ("dependentRequired", "dependentSchemas")
-_KEYWORDS = ("pattern", "multipleOf", "propertyNames", "not", "oneOf", *_COMPANIONS, *_BY_KEY)
+_KEYWORDS = (
+    "pattern",
+    "format",
+    "multipleOf",
+    "propertyNames",
+    "not",
+    "oneOf",
+    *_COMPANIONS,
+    *_BY_KEY,
+)
 _ENTANGLED = ("unevaluatedProperties", "unevaluatedItems")
 
 
 def condition_differences(old: Case, new: Case, view: View) -> Iterator[Difference]:
     present = {keyword for case in (old, new) for p in conjuncts(case.written) for keyword in p}
     for keyword in filter(present.__contains__, _KEYWORDS):
-        if keyword not in TYPE_SPECIFIC or keyword in BY_TYPE[old.kind]:
+        if _applies(keyword, old.kind):
             before, after = _conditions(old, keyword), _conditions(new, keyword)
             for was, now in _matched(keyword, before, after):
                 yield from _difference(keyword, was, now, old, new, view)
     yield from _entangled(old, new, view)
+
+
+def _applies(keyword: str, kind: str) -> bool:
+    if keyword == "format":
+        return kind == "string"
+    return keyword not in TYPE_SPECIFIC or keyword in BY_TYPE[kind]
 
 
 def _conditions(case: Case, keyword: str) -> list[Node]:
@@ -40,7 +56,7 @@ def _conditions(case: Case, keyword: str) -> list[Node]:
     for part in conjuncts(case.written):
         if keyword in _BY_KEY:
             found += [part.derive({keyword: {k: v}}) for k, v in part.get(keyword, {}).items()]
-        elif keyword in part:
+        elif keyword in part and (keyword != "format" or part[keyword] in FORMATS):
             group = (keyword, *_COMPANIONS.get(keyword, ()))
             found.append(part.derive({k: part[k] for k in group if k in part}))
     return found

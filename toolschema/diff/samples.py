@@ -6,6 +6,7 @@ from itertools import islice
 
 from toolschema.diff.bounds import span
 from toolschema.diff.cases import Case, Side
+from toolschema.schema.formats import FORMATS
 from toolschema.schema.merge import item_of, member_of
 from toolschema.schema.node import Node
 from toolschema.values import Json, json_type
@@ -33,6 +34,8 @@ def _guesses(case: Case, side: Side, depth: int) -> Iterator[Json]:
     elif least > _LONGEST:
         return
     elif case.kind == "string":
+        if known := FORMATS.get(case.node.get("format", "")):
+            yield known.example
         yield from (text.ljust(int(least), text[-1:] or " ") for text in _TEXTS)
     elif case.kind == "array":
         for length in range(int(least), int(least) + 3):

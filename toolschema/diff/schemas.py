@@ -11,7 +11,7 @@ from itertools import islice
 from toolschema.diff.alternatives import alternative_differences
 from toolschema.diff.annotations import annotation_differences
 from toolschema.diff.bounds import bound_differences
-from toolschema.diff.cases import Case, Side, TooComplex
+from toolschema.diff.cases import Case, Side, TooComplex, conjuncts
 from toolschema.diff.change import KINDS, Kind
 from toolschema.diff.conditions import condition_differences
 from toolschema.diff.members import item_differences, member_differences
@@ -23,24 +23,55 @@ from toolschema.values import compact, hash_key
 
 MOST_STEPS = 200_000
 _DEEPEST_TRIAL = 20
-_MAKES_UP = {"unknown": "may make up", "behavioural": "makes up"}
+_STEPS_FOR_A_RIVAL = 2  # each case of an overlapping `oneOf` is set against every branch
+_COMPENSATES = {"unknown": "may make up", "behavioural": "makes up"}
 _At = tuple[str, Difference]
 
 
-def schema_differences(old: Schema, new: Schema, is_call: bool) -> list[Difference]:
-    """Each `step` is the whole path. Values of results must fit the old schema, not the new."""
-    if compact([old.root, old.definitions]) == compact([new.root, new.definitions]):
-        return []
-    # Whoever reads a result passes over keys that the old version did not speak of.
-    view = View(Side(old, closes=is_call), Side(new, closes=True), is_call, is_literal=False)
-    try:
-        return _Graph(old, new).differences(Pair(old.root, new.root, view, is_call))
-    except (TooComplex, SlowPattern) as error:
-        return [Difference("unknown", f"changed, but {error}", Place(new.root.path))]
+class SchemaComparer:
+    """Compares the schemas of two versions of a tool set, and shared definitions only once."""
+
+    def __init__(self) -> None:
+        self._texts: dict[int, tuple[Node, str]] = {}  # the node keeps its id in use
+        self._graphs: dict[tuple[Schema, Schema, bool], _Graph] = {}
+
+    def differences(self, old: Schema, new: Schema, is_call: bool) -> list[Difference]:
+        """List what differs, each with its whole path as `step`.
+
+        An old call must fit the new schema. For results it is the other way round.
+        """
+        if self._as_text(old) == self._as_text(new):
+            return []
+        key = _holder_of_definitions(old), _holder_of_definitions(new), is_call
+        graph = self._graphs.pop(key, None) or _Graph(*key)
+        try:
+            differences = graph.differences(old.root, new.root)
+        except (TooComplex, SlowPattern) as error:  # the graph is then half built
+            return [Difference("unknown", f"changed, but {error}", Place(new.root.path))]
+        if key[:2] == (old.shared, new.shared):
+            self._graphs[key] = graph
+        return differences
+
+    def _as_text(self, schema: Schema) -> tuple[str, dict[str, str]]:
+        texts = {}
+        for ref, node in schema.definitions.items():
+            if id(node) not in self._texts:
+                self._texts[id(node)] = node, compact(node)
+            texts[ref] = self._texts[id(node)][1]
+        return compact(schema.root), texts
+
+
+def _holder_of_definitions(schema: Schema) -> Schema:
+    return schema.shared if schema.shared and not schema.local_definitions else schema
 
 
 class _Graph:
-    def __init__(self, old: Schema, new: Schema) -> None:
+    """The pairs of schemas that have been compared, with what each yielded."""
+
+    def __init__(self, old: Schema, new: Schema, is_call: bool) -> None:
+        # Whoever reads a result passes over keys that the old version did not speak of.
+        closed = Side(old, closes=is_call), Side(new, closes=True)
+        self._view = View(*closed, old_is_source=is_call, is_literal=False)
         sides = Side(old, closes=False), Side(new, closes=False)
         self._literal = {way: View(*sides, way, is_literal=True) for way in (True, False)}
         self._found: dict[object, tuple[Pair, list[Found]]] = {}  # the pair keeps its ids in use
@@ -49,8 +80,10 @@ class _Graph:
         self._trials = 0
         self._steps = 0
 
-    def differences(self, root: Pair) -> list[Difference]:
-        """Breadth first, so that what is shared is reported at its shortest path."""
+    def differences(self, old: Node, new: Node) -> list[Difference]:
+        """Compare two roots breadth first, to report what is shared at its shortest path."""
+        root = Pair(old, new, self._view, is_call=self._view.old_is_source)
+        self._steps = 0
         found = []
         pending, seen = deque([Link(root)]), set()
         while pending:
@@ -87,7 +120,7 @@ class _Graph:
         if difference.unless and all(self._is_harmless(pair, self._proved) for pair in proofs):
             return difference.otherwise and self._settled(difference.otherwise, at_worst)
         if KINDS.index(difference.kind) < KINDS.index(at_worst):
-            message = f"{difference.message}; another alternative {_MAKES_UP[at_worst]} for it"
+            message = f"{difference.message}; another alternative {_COMPENSATES[at_worst]} for it"
             return difference._replace(kind=at_worst, message=message)
         return difference
 
@@ -131,6 +164,10 @@ class _Graph:
             is_said = before.kinds != after.kinds and (is_any(before.node) or is_any(after.node))
             yield from islice(found, 1 if is_said else None)
         elif isinstance(old, Case) and isinstance(new, Case):
+            rivals = (
+                part.get("oneOf", ()) for case in (old, new) for part in conjuncts(case.written)
+            )
+            self.spend(_STEPS_FOR_A_RIVAL * sum(map(len, rivals)))
             if old.kind == "object":
                 yield from member_differences(old, new, view)
             elif old.kind == "array":

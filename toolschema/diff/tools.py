@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from toolschema.diff.change import ABSENT, KINDS, Change, Part
 from toolschema.diff.pair import Difference, Place, verb
-from toolschema.diff.schemas import schema_differences
+from toolschema.diff.schemas import SchemaComparer
+from toolschema.files.linked import locate
 from toolschema.spec.model import Tool, ToolFile
 from toolschema.targets.catalogue import load_target
 from toolschema.values import Json, compact, hash_key
@@ -21,9 +22,10 @@ def compare(old: Sequence[ToolFile], new: Sequence[ToolFile]) -> list[Change]:
         _removed(tool, added.get(tool.description or "")) for tool in before if tool not in kept
     ]
     changes += _reordered(before, after, earlier)
+    comparer = SchemaComparer()
     for tool in after:
         if tool in earlier:
-            changes += _changes(earlier[tool], tool)
+            changes += _changes(earlier[tool], tool, comparer)
         else:
             found = Difference("safe", "tool added", Place(tool.path_of("name")), new=_name(tool))
             changes.append(_located(found, "tool", tool, tool))
@@ -79,16 +81,16 @@ def _reordered(before: list[Tool], after: list[Tool], earlier: dict[Tool, Tool])
     return changes
 
 
-def _changes(old: Tool, new: Tool) -> Iterator[Change]:
+def _changes(old: Tool, new: Tool, comparer: SchemaComparer) -> Iterator[Change]:
     for found in _field_differences(old, new):
         yield _located(found, "tool", old, new)
     if not (old.is_valid and new.is_valid):
         if _as_written(old) != _as_written(new):
             yield _located(_malformed(old, new), "tool", old, new)
         return
-    for found in schema_differences(old.parameters, new.parameters, is_call=True):
+    for found in comparer.differences(old.parameters, new.parameters, is_call=True):
         yield _located(found, "parameters", old, new)
-    for found in _result_differences(old, new):
+    for found in _result_differences(old, new, comparer):
         yield _located(found, "returns", old, new)
 
 
@@ -106,9 +108,9 @@ def _malformed(old: Tool, new: Tool) -> Difference:
     )
 
 
-def _result_differences(old: Tool, new: Tool) -> list[Difference]:
+def _result_differences(old: Tool, new: Tool, comparer: SchemaComparer) -> list[Difference]:
     if old.returns and new.returns:
-        return schema_differences(old.returns, new.returns, is_call=False)
+        return comparer.differences(old.returns, new.returns, is_call=False)
     if old.returns and _could_hold(new, "returns"):
         place = Place(old.path_of("returns"), is_old=True)
         return [Difference("breaking", "schema removed", place, old.returns.root.source)]
@@ -156,8 +158,8 @@ def _could_hold(tool: Tool, field: str) -> bool:
 
 
 def _located(found: Difference, part: Part, old: Tool, new: Tool) -> Change:
-    document = (old if found.place.is_old else new).document
-    line, column = document.position(found.place.path) or (None, None)
+    document, place = locate((old if found.place.is_old else new).document, found.place.path)
+    line, column = document.position(place) or (None, None)
     path = found.step.removeprefix(".")
     return Change(
         *(found.kind, _name(new), part, path, found.message, found.old, found.new),

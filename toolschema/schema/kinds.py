@@ -1,8 +1,9 @@
 """Which values a schema may allow, judged from its keywords alone."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
+from toolschema.schema.key_index import KeyIndex
 from toolschema.schema.keywords import TYPES
 from toolschema.schema.node import Definitions, Keywords, is_never, parts
 from toolschema.values import Json, hash_key, json_type
@@ -12,7 +13,7 @@ ALL_KINDS = frozenset(TYPES)
 _KINDS_OF_TYPE = {name: frozenset({name}) for name in TYPES} | {
     "number": frozenset({"integer", "number"})
 }
-_MOST_COMPARED = 64
+_MOST_PAIRS = 2_000
 
 
 def enum_values(schema: Keywords) -> list[Json] | None:
@@ -84,15 +85,21 @@ class _Outline:
         self.values = None if listed is None else set(map(hash_key, listed))
         self.required = {name for part in self._parts for name in part.get("required", ())}
 
+    @property
+    def allowed_keys(self) -> Collection[str] | None:
+        """The only keys that an object may have, or None if it is open."""
+        return next((part.get("properties", {}) for part in self._parts if is_closed(part)), None)
+
     def member(self, name: str) -> "_Outline":
         schemas = [
-            part.get("properties", {}).get(name, {"not": {}} if _is_closed(part) else {})
+            part.get("properties", {}).get(name, {"not": {}} if is_closed(part) else {})
             for part in self._parts
         ]
         return _Outline({"allOf": schemas}, self._definitions)
 
 
-def _is_closed(schema: Keywords) -> bool:
+def is_closed(schema: Keywords) -> bool:
+    """Whether an object has no keys but those under `properties`."""
     return schema.get("additionalProperties") is False and "patternProperties" not in schema
 
 
@@ -105,10 +112,20 @@ def _objects_differ(objects: Sequence[_Outline]) -> bool:
     tags = set.intersection(*(outline.required for outline in objects))
     if any(_have_distinct_values([outline.member(tag) for outline in objects]) for tag in tags):
         return True
-    return len(objects) <= _MOST_COMPARED and all(
+    pairs = list(islice(_possible_overlaps(objects), _MOST_PAIRS + len(objects)))
+    return len(pairs) < _MOST_PAIRS + len(objects) and all(
         any(_differ(a.member(name), b.member(name)) for name in a.required | b.required)
-        for a, b in combinations(objects, 2)
+        for a, b in pairs
     )
+
+
+def _possible_overlaps(objects: Sequence[_Outline]) -> Iterator[tuple[_Outline, _Outline]]:
+    """Pair the objects, except where one requires a key that the other has no room for."""
+    index = KeyIndex([outline.allowed_keys for outline in objects])
+    for position, outline in enumerate(objects):
+        for other in index.with_room_for(outline.required):
+            if other > position:
+                yield outline, objects[other]
 
 
 def _differ(first: _Outline, second: _Outline) -> bool:

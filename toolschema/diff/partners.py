@@ -1,0 +1,74 @@
+"""Guessing which alternative of one version is which of the other."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from toolschema.diff.cases import Case, Side
+from toolschema.diff.pair import View
+from toolschema.schema.key_index import KeyIndex
+from toolschema.schema.kinds import is_closed
+from toolschema.values import hash_key
+from toolschema.wording import short_json
+
+_RANKED_IN_A_STEP = 5
+# Up to this many pairs, even alternatives that share no value may be versions of each other.
+_FEW_PAIRS = 400
+
+
+def rank_partners(
+    sources: list[Case], targets: list[Case], view: View, spend: Callable[[int], None]
+) -> dict[Case, list[Case]]:
+    """List for each source the targets whose tags do not contradict it, the best match first."""
+    tags = {case: tags_of(case, view.source) for case in sources}
+    tags |= {case: tags_of(case, view.target) for case in targets}
+    traits = {case: _traits(case) | set(tags[case].items()) for case in tags}
+    matches = []
+    for i, candidates in enumerate(_candidates(sources, targets, tags)):
+        source = sources[i]
+        spend(len(candidates) // _RANKED_IN_A_STEP)
+        for j in candidates:
+            target = targets[j]
+            if all(tags[target].get(name, tag) == tag for name, tag in tags[source].items()):
+                distance = len(traits[source] ^ traits[target])
+                matches.append((distance, source.node != target.node, abs(i - j), i, j))
+    ranked: dict[Case, list[Case]] = {}
+    for *_, i, j in sorted(matches):
+        ranked.setdefault(sources[i], []).append(targets[j])
+    return ranked | {source: [] for source in sources if source not in ranked}
+
+
+def tags_of(case: Case, side: Side) -> dict[str, str]:
+    """Give the properties that can have only one value, with that value as JSON."""
+    members = case.node.get("properties", {}) if case.kind == "object" else {}
+    allowed = {name: side.allowed(member) for name, member in members.items()}
+    return {
+        name: short_json(*only.values.values())
+        for name, only in allowed.items()
+        if len(only.values) == 1 and not only.cases
+    }
+
+
+def _candidates(
+    sources: list[Case], targets: list[Case], tags: dict[Case, dict[str, str]]
+) -> Iterator[Sequence[int]]:
+    """Give for each source the positions of the targets that are worth comparing it with."""
+    if len(sources) * len(targets) <= _FEW_PAIRS:
+        yield from [range(len(targets))] * len(sources)
+        return
+    nodes = [target.node for target in targets]
+    by_key = KeyIndex([node.get("properties", ()) if is_closed(node) else None for node in nodes])
+
+    @cache
+    def by_tag(name: str) -> KeyIndex:
+        return KeyIndex([[tags[t][name]] if name in tags[t] else None for t in targets])
+
+    for source in sources:
+        lists = [by_tag(name).with_room_for([tag]) for name, tag in tags[source].items()]
+        yield min([by_key.with_room_for(source.node.get("required", ())), *lists], key=len)
+
+
+def _traits(case: Case) -> set[object]:
+    node = case.node
+    plain = {(k, hash_key(v)) for k, v in node.items() if isinstance(v, str | int | float)}
+    required = {("required", name) for name in node.get("required", ())}
+    return {*node.get("properties", ()), *required, *plain}
