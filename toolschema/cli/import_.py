@@ -15,7 +15,7 @@ from toolschema.cli import console
 from toolschema.cli.inputs import output_option
 from toolschema.errors import InputError, UsageError
 from toolschema.files.write import write_files
-from toolschema.importers.python_source import names_python_object
+from toolschema.importers.python.source import names_python_object
 from toolschema.importers.sources import (
     DEFAULT_TIMEOUT,
     FileSource,

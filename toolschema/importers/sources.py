@@ -10,7 +10,7 @@ from toolschema.errors import InputError, UsageError
 from toolschema.files.read import read_document
 from toolschema.importers.imported import Imported
 from toolschema.importers.openapi import import_openapi, is_openapi
-from toolschema.importers.python_source import import_python
+from toolschema.importers.python.source import import_python
 from toolschema.importers.tool_list import import_tools
 
 DEFAULT_TIMEOUT = 60.0

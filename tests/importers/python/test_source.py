@@ -1,15 +1,19 @@
+import importlib.util
 import ntpath
 import os
 import subprocess
 import sys
+import sysconfig
+import venv
 from pathlib import Path
 
 import pytest
 
 from tests.support import spec_of
 from toolschema.errors import InputError
-from toolschema.importers.python_source import names_python_object
-from toolschema.importers.python_worker import reply_for
+from toolschema.importers.python.source import names_python_object
+from toolschema.importers.python.worker.main import reply_for
+from toolschema.importers.sources import PythonSource, import_source
 
 PING = 'def ping(host: str):\n    """Check one host."""\n'
 
@@ -23,8 +27,9 @@ def reply(project, monkeypatch):
     def run(source):
         found = reply_for(source)
         if "error" in found:
-            return str(InputError(*found["error"]))
-        return [tool["name"] for tool in found["value"]["tools"]]
+            cause, *place = found["error"]
+            return str(InputError(cause, *(place or [source])))
+        return [record["entry"]["name"] for record in found["records"]]
 
     yield run
     for name in [name for name in sys.modules if name.startswith(("shop", "_json_"))]:
@@ -80,7 +85,6 @@ def test_packages_files_and_modules(project, reply, source):
         ("import shop_helper", "shop_helper.py:1: importing it raised KeyError"),
         ("import shop_absent", "shop.py:1: importing it raised ModuleNotFoundError: No module"),
         ("TOOL = 1", "shop.py:TOOLS: there is no `TOOLS`; did you mean `TOOL`?"),
-        ("TOOLS = []", "shop.py:TOOLS: the list is empty"),
         ("TOOLS = 1", "shop.py:TOOLS: a value of type int is neither"),
     ],
 )
@@ -94,7 +98,7 @@ def test_causes(project, reply, code, cause):
 
 def test_what_is_not_there(reply):
     assert reply("shop.py:TOOLS") == "shop.py: there is no such file"
-    assert reply("shop:TOOLS").startswith("shop: importing it raised ModuleNotFoundError")
+    assert reply("shop:TOOLS").startswith("shop:TOOLS: importing it raised ModuleNotFoundError")
 
 
 def test_nothing_that_a_module_does_reaches_the_spec(project):
@@ -121,7 +125,9 @@ os.chdir("..")
     [
         ("raise SystemExit", "60", "shop.py:1: importing it raised SystemExit; put what it runs"),
         ("import os; os._exit(3)", "60", "shop.py:ping: Python ended with status 3"),
-        ("import time; time.sleep(60)", "0.1", "shop.py:ping: importing it took over 0.1 s"),
+        ("import time; time.sleep(60)", "0.5", "shop.py:1: importing it took over 0.5 s"),
+        ("import os; os.kill(os.getpid(), 9)", "60", "shop.py:ping: Python crashed (Killed"),
+        ("ping = []", "60", "shop.py:ping: it has no tools"),
     ],
 )
 def test_a_failed_import_is_one_line_and_exit_2(project, code, timeout, cause):
@@ -129,3 +135,39 @@ def test_a_failed_import_is_one_line_and_exit_2(project, code, timeout, cause):
     result = project.run("import", "shop.py:ping", "--timeout", timeout)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert result.stderr.startswith(f"error: {cause}")
+
+
+def test_definitions_and_files_are_relative_to_the_base(project):
+    project.write("app/shop/__init__.py", "")
+    project.write("app/shop/net.py", "class Net:\n    def ping(self, host: str): ...")
+    project.write("app/shop/api.py", "from textwrap import dedent\nfrom .net import Net")
+    project.write("app/main.py", "from shop.api import *\nALL = [Net().ping, dedent]")
+    imported = import_source(PythonSource("main:ALL"), Path("app"))
+    assert imported.definitions == {"ping": ("shop/net.py", "Net.ping")}
+    assert {"app/main.py", "app/shop/api.py"} < {file.as_posix() for file in imported.files}
+    assert not any("toolschema" in file.parts for file in imported.files)
+
+
+def test_an_interpreter_that_has_pydantic_and_no_toolschema(project):
+    venv.create("env", symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": "env"})
+    project.write(
+        "shop.py", "import importlib.util as u\nassert not u.find_spec('toolschema')\n" + PING
+    )
+    command = ("import", "shop:ping", "--interpreter", f"{paths['scripts']}/python")
+    assert "it needs Python 3.10+ and pydantic 2" in project.run(*command).stderr
+    for name in (
+        "pydantic",
+        "pydantic_core",
+        "annotated_types",
+        "typing_extensions",
+        "typing_inspection",
+    ):
+        if spec := importlib.util.find_spec(name):
+            home = (
+                Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+            )
+            Path(paths["purelib"], home.name).symlink_to(home)
+    assert "name: ping" in project.run(*command).stdout
+    missing = project.run("import", "shop:ping", "--interpreter", "absent/python")
+    assert missing.stderr.startswith("error: absent/python: cannot start this Python")

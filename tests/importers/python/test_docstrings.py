@@ -1,6 +1,6 @@
 import pytest
 
-from toolschema.importers.docstrings import read_docstring
+from toolschema.importers.python.docstrings import read_docstring
 
 
 @pytest.mark.parametrize(

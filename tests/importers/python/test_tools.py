@@ -2,14 +2,22 @@ import functools
 import math
 import socket
 from collections.abc import Callable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import pytest
+from mcp.server import mcpserver
 from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import Doc
 
 import toolschema
 from tests.support import obj, tool
-from toolschema.importers.python_tools import tools_of
+from toolschema.importers.python.tools import read_python
+
+if TYPE_CHECKING:
+    import decimal
+    from datetime import date
+
+    from not_installed import ToolContext
 
 UNSET = object()
 
@@ -171,5 +179,64 @@ def undefined(a: "Missing"): ...  # noqa: F821
 )
 def test_what_cannot_be_a_tool(source, cause):
     with pytest.raises(toolschema.InputError, match=cause) as raised:
-        tools_of(source)
+        read_python(source)
     assert "\n" not in str(raised.value)
+
+
+def test_text_in_annotated():
+    class Slot(BaseModel):
+        day: Annotated[str, "Which day."]
+
+    def book(
+        court: Annotated[int, "On the gate."],
+        slot: Annotated[Slot, Doc("When to play.")],
+        coach: Annotated[str, "Who teaches."] | None = None,
+        balls: Annotated[int, "Not this.", Field(description="How many.")] = 3,
+        rackets: int = Field(2, description="To borrow."),
+    ): ...
+
+    schema = sent(book)[0]["input_schema"]
+    assert {name: each["description"] for name, each in schema["properties"].items()} == {
+        "court": "On the gate.",
+        "slot": "When to play.",
+        "coach": "Who teaches.",
+        "balls": "How many.",
+        "rackets": "To borrow.",
+    }
+    assert schema["$defs"]["Slot"]["properties"]["day"]["description"] == "Which day."
+
+
+def test_the_return_type():
+    def where() -> Place: ...
+    def count() -> list[int]: ...
+    def nothing() -> None: ...
+    def opaque() -> socket.socket: ...
+
+    found = read_python([where, count, nothing, opaque])
+    city = {"type": "string", "title": "City", "description": "Its name in English."}
+    assert [each.get("returns") for each in found.tools] == [
+        obj(["city"], city=city) | {"title": "Place", "description": "Somewhere on the map."},
+        {"type": "array", "items": {"type": "integer"}},
+        None,
+        None,
+    ]
+    assert found.notes == ["in `opaque`, the return type is left out: it has no JSON Schema"]
+
+
+def test_names_imported_only_for_type_checks():
+    def pay(when: "date", tool_context: "ToolContext | None", sums: "list[decimal.Decimal]"): ...
+
+    found = read_python(pay)
+    assert list(found.tools[0]["parameters"]["properties"]) == ["when", "sums"]
+    assert found.tools[0]["parameters"]["properties"]["when"]["format"] == "date"
+    assert found.notes == ["in `pay`, `tool_context` is left out: a framework supplies it"]
+    assert "date" not in globals()
+
+
+def test_only_a_frameworks_context_is_left_out():
+    class Context(BaseModel):
+        page: str
+
+    def ask(ours: Context, ctx: mcpserver.Context | None = None): ...
+
+    assert list(sent(ask)[0]["input_schema"]["properties"]) == ["ours"]

@@ -1,0 +1,125 @@
+import sys
+
+import pytest
+
+from toolschema.importers.python.tools import read_python
+
+HEAD = """\
+import dataclasses, enum, os
+from typing import Literal
+from pydantic import BaseModel, Field, SecretStr
+from pydantic_settings import BaseSettings
+import shop_config
+from shop_config import LINK as IMPORTED, SIZE
+
+LIMIT = int(os.getenv("SHOP_LIMIT", "7"))
+
+def setting(name):
+    return os.environ.get(name, "unset")
+
+class Config:
+    zone = os.getenv("SHOP_UNSET", "eu")
+    page = 20
+
+class Settings(BaseSettings):
+    shop_motto: str = "hush"
+
+class Login(BaseModel):
+    password: str
+
+class Mode(enum.Enum):
+    ONE = "production"
+
+settings = Settings()
+"""
+
+
+@pytest.fixture
+def read(project, monkeypatch):
+    """Import `look` from a module with this code, and give its schema and the notes."""
+    monkeypatch.setenv("SHOP_LINK", "hush-hush-hush")
+    monkeypatch.setenv("SHOP_STAGE", "production")
+    monkeypatch.syspath_prepend(".")
+    project.write("shop_config.py", 'import os\nLINK = os.getenv("SHOP_UNSET", "x")\nSIZE = 25')
+
+    def run(code):
+        project.write("shop.py", HEAD + code)
+        found = read_python(__import__("shop").look)
+        return found.tools[0], found.notes
+
+    yield run
+    del sys.modules["shop"], sys.modules["shop_config"]
+
+
+@pytest.mark.parametrize(
+    ("parameter", "reason"),
+    [
+        ('v: str = os.environ["SHOP_LINK"]', "environment"),
+        ('v: str | None = os.getenv("SHOP_UNSET")', "environment"),
+        ('v: str = Field(os.getenv("SHOP_UNSET", "eu"))', "environment"),
+        ("*, v: int = LIMIT", "environment"),
+        ("v: str = IMPORTED", "environment"),
+        ("v: str = shop_config.LINK", "environment"),
+        ('v: str = setting("SHOP_UNSET")', "environment"),
+        ("v: str = Config.zone", "environment"),
+        ("v: str = settings.shop_motto", "environment"),
+        ("v: str = Settings().shop_motto", "environment"),
+        ('v: list[str] = [os.path.expandvars("Bearer $SHOP_LINK")]', "environment"),
+        ('v: str = "redis://:hush@cache/0"', "password"),
+        ('v: str = "https://shop.invalid/v1?api_key=hush"', "password"),
+        ('v: str = "Server=db;Password=hush"', "password"),
+        ('apiKey: str = "hush"', "secret"),
+        ('github_token: str = "hush"', "secret"),
+        ('v: SecretStr = SecretStr("hush")', "secret"),
+        ('v: Login = Login(password="hush")', "secret"),
+        ('v: dict[str, str] = {"Authorization": "hush"}', "secret"),
+    ],
+)
+def test_a_default_that_is_left_out(read, parameter, reason):
+    tool, (note,) = read(f"def look({parameter}): ...")
+    ((name, schema),) = tool["parameters"]["properties"].items()
+    assert "default" not in schema
+    assert "required" not in tool["parameters"]
+    assert note.startswith(f"in `look`, the default of `{name}` is left out: ")
+    assert reason in note
+
+
+@pytest.mark.parametrize(
+    ("parameter", "default"),
+    [
+        ("v: int = SIZE", 25),
+        ("v: int = Config.page", 20),
+        ('v: str = "production"', "production"),
+        ("v: Mode = Mode.ONE", "production"),
+        ('v: str = "https://shop.invalid:8443/@me"', "https://shop.invalid:8443/@me"),
+        ("max_tokens: int = 100", 100),
+        ("page_token: str | None = None", None),
+        ('sort_key: str = "date"', "date"),
+        ('auth: Literal["basic", "none"] = "basic"', "basic"),
+    ],
+)
+def test_a_default_that_stays(read, parameter, default):
+    tool, notes = read(f"def look({parameter}): ...")
+    assert [schema["default"] for schema in tool["parameters"]["properties"].values()] == [default]
+    assert notes == []
+
+
+def test_the_fields_of_models_at_any_depth(read):
+    tool, notes = read("""
+@dataclasses.dataclass
+class Inner:
+    port: int = LIMIT
+
+class Base(BaseModel):
+    region: str = Field(Config.zone, alias="Region")
+
+class Outer(Base):
+    inner: list[Inner]
+
+class Reply(BaseModel):
+    count: int = LIMIT
+
+def look(outer: "Outer") -> Reply: ...
+""")
+    assert "default" not in str(tool)
+    assert sorted(note.split("`")[3] for note in notes) == ["Region", "count", "port"]

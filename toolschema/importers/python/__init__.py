@@ -1,0 +1,1 @@
+"""Tools from Python: functions, pydantic models and the objects of agent frameworks."""

@@ -1,0 +1,66 @@
+"""Removes the defaults that must reach neither a committed spec nor a vendor."""
+
+import re
+from collections.abc import Iterator
+
+from toolschema.importers.python.worker.records import Record, strings_in
+from toolschema.lint.prose.words import name_words
+from toolschema.schema.model import Schema
+from toolschema.schema.node import Node
+from toolschema.values import Json
+
+# Wider than the `secret-parameter` rule: a default that is wrongly left out costs almost nothing.
+_SECRET_NAME = re.compile(
+    r"(?:^| )(?:\w*(?:password|passwd|passphrase|secret|token|apikey)|pass|pwd|credentials?|cookie"
+    r"|auth|authorization|bearer|(?:access|api|auth|encryption|license|private|secret|signing) key)"
+    r"(?: header| value)?$"
+)
+# `postgres://user:PASSWORD@host`, and `?api_key=...` or `;Password=...` in a connection string.
+_PASSWORD_IN_TEXT = re.compile(
+    r"://[^/\s:]*:(?!\d+/)[^\s@]+@"
+    r"|(?:^|[?&; ])[\w-]{0,30}(?:password|pwd|secret|token|key|sig)=[^&;\s]",
+    re.IGNORECASE,
+)
+
+
+def remove_secret_defaults(schema: Schema, record: Record) -> Iterator[tuple[str, str]]:
+    """Delete them from the data that `schema` was read from, and give each name with the reason."""
+    for node in schema.nodes:
+        if "default" in node.written:
+            name = str(node.path[-1]) if node.path else "default"
+            if reason := _why_secret(name, node, record):
+                del node.source["default"]
+                yield name, reason
+
+
+def _why_secret(name: str, node: Node, record: Record) -> str | None:
+    default = node.source["default"]
+    texts = list(filter(None, strings_in(default)))
+    keys = [name, *_keys_in(default)]
+    # Also where the variable is unset here, so that every machine writes the same spec.
+    if any(key in record["from_environment"] for key in keys):
+        return "it comes from the environment"
+    if any(text in record["environment_values"] for text in texts) and not _is_choice(node):
+        return "it comes from the environment"
+    if any(map(_PASSWORD_IN_TEXT.search, texts)):
+        return "it holds a password or a key"
+    has_secret_name = any(_SECRET_NAME.search(" ".join(name_words(key))) for key in keys)
+    if texts and (has_secret_name or node.get("format") == "password") and not _is_choice(node):
+        return "it is a secret"
+    return None
+
+
+def _is_choice(node: Node) -> bool:
+    """Whether the default is one of the values that the schema lists anyway."""
+    is_string = isinstance(node.source["default"], str)
+    return "enum" in node or "const" in node or (is_string and "$ref" in node)
+
+
+def _keys_in(value: Json) -> Iterator[str]:
+    """The keys at any depth of a default that is an object, such as a model's instance."""
+    if isinstance(value, dict):
+        yield from (key for key, member in value.items() if member is not None)
+        value = list(value.values())
+    if isinstance(value, list):
+        for member in value:
+            yield from _keys_in(member)

@@ -1,0 +1,5 @@
+"""Inspects a user's Python objects. `import` runs this package in the user's own interpreter.
+
+That may be Python 3.10, with no toolschema. So these modules import only each other (relatively),
+the standard library, pydantic, and the framework that an object comes from.
+"""

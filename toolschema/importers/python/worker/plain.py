@@ -1,0 +1,145 @@
+"""Reads a typed function or a pydantic model that belongs to no framework."""
+
+import inspect
+import math
+import re
+from inspect import Parameter
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
+
+from pydantic import BaseModel, TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import core_schema
+
+from .annotations import evaluate, nested_types, signature_of
+from .listing import FoundTool, Listing, ReadError
+
+# The types of the parameters that a framework fills in, and the packages that define them.
+_INJECTED_TYPE = r"\b(?:\w*Context(?:Wrapper)?|Injected\w+|ToolRuntime|RunnableConfig)\b"
+_FRAMEWORK = r"(?:agents|fastmcp|google\.adk|langchain\w*|langgraph|mcp|pydantic_ai)\b"
+
+
+class _Generator(GenerateJsonSchema):
+    # A default that JSON cannot hold is left out. Its parameter is still optional.
+    ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> dict[str, Any]:
+        default = schema.get("default")
+        if isinstance(default, float) and not math.isfinite(default):
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> dict[str, Any]:
+        generated = super().model_schema(schema)
+        for name, field in schema["cls"].model_fields.items():
+            _describe(generated, field.alias or name, field.rebuild_annotation())
+        return generated
+
+
+def read_model(model: type[BaseModel], listing: Listing) -> None:
+    schema = _json_schema(model, model.__name__)
+    if "$ref" in schema:  # a recursive model
+        schema |= schema["$defs"][schema.pop("$ref").rpartition("/")[2]]
+    entry = {"name": model.__name__, "parameters": schema}
+    # `getdoc` would give a model without a docstring that of BaseModel.
+    docstring = model.__doc__ or ""
+    description = schema.pop("description", None)
+    if description and description != inspect.cleandoc(docstring):
+        entry["description"] = description  # from the model's config
+    listing.tools.append(FoundTool(entry, model, docstring=docstring))
+
+
+def read_function(function: Any, listing: Listing) -> None:
+    signature = signature_of(function)
+    parameters = _model_parameters(function, signature, listing)
+
+    # Pydantic reads this in place of the function: it has only the model's parameters, evaluated.
+    def stand_in() -> None: ...
+
+    stand_in.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    stand_in.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    schema = _json_schema(stand_in, function.__name__)
+    for parameter in parameters:
+        _describe(schema, parameter.name, parameter.annotation)
+    entry = {"name": function.__name__, "parameters": schema}
+    if returns := _returns(function, signature.return_annotation, listing):
+        entry["returns"] = returns
+    listing.tools.append(FoundTool(entry, function, docstring=inspect.getdoc(function) or ""))
+
+
+def _model_parameters(
+    function: Any, signature: inspect.Signature, listing: Listing
+) -> list[Parameter]:
+    """The parameters that a model gives values for, with their annotations evaluated."""
+    tool = f"`{function.__name__}`"
+    parameters = []
+    for index, (name, parameter) in enumerate(signature.parameters.items()):
+        if index == 0 and name == "self":
+            raise ReadError(
+                f"{tool} takes `self`; give the method of an instance, not of its class"
+            )
+        written = Any if parameter.annotation is Parameter.empty else parameter.annotation
+        try:
+            annotation = evaluate(written, function)
+            is_injected = any(map(_is_injected_type, nested_types(annotation)))
+        except Exception as error:  # evaluating an annotation runs the user's code
+            is_injected = isinstance(error, NameError) and bool(
+                re.search(_INJECTED_TYPE, str(written))
+            )
+            if not is_injected:
+                raise ReadError(f"{tool} {_why_no_schema(error)}") from error
+        if is_injected:
+            listing.notes.append(f"in {tool}, `{name}` is left out: a framework supplies it")
+        elif parameter.kind in (Parameter.POSITIONAL_ONLY, Parameter.VAR_POSITIONAL):
+            cause = f"takes `{name}` only by position, and a tool's arguments have names"
+            raise ReadError(f"{tool} {cause}")
+        else:
+            parameters.append(parameter.replace(annotation=annotation))
+    return parameters
+
+
+def _is_injected_type(part: Any) -> bool:
+    kind = get_origin(part) or part
+    bases = (kind if isinstance(kind, type) else type(kind)).__mro__
+    return any(
+        re.fullmatch(_INJECTED_TYPE, base.__name__) and re.match(_FRAMEWORK, base.__module__)
+        for base in bases
+    )
+
+
+def _returns(function: Any, written: Any, listing: Listing) -> dict[str, Any]:
+    """The schema of the return type, which is empty if that says nothing."""
+    if written is inspect.Signature.empty:
+        return {}
+    try:
+        adapter = TypeAdapter(evaluate(written, function))
+        schema = adapter.json_schema(mode="serialization", schema_generator=_Generator)
+    except Exception:  # the tool is of use without it
+        note = f"in `{function.__name__}`, the return type is left out: it has no JSON Schema"
+        listing.notes.append(note)
+        return {}
+    return {} if schema == {"type": "null"} else schema
+
+
+def _json_schema(source: Any, tool: str) -> dict[str, Any]:
+    try:
+        return TypeAdapter(source).json_schema(schema_generator=_Generator)
+    except Exception as error:  # building a schema runs the user's code
+        raise ReadError(f"`{tool}` {_why_no_schema(error)}") from error
+
+
+def _why_no_schema(error: Exception) -> str:
+    # Pydantic goes on with advice for those who validate, and a link.
+    first_sentence = re.split(r"\n|\. ", str(error).strip(), maxsplit=1)[0]
+    return f"has a type with no JSON Schema: {first_sentence}"
+
+
+def _describe(schema: dict[str, Any], name: str, annotation: Any) -> None:
+    """Describe a property by the string or `Doc` in its `Annotated`, unless `Field` has."""
+    branches = [each for each in get_args(annotation) if each is not type(None)]
+    if get_origin(annotation) in (Union, UnionType) and len(branches) == 1:
+        annotation = branches[0]  # Optional[Annotated[...]]
+    for metadata in getattr(annotation, "__metadata__", ()):
+        text = getattr(metadata, "documentation", metadata)
+        if isinstance(text, str) and name in schema.get("properties", {}):
+            schema["properties"][name].setdefault("description", inspect.cleandoc(text))
