@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST = $(shell $(PYTHON) -c 'import tomllib; \
+	project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*project["dependencies"], *project["optional-dependencies"]["eval"])' | sed 's/>=/==/g')
 
-.PHONY: demo test check benchmark
+.PHONY: demo test test-lowest check benchmark
 
 demo: .venv/installed
 	$(BIN)/toolschema lint --isolated --fail-on never fixtures/flawed.tools.yaml
@@ -13,6 +16,12 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --cov
+
+# The tests that need no SDK or framework, with each dependency at its lowest declared version.
+test-lowest:
+	$(PYTHON) -m venv --clear build/lowest
+	build/lowest/bin/pip install --quiet --editable . hypothesis pytest pytest-xdist $(LOWEST)
+	build/lowest/bin/pytest -q -n auto -m "not slow"
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
