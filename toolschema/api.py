@@ -1,32 +1,51 @@
-"""The Python API: load a tool set, then lint or convert it."""
+"""The Python API: load a tool set or a project, then lint or convert it."""
 
 import os
-from collections.abc import Iterable
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from toolschema.calls.conversion import Conversion, convert
 from toolschema.errors import UsageError
 from toolschema.files.read import document_from_data
 from toolschema.findings import Finding
-from toolschema.lint.engine import lint_set
-from toolschema.lint.settings import Settings
-from toolschema.reader.tool_file import load_spec, read_spec
+from toolschema.project.config.find import find_config
+from toolschema.project.config.model import Config, from_here
+from toolschema.project.discovery import FileFinder
+from toolschema.reader.tool_file import read_spec
 from toolschema.spec.model import ToolFile
 from toolschema.targets.catalogue import DEFAULT_TARGETS
+from toolschema.wording import join_words
+
+if TYPE_CHECKING:
+    from toolschema.search.index import ToolIndex
 
 
 class ToolSet:
-    """Tools that are offered to a model together. Made by `load`."""
+    """Tools that are offered to a model together. Made by `load`, and joined with `+`."""
 
-    def __init__(self, spec: ToolFile) -> None:
-        self._spec = spec
+    def __init__(
+        self, specs: Sequence[ToolFile], functions: Mapping[str, Callable[..., Any]] | None = None
+    ) -> None:
+        self._functions = dict(functions or {})  # by tool name, for tools loaded from Python
+        self._specs = list(dict.fromkeys(specs))
+        self._tools = [tool for spec in self._specs for tool in spec.tools]
 
     def __repr__(self) -> str:
-        return f"<ToolSet of {len(self._spec.tools)} from {self._spec.document.name}>"
+        files = join_words((spec.document.name for spec in self._specs), most=3)
+        return f"<ToolSet of {len(self._tools)} from {files}>"
+
+    def __add__(self, other: "ToolSet") -> "ToolSet":
+        if not isinstance(other, ToolSet):
+            return NotImplemented
+        return ToolSet([*self._specs, *other._specs], self._functions | other._functions)
 
     @property
     def names(self) -> list[str]:
         """The tools' names, in order."""
-        return [tool.name for tool in self._spec.tools]
+        return [tool.name for tool in self._tools]
 
     def lint(
         self,
@@ -36,15 +55,22 @@ class ToolSet:
         select: Iterable[str] = ("default",),
         ignore: Iterable[str] = (),
     ) -> list[Finding]:
-        """The findings of `toolschema lint --isolated`, with the flags of the same names."""
+        """Give the findings of `toolschema lint --isolated`, with the flags of the same names."""
+        from toolschema.lint.engine import lint_set
+        from toolschema.lint.settings import Settings
+
+        target_names = DEFAULT_TARGETS if targets is None else _as_tuple(targets)
+        if not target_names:
+            raise UsageError("`targets` names no target; leave it out to check for the usual ones")
         settings = Settings(
-            targets=DEFAULT_TARGETS if targets is None else _names(targets),
+            targets=target_names,
             targets_are_explicit=targets is not None,
+            targets_are_named=targets is not None,
             as_is=as_is,
-            select=_names(select),
-            ignore=_names(ignore),
+            select=_as_tuple(select),
+            ignore=_as_tuple(ignore),
         )
-        return lint_set([self._spec], settings)
+        return lint_set(self._specs, settings)
 
     def convert(
         self,
@@ -56,11 +82,11 @@ class ToolSet:
         skip_invalid: bool = False,
     ) -> Conversion:
         """As `toolschema convert`, with the flags of the same names. Raises `ConversionError`."""
-        names = () if only is None else _names(only)
+        names = () if only is None else _as_tuple(only)
         if only is not None and not names:
             raise UsageError("`only` names no tool; leave it out to convert them all")
         return convert(
-            self._spec.tools,
+            self._tools,
             target,
             strict=strict,
             reshape=reshape,
@@ -68,21 +94,98 @@ class ToolSet:
             skip_invalid=skip_invalid,
         )
 
+    def search(self, query: str, k: int = 5) -> list[str]:
+        """Give the names of at most `k` tools that match `query`, best first."""
+        return self._index.search(query, k)
+
+    @cached_property
+    def _index(self) -> "ToolIndex":
+        from toolschema.search.index import ToolIndex
+
+        return ToolIndex(self._tools)
+
+
+class Project:
+    """A folder of specs with its config. Made by `load_project`.
+
+    Each method reads the files as they are then, and runs no source's code.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path.absolute()  # so that a later change of folder does no harm
+
+    def __repr__(self) -> str:
+        return f"<Project at {self._path}>"
+
+    def lint(self) -> list[Finding]:
+        """Give the findings of `toolschema lint`, without those in the baseline.
+
+        Raises `InputError` if a spec cannot be read.
+        """
+        from toolschema.project.lint_run import LintRun
+
+        config = self._read_config()
+        run = LintRun(config, {})
+        if run.outcome.unread:
+            raise run.outcome.unread[0]
+        run.lint()
+        if config.baseline:
+            run.apply_baseline(config.baseline, with_notes=config.fail_on == "note")
+        return run.outcome.findings
+
+    def conversion(self, output: str | os.PathLike[str]) -> Conversion:
+        """Convert as the build entry does that writes `output`, a path from the config's folder.
+
+        Raises `UsageError` if there is no such entry, and `ConversionError` as `convert` does.
+        """
+        from toolschema.project.build import convert_entry, find_entry
+
+        config = self._read_config()
+        entry, finder = find_entry(config, Path(output)), FileFinder(config)
+        specs = finder.resolve_patterns(entry.files)
+        finder.raise_first_error()
+        return convert_entry(entry, specs, config)
+
+    def _read_config(self) -> Config:
+        path = from_here(self._path)
+        return find_config(start=path) if path.is_dir() else find_config(path)
+
 
 def load(source: object) -> ToolSet:
-    """Read tools from a path, parsed data, or pydantic models and typed functions (one or a list).
+    """Read tools from a file, a folder, a list of paths, parsed data, or Python tools.
 
     A string is always a path, and never runs code.
     Raises `InputError` if it cannot be read or holds no tools. A bad schema is a finding.
     """
-    if isinstance(source, str | os.PathLike):
-        return ToolSet(load_spec(source))
-    if any(map(callable, source if isinstance(source, list | tuple) else [source])):
-        from toolschema.importers.python_tools import tools_of
+    items = source if isinstance(source, list | tuple) else [source]
+    paths = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
+    if paths and len(paths) == len(items):
+        finder = FileFinder(Config())
+        specs = finder.resolve_paths(paths)
+        finder.raise_first_error()
+        return ToolSet(specs)
+    if not all(isinstance(item, Mapping) for item in items):  # parsed data needs no pydantic
+        from toolschema.importers.python.tools import read_python
+        from toolschema.importers.python.worker.objects import is_tool_source
 
-        source = {"tools": tools_of(source)}
-    return ToolSet(read_spec(document_from_data(source)))
+        if is_tool_source(source):
+            found = read_python(source)
+            for note in found.notes:
+                warnings.warn(note, stacklevel=2)
+            spec = read_spec(document_from_data({"tools": found.tools}))
+            return ToolSet([spec], found.functions)
+    return ToolSet([read_spec(document_from_data(source))])
 
 
-def _names(given: Iterable[str]) -> tuple[str, ...]:
+def load_project(path: str | os.PathLike[str] = ".") -> Project:
+    """Open the project of a config file, or of the nearest config from a folder up.
+
+    Raises `InputError` for a mistake in the config.
+    """
+    project = Project(Path(path))
+    project._read_config()
+    return project
+
+
+def _as_tuple(given: Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)

@@ -8,7 +8,7 @@ import pytest
 from tests.workspace import BARE, CLEAN
 from toolschema import __version__
 from toolschema.cli import console
-from toolschema.cli.lint_run import Run
+from toolschema.project.lint_run import LintRun
 
 TOOLSCHEMA = [sys.executable, "-m", "toolschema"]
 
@@ -18,19 +18,11 @@ def test_version(project):
 
 
 def test_every_command_has_help_with_an_example(project):
-    listed = project.run("--help").stdout.partition("Commands:\n")[2]
-    commands = [line.split()[0] for line in listed.splitlines()]
+    listed = project.run("--help").stdout.partition("Check and convert:\n")[2]
+    commands = [line.split()[0] for line in listed.splitlines() if line.startswith("  ")]
     assert {"lint", "convert", "build", "import"} <= set(commands)
     for command in commands:
         assert f"  toolschema {command}" in project.run(command, "-h").stdout.split("\n", 1)[1]
-
-
-@pytest.mark.parametrize(
-    ("word", "hint"), [("lnit", "did you mean `lint`?"), ("zzz", "`toolschema --help` lists them")]
-)
-def test_unknown_command(project, word, hint):
-    result = project.run(word)
-    assert (result.exit_code, result.stderr) == (2, f"error: unknown command `{word}`; {hint}\n")
 
 
 def test_an_error_is_one_line_whatever_it_quotes(project):
@@ -43,7 +35,7 @@ def test_ctrl_c_is_silent(project, monkeypatch):
     def interrupt(self):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Run, "lint", interrupt)
+    monkeypatch.setattr(LintRun, "lint", interrupt)
     project.write("tools.yaml", CLEAN)
     result = project.run("lint")
     assert (result.exit_code, result.output) == (130, "")
@@ -108,14 +100,31 @@ def test_colour(monkeypatch, is_terminal, environment, expected):
     assert console.has_colour(Stream()) is expected
 
 
-@pytest.mark.parametrize(
-    ("config", "expected"), [("[project]\n", []), ("[tool.toolschema]\n", ["pydantic_core"])]
-)
-def test_lint_imports_no_slow_package_that_it_can_do_without(project, config, expected):
+CONFIGURED = """
+[tool.toolschema]
+rules.too-many-tools.max = 9
+sources.shop = {python = "shop:TOOLS", output = "shop.yaml"}
+"""
+
+
+def imports_of(project, config, *command):
     project.write("pyproject.toml", config)
     project.write("tools.json", [{"name": "measure_well", "description": "Depth in metres."}])
-    command = [sys.executable, "-X", "importtime", *TOOLSCHEMA[1:], "lint"]
-    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
-    imported = {line.split()[-1] for line in lines}
-    slow = ("jsonschema", "pydantic", "pydantic_core", "regex", "ruamel.yaml")
-    assert [name for name in slow if name in imported] == expected
+    timed = [sys.executable, "-X", "importtime", *TOOLSCHEMA[1:], *command, "tools.json"]
+    result = subprocess.run(timed, capture_output=True, text=True)
+    assert result.returncode == 0
+    return {line.split()[-1] for line in result.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("config", ["[project]\n", CONFIGURED])
+def test_lint_imports_no_slow_package_that_it_can_do_without(project, config):
+    slow = {"jsonschema", "pydantic", "pydantic_core", "regex", "ruamel.yaml"}
+    assert imports_of(project, config, "lint") & {*slow, "toolschema.importers"} == set()
+
+
+def test_convert_checks_a_config_without_loading_the_rules(project):
+    imported = imports_of(project, CONFIGURED, "convert", "--to", "gemini")
+    assert ("toolschema.project.config.format" in imported, "toolschema.lint" in imported) == (
+        True,
+        False,
+    )

@@ -8,22 +8,11 @@ from tests.workspace import CLEAN
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("check", "unknown command `check`; did you mean `lint`?"),
-        ("tools.yaml", "did you mean `toolschema lint tools.yaml`?"),
-        ("-v", "unknown option `-v`; see `toolschema --help`"),
-        ("convert", "missing option `--to`; see `toolschema convert --help`"),
-        ("convert --target gemini", "unknown option `--target`; did you mean `--to`?"),
-        ("lint --to gemini", "unknown option `--to`; did you mean `--target`?"),
-        ("decode --to gemini", "unknown option `--to`; did you mean `--from`?"),
-        ("lint --unsafe-fix", "did you mean `--unsafe-fixes`?"),
-        ("lint --quiet", "unknown option `--quiet`; see `toolschema lint --help`"),
-        ("report --format md", "`md` is not one of `text`, `json`, `markdown`, `html`"),
         ("convert --to openai,gemini", "--to takes one target; `toolschema build` writes"),
         ("convert --to openai --to gemini", "--to takes one target"),
         ("convert --to mcp -o out/", "`out/` is a folder; -o takes the name of a file"),
         ("report -o out/", "`out/` is a folder"),
         ("import tools.yaml -o out/", "`out/` is a folder"),
-        ("import --stdio npx -y server", 'write --stdio "COMMAND ARGUMENTS"'),
         ("import localhost:8000/mcp", "for a server, write http://localhost:8000/mcp"),
         ("lint tools.yml", "No such file or directory; did you mean `tools.yaml`?"),
         ("lint other.yaml", "No such file or directory\n"),
@@ -42,5 +31,20 @@ def test_a_mistake_gets_one_line_that_says_what_to_type(project, typed, message)
     assert not Path("out").exists()
 
 
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("lnit", "No such command 'lnit'"),
+        ("convert", "Missing option '--to'"),
+        ("lint --unsafe-fix", "--unsafe-fixes"),
+        ("report --format md", "'md' is not one of 'text'"),
+    ],
+)
+def test_click_reports_a_mistyped_command_line(project, typed, words):
+    result = project.run(*typed.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert words in result.stderr
+
+
 def test_no_argument_gives_the_help(project):
-    assert "Commands:" in project.run().stderr
+    assert "Check and convert:\n  lint " in project.run().stderr

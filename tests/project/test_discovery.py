@@ -39,7 +39,7 @@ def test_a_folder_is_swept_and_files_without_tools_are_skipped(project):
 
 def test_a_swept_file_that_does_not_parse_fails_only_if_it_may_hold_tools(project):
     project.write("tools/a.yaml", CLEAN)
-    project.write("tools/tsconfig.json", '{"strict": true,}')
+    project.write("tools/tsconfig.json", '{"strict": {{ value }} }')
     result = project.run("lint", "tools")
     assert result.exit_code == 0
     assert result.stderr.startswith("skipped tools/tsconfig.json:1:")
@@ -110,9 +110,9 @@ def test_the_hook_says_when_it_checked_nothing(project):
 
 
 def test_under_the_hook_a_file_that_the_config_names_must_hold_tools(project):
-    project.write("tools.yaml", CLEAN.replace("tools:", "tols:"))
+    project.write("tools.yaml", "tools: [hammer]")
     result = project.run("lint", "--hook", "tools.yaml")
-    assert (result.exit_code, "did you mean `tools`?" in result.stderr) == (0, True)
+    assert (result.exit_code, result.stderr.startswith("skipped tools.yaml")) == (0, True)
     project.write("toolschema.toml", "files = ['tools.yaml']")
     assert project.run("lint", "--hook", "tools.yaml").exit_code == 2
 

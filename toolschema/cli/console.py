@@ -2,11 +2,16 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
 from toolschema.errors import Error, InputError
 from toolschema.render.colour import Paint, coloured, plain
 from toolschema.render.escape import printable
+
+_CLEAR_LINE = "\r\x1b[K"
 
 
 def write(data: str | bytes, stream: TextIO | None = None) -> None:
@@ -25,12 +30,37 @@ def say(message: str) -> None:
 
 
 def complain(error: Error) -> None:
+    """Print an error on standard error, as one line."""
     say(f"{paint_for(sys.stderr)('error:', 'error')} {printable(str(error))}")
 
 
 def say_skipped(errors: list[InputError]) -> None:
     for error in errors:
         say(printable(f"skipped {error}"))
+
+
+def say_note(note: str) -> None:
+    say(f"{paint_for(sys.stderr)('note:', 'note')} {printable(note)}")
+
+
+def say_stale(output: Path) -> None:
+    """Name a file that a `--check` found out of date."""
+    say(printable(f"{'stale' if output.exists() else 'missing'}: {output}"))
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """Give a function that shows what is going on: on a terminal only, and leaving no trace."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield lambda status: None
+        return
+    import shutil
+
+    room = shutil.get_terminal_size().columns - len("... ")
+    try:
+        yield lambda status: write(f"{_CLEAR_LINE}{printable(status)[:room]}...", sys.stderr)
+    finally:
+        write(_CLEAR_LINE, sys.stderr)
 
 
 def has_colour(stream: TextIO) -> bool:
@@ -41,7 +71,7 @@ def has_colour(stream: TextIO) -> bool:
 
 
 def width() -> int | None:
-    """The columns of standard output, if it is a terminal."""
+    """Give the number of columns of standard output, if it is a terminal."""
     import shutil
 
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None

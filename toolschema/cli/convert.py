@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 
 import click
 
+from toolschema.calls.conversion import ConversionError, convert
 from toolschema.cli import console, losses
-from toolschema.cli.converting import convert_specs, json_bytes, say_losses
 from toolschema.cli.inputs import (
     NAME_LIST,
     config_options,
@@ -20,7 +20,9 @@ from toolschema.diagnostics import Effect
 from toolschema.errors import UsageError
 from toolschema.files.write import write_files
 from toolschema.project.config.model import Config, is_profile
+from toolschema.project.discovery import files_behind
 from toolschema.project.outputs import check_output, is_converted
+from toolschema.render.json_text import json_text
 from toolschema.rule_names import RuleName
 
 _NULLS = (
@@ -76,25 +78,28 @@ def command(
         raise UsageError("--tool-choice and --no-parallel need --request")
     specs = load_specs(paths, config)
     if output:
-        inputs = [*(spec.document.name for spec in specs), *filter(is_profile, to)]
+        inputs = [*files_behind(specs), *filter(is_profile, to)]
         check_output(output, config, is_converted, inputs=inputs, force=force)
     reshape = config.reshape if reshape is None else reshape
-    conversion = convert_specs(specs, target, reshape=reshape, **options)
-    if conversion is None:
-        can_skip = not options["skip_invalid"] and sum(len(spec.tools) for spec in specs) > 1
-        _fail("; --skip-invalid leaves such tools out" * can_skip)
+    tools = [tool for spec in specs for tool in spec.tools]
+    try:
+        conversion = convert(tools, target, reshape=reshape, **options)
+    except ConversionError as error:
+        losses.say_errors(error.findings)
+        can_skip = len(tools) > 1 and not options["skip_invalid"]
+        _fail("; --skip-invalid leaves such tools out" if can_skip else "")
     data = (
         conversion.request(tool_choice, parallel=not no_parallel) if request else conversion.tools
     )
     lost = [finding for finding in conversion.findings if finding.effect in losses.LOSSES]
     if fail_on_loss and lost:
-        say_losses(lost, verbose=True)
+        losses.say_losses(lost, verbose=True)
         _fail(", because of --fail-on-loss")
     if output:
-        write_files({output: json_bytes(data)})
+        write_files({output: json_text(data).encode()})
     else:
-        console.write(json_bytes(data))
-    say_losses(conversion.findings, verbose)
+        console.write(json_text(data).encode())
+    losses.say_losses(conversion.findings, verbose)
     console.say(losses.summary(conversion.outcomes, target.name))
     if any(
         f.rule == RuleName.STRICT_REQUIRED and f.effect != Effect.FALLBACK

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from toolschema.cli import console
 from toolschema.errors import UsageError
 from toolschema.project.config.find import find_config
 from toolschema.project.config.model import Config
-from toolschema.project.discovery import Reader
+from toolschema.project.discovery import FileFinder
 from toolschema.spec.model import ToolFile
 from toolschema.targets.catalogue import load_target
 from toolschema.targets.target import Target
@@ -61,30 +61,17 @@ def config_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def load_specs(paths: Sequence[str], config: Config) -> list[ToolFile]:
-    """The specs in files, folders and `-`, or with no path the project's. There is at least one.
+    """Read the specs in files, folders and `-`, or with no path the project's: at least one.
 
     Raises the error of the first file that cannot be read.
     """
-    reader = Reader(config)
-    specs = reader.given(paths)
-    console.say_skipped(reader.skipped)
-    if reader.errors:
-        raise reader.errors[0]
+    finder = FileFinder(config)
+    specs = finder.resolve_paths(paths)
+    console.say_skipped(finder.skipped)
+    finder.raise_first_error()
     return specs
 
 
 def resolve_target(name: str, config: Config) -> Target:
-    """A built-in target, a profile that the config names, or the path of a profile."""
+    """Load a built-in target, a profile that the config names, or the path of a profile."""
     return load_target(config.target(name))
-
-
-def refuse_to_overwrite(
-    output: Path, specs: Iterable[ToolFile], config: Config, targets: Iterable[str] = ()
-) -> None:
-    """Inputs are the specs, and also the config, its baseline and the project's own profiles."""
-    profiles = [name for name in (*targets, *config.profiles.values()) if Path(name).suffix]
-    names = (*(spec.document.name for spec in specs), config.file, config.baseline, *profiles)
-    for source in (Path(name) for name in names if name):
-        exist = output.exists() and source.exists()
-        if output.samefile(source) if exist else output.resolve() == source.resolve():
-            raise UsageError(f"`{output}` is also an input; choose another output")

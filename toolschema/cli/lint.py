@@ -10,14 +10,15 @@ import click
 
 from toolschema.cli import console
 from toolschema.cli.inputs import NAME_LIST, config_options
-from toolschema.cli.lint_run import Run
 from toolschema.diagnostics import SEVERITIES
 from toolschema.errors import UsageError
-from toolschema.lint.formats import github, statistics, text
-from toolschema.lint.formats import json as json_report
+from toolschema.files.text import STDIN
 from toolschema.lint.outcome import Outcome
 from toolschema.project.config.layers import Layer
 from toolschema.project.config.model import FAIL_ON, Config
+from toolschema.project.lint_run import LintRun, save_fixes
+from toolschema.render.escape import printable
+from toolschema.wording import pluralize
 
 _FORMATS = ("text", "json", "sarif", "github")
 
@@ -77,7 +78,7 @@ class _Flags:
 )
 @click.option("--ignore", metavar="RULE", help="Leave these rules out.", **NAME_LIST)
 @click.option("--format", type=click.Choice(_FORMATS), default="text", help="The default is text.")
-@click.option("-v", "--verbose", is_flag=True, help="List every note, not the first of each kind.")
+@click.option("-v", "--verbose", is_flag=True, help="List every note in full.")
 @click.option("--statistics", is_flag=True, help="Count the findings of each rule.")
 @click.option(
     "--fail-on",
@@ -112,17 +113,28 @@ def command(config: Config, **given: Any) -> None:
         raise UsageError("--write-baseline needs --baseline FILE, or `baseline` in the config")
     fail_on = flags.fail_on or config.fail_on
 
-    run = Run(config, flags.layer, flags.paths, flags.hook)
+    run = LintRun(config, flags.layer, flags.paths, flags.hook)
+    console.say_skipped(run.skipped)
+    for error in run.outcome.unread:
+        console.complain(error)
+    if not run.outcome.files and not run.outcome.unread:
+        console.say(f"No tools to check in {pluralize(len(flags.paths), 'file')}.")
+
     if flags.diff:
-        run.print_fixes(flags.unsafe_fixes)
+        _print_patch(run, flags.unsafe_fixes)
         sys.exit(2 if run.outcome.unread else int(run.outcome.fixed > 0))
     if flags.fix:
-        run.fix(flags.unsafe_fixes)
+        _fix(run, flags.unsafe_fixes)
     else:
         run.lint()
-    if baseline:
-        run.use_baseline(baseline, flags.write_baseline, with_notes=fail_on == "note")
-    if flags.hook and flags.format == "text" and not flags.verbose and fail_on != "note":
+    if baseline and flags.write_baseline:
+        run.write_baseline(baseline, with_notes=fail_on == "note")
+        recorded = pluralize(run.outcome.in_baseline, "finding")
+        console.say(printable(f"Recorded {recorded} in {baseline}."))
+    elif baseline:
+        run.apply_baseline(baseline, with_notes=fail_on == "note")
+    flags.verbose = flags.verbose or fail_on == "note"  # what fails the run must be shown
+    if flags.hook and flags.format == "text" and not flags.verbose:
         # A hook's output is seen only when it fails, and should be what stopped the commit.
         run.outcome.findings = [f for f in run.outcome.findings if f.severity != "note"]
     _report(run.outcome, flags)
@@ -132,19 +144,50 @@ def command(config: Config, **given: Any) -> None:
     sys.exit(2 if run.outcome.unread else int(any(counts[severity] for severity in failing)))
 
 
+def _fix(run: LintRun, unsafe: bool) -> None:
+    files = run.fix(unsafe)
+    save_fixes(files)
+    for _, new in files:
+        if new.name == STDIN:
+            console.write(new.encode(new.text))
+
+
+def _print_patch(run: LintRun, unsafe: bool) -> None:
+    from toolschema.lint.formats import patch
+
+    paint = console.paint_for(sys.stdout) if sys.stdout.isatty() else None
+    for old, new in run.fix(unsafe):
+        if new is not old:
+            console.write(patch.render(old, new, paint))
+    if run.outcome.files:
+        fixes = [finding.diagnostic.fix for finding in run.outcome.findings]
+        left = sum(1 for fix in fixes if fix and not fix.safe)
+        more = f", and {left:,} more with --unsafe-fixes" if left and not unsafe else ""
+        console.say(f"Would fix {pluralize(run.outcome.fixed, 'finding')}{more}.")
+
+
 def _report(outcome: Outcome, flags: _Flags) -> None:
+    """Print the outcome. Only the format that is asked for is imported."""
     # Fixed standard input takes standard output.
     stream = sys.stderr if flags.fix and "-" in flags.paths else sys.stdout
     root = Path(os.environ.get("GITHUB_WORKSPACE", "")).absolute()
     if flags.format == "json":
-        console.write(json_report.render(outcome), stream)
+        from toolschema.lint.formats import json
+
+        console.write(json.render(outcome), stream)
     elif flags.format == "github":
+        from toolschema.lint.formats import github
+
         console.write(github.render(outcome, root, flags.verbose), stream)
     elif flags.format == "sarif":
         from toolschema.lint.formats import sarif
 
         console.write(sarif.render(outcome, root), stream)
     elif outcome.tools and flags.statistics:
+        from toolschema.lint.formats import statistics
+
         console.write(statistics.render(outcome, console.paint_for(stream)), stream)
     elif outcome.tools:
+        from toolschema.lint.formats import text
+
         console.write(text.render(outcome, console.paint_for(stream), flags.verbose), stream)

@@ -1,9 +1,11 @@
-"""What a conversion changed, a line for each thing: place, effect, tool and cause."""
+"""Printing what a conversion changed, one line for each change: place, effect, tool and cause."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from toolschema.cli import console
 from toolschema.diagnostics import Effect
 from toolschema.findings import Finding
 from toolschema.render.colour import Paint
@@ -11,21 +13,32 @@ from toolschema.render.escape import printable
 from toolschema.render.location import format_location
 from toolschema.wording import pluralize
 
-LOSSES = ("loosened", "fallback", "refused")
+LOSSES = (Effect.LOOSENED, Effect.FALLBACK, Effect.REFUSED)
 _MOST_NOTES = 3
 _MOST_OF_A_RULE = 3
 _MOST_WARNINGS = 10
 _OUTCOMES = {
-    "exact": "exact",
-    "reshaped": "reshaped",
-    "loosened": "loosened",
-    "fallback": "fell back",
-    "refused": "left out",
+    Effect.EXACT: "exact",
+    Effect.RESHAPED: "reshaped",
+    Effect.LOOSENED: "loosened",
+    Effect.FALLBACK: "fell back",
+    Effect.REFUSED: "left out",
 }
 
 
-def render(findings: Sequence[Finding], paint: Paint, verbose: bool) -> list[str]:
-    """In short: every error, and the first few warnings and losses, but no exact rewrite."""
+def say_losses(findings: Sequence[Finding], verbose: bool = False) -> None:
+    """Print a conversion's findings on standard error."""
+    if lines := _render(findings, console.paint_for(sys.stderr), verbose):
+        console.say("\n".join(lines))
+
+
+def say_errors(findings: Sequence[Finding]) -> None:
+    """Print only why tools were refused."""
+    say_losses([finding for finding in findings if finding.severity == "error"])
+
+
+def _render(findings: Sequence[Finding], paint: Paint, verbose: bool) -> list[str]:
+    """List every error, and the first few warnings and losses. `verbose` lists everything."""
     if verbose:
         return _lines(findings, paint)
     errors = [f for f in findings if f.severity == "error"]
@@ -38,16 +51,16 @@ def render(findings: Sequence[Finding], paint: Paint, verbose: bool) -> list[str
     return lines
 
 
-def summary(outcomes: Iterable[str], target: str) -> str:
-    """From what became of each tool."""
+def summary(outcomes: Iterable[Effect], target: str) -> str:
+    """Count the tools by their outcome, in one sentence."""
     counts = Counter(outcomes)
     parts = [f"{counts[name]:,} {words}" for name, words in _OUTCOMES.items() if counts[name]]
-    converted = pluralize(counts.total() - counts["refused"], "tool")
+    converted = pluralize(counts.total() - counts[Effect.REFUSED], "tool")
     return f"Converted {converted} for {printable(target)}: {', '.join(parts)}."
 
 
 def _first_of_each_rule(findings: Iterable[Finding]) -> list[Finding]:
-    """So that one cause, such as a spent budget, does not crowd out the others."""
+    """Keep a few findings of each rule, so that one cause does not crowd out the others."""
     seen: Counter[str] = Counter()
     first = []
     for finding in findings:
@@ -58,7 +71,7 @@ def _first_of_each_rule(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _lines(findings: Iterable[Finding], paint: Paint) -> list[str]:
-    """A remedy that a run of findings shares stands once, after the last of them."""
+    """Format findings. Help that neighbours share is printed once, after the last of them."""
     lines = []
     for remedy, run in groupby(findings, lambda f: f.severity != "note" and f.help):
         lines += [_line(finding, paint) for finding in run]

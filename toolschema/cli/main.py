@@ -13,46 +13,57 @@ import click
 
 from toolschema import __version__
 from toolschema.cli import console
-from toolschema.cli.usage_errors import reworded, unknown_command
 from toolschema.errors import Error
 
 # Each is the `command` of the module of its name, which is imported only when it is needed.
-_COMMANDS = (
-    *("lint", "convert", "build", "decode", "import", "diff", "report"),
-    *("init", "rules", "explain", "targets"),
-)
+_COMMANDS_BY_GROUP = {
+    "Check and convert": ("lint", "convert", "build", "decode"),
+    "Bring tools in": ("init", "import", "sync"),
+    "Compare and measure": ("diff", "report"),
+    "Look up": ("rules", "explain", "targets"),
+}
+_COMMANDS = [name for names in _COMMANDS_BY_GROUP.values() for name in names]
 # What a shell reports for SIGINT and SIGPIPE.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return _COMMANDS
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in _COMMANDS:
-            raise unknown_command(cmd_name, _COMMANDS)
-        module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = import_module(f"toolschema.cli.{module}").command
-        return command
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _import_command(cmd_name) if cmd_name in _COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for group, names in _COMMANDS_BY_GROUP.items():
+            with formatter.section(group):
+                formatter.write_dl(
+                    [(n.ljust(width), _import_command(n).get_short_help_str(100)) for n in names]
+                )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _ending(ctx):
+        with _exit_on_error(ctx):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _ending(ctx):
+        with _exit_on_error(ctx):
             return super().invoke(ctx)
 
 
+def _import_command(name: str) -> click.Command:
+    module = "import_" if name == "import" else name
+    command: click.Command = import_module(f"toolschema.cli.{module}").command
+    return command
+
+
 @contextmanager
-def _ending(ctx: click.Context) -> Iterator[None]:
+def _exit_on_error(ctx: click.Context) -> Iterator[None]:
+    """Turn our errors, Ctrl-C and a closed pipe into exit codes. Click prints its own errors."""
     try:
         yield
-    except click.exceptions.NoArgsIsHelpError:
-        raise
-    except (Error, click.UsageError) as error:
-        console.complain(error if isinstance(error, Error) else reworded(error, ctx))
+    except Error as error:
+        console.complain(error)
         ctx.exit(2)
     except KeyboardInterrupt:
         ctx.exit(_INTERRUPTED)
@@ -64,6 +75,8 @@ def _ending(ctx: click.Context) -> Iterator[None]:
 
 @click.group(
     cls=_Commands,
+    # Stand-ins, from which click suggests a name for a mistyped command.
+    commands=[click.Command(name) for name in _COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="toolschema")

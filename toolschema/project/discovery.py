@@ -1,156 +1,208 @@
-"""Reading the files that paths and patterns lead to.
+"""Finding and reading the specs that paths and patterns lead to.
 
-A file that is named must hold tools. One that a folder or a pattern sweeps up need not.
+A file that is named must hold tools. One that is found in a folder or by a pattern need not.
 """
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from toolschema.errors import InputError, UsageError
-from toolschema.files.read import EXTENSIONS
-from toolschema.project.config.model import Config, from_here
+from toolschema.project.config.model import Config
 from toolschema.project.config.patterns import Patterns
+from toolschema.project.selection import FileSelector, Selection, has_spec_name, is_data_file
 from toolschema.reader.tool_file import NoTools, load_spec
 from toolschema.spec.model import ToolFile
 from toolschema.wording import closest
 
-_SPEC_NAME = r"(?i)(.*\.)?tools\.(ya?ml|json)"
-_KEY_OF_TOOLS = rb"""\b(tools|functions?|description|input_?[sS]chema)["']?\s*:"""
-DEFAULT_EXCLUDES = ("node_modules", "site-packages", "__pycache__")
-_HEAD = 65_536
+_ANY_TOOL_KEY = rb"""\b(tools?|functions?|description|input_?[sS]chema)["']?\s*:"""
+_KEYS_OF_A_TOOL = (
+    rb"""\bname["']?\s*:""",
+    rb"""\b(description|parameters|input_?[sS]chema)["']?\s*:""",
+)
+_HEAD_BYTES = 65_536
 
 
-class Reader:
-    """Reads each file once, however it is spelt, and keeps the errors for the end."""
+class FileFinder:
+    """Reads each file once, however its path is spelt, and collects the errors."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.errors: list[InputError] = []
-        self.skipped: list[InputError] = []  # files that were swept up, and are no specs
-        self._failed: set[str] = set()
-        self._read: dict[str, ToolFile | InputError] = {}
-        self._outputs = {os.path.realpath(build.output) for build in config.builds}
+        self.selector = FileSelector(config)
+        self._errors: dict[str, InputError] = {}
+        self._skipped: dict[str, InputError] = {}
+        self._loaded: dict[str, ToolFile | InputError] = {}
+        self._found: dict[tuple[str, ...], list[ToolFile]] = {}
 
-    def given(self, paths: Sequence[str]) -> list[ToolFile]:
-        """What PATH arguments mean. If it is empty, `errors` says why."""
-        if paths:
-            return _once(spec for path in paths for spec in self._named(path))
-        if self.config.sources:
-            return self.matching(self.config.sources)
-        files = [file for file in self._walk(self.config.root) if has_spec_name(file)]
-        specs = self._swept(files)
-        if not specs and not self.errors:
-            if files:
-                return self._named(files[0])
-            raise UsageError("found no tools.yaml here; name a file, or run `toolschema init`")
-        return specs
+    @property
+    def errors(self) -> list[InputError]:
+        """The first error of each file that should be a spec, and cannot be read."""
+        return list(self._errors.values())
 
-    def changed(self, files: Sequence[str]) -> list[ToolFile]:
-        """The specs among a commit's files. Only one that the config names must hold tools."""
-        sources = self.config.sources
-        named = {from_here(sources.root / glob) for glob in sources.globs}
-        return _once(
-            spec
-            for file in files
-            for spec in (self._named(file) if Path(file) in named else self._swept([file]))
-        )
+    @property
+    def skipped(self) -> list[InputError]:
+        """The errors of found files that are probably no specs, but are worth a mention."""
+        return list(self._skipped.values())
 
-    def matching(self, patterns: Patterns) -> list[ToolFile]:
-        """The specs that a config's patterns lead to. Each pattern must lead to one."""
+    def resolve_paths(self, paths: Sequence[str] = ()) -> list[ToolFile]:
+        """Read the specs that PATH arguments mean. If there is none, `errors` says why."""
+        if not paths:
+            return self.resolve_patterns(self.config.spec_patterns)
+        return self._read_each(self.selector.select(paths))
+
+    def resolve_patterns(self, patterns: Patterns) -> list[ToolFile]:
+        """Read the specs that a config's patterns lead to; with no pattern, the project's."""
+        patterns = patterns or self.config.spec_patterns
+        key = tuple(patterns.globs)
+        if key not in self._found:
+            if patterns:
+                self._found[key] = self._read_each(self.selector.select_patterns(patterns))
+            else:
+                self._found[key] = self._read_defaults()
+        return self._found[key]
+
+    def resolve_changed(self, files: Sequence[str]) -> list[ToolFile]:
+        """Read the specs among a commit's files, and the project's specs that refer to the others.
+
+        Only a file that the config names must hold tools.
+        """
+        named = {selection.start for selection in self.selector.select()}
         specs = []
-        for glob in patterns.globs:
-            path = from_here(patterns.root / glob)
-            if path.exists() or not _is_glob(glob):
-                specs += self._named(str(path))
-                continue
-            fixed = Path(glob).parts[: [*map(_is_glob, Path(glob).parts)].index(True)]
-            files = self._walk(from_here(patterns.root.joinpath(*fixed)))
-            specs += self._some(filter(Patterns([glob], patterns.root).covers, files), str(path))
-        return _once(specs)
-
-    def _swept(self, files: Iterable[str]) -> list[ToolFile]:
-        """The specs among files that may hold anything."""
-        specs = []
-        for file in filter(self._is_source, files):
-            found = self._load(file)
-            if isinstance(found, ToolFile):
-                specs.append(found)
-            elif not isinstance(found, NoTools) and _may_hold_tools(file):
-                self._fail(found)
-            elif not isinstance(found, NoTools) or has_spec_name(file):
-                self.skipped.append(found)
-        return _once(specs)
+        for file in files:
+            if Path(file) in named:
+                specs += self._read_named(file)
+            elif self.selector.allows(Path(file)):
+                specs += self._read_found([Path(file)])
+        others = {Path(file).resolve() for file in files}
+        others -= {Path(spec.document.name).resolve() for spec in specs}
+        if others:
+            specs += self._specs_linking_to(others)
+        return _unique(specs)
 
     def single_tools_in(self, folder: Path) -> list[ToolFile]:
-        """The single-tool files that can be read, directly in `folder`."""
-        files = (str(path) for path in sorted(folder.iterdir()) if is_data(path.name))
-        found = map(self._load, filter(self._is_source, files))
-        return [spec for spec in found if isinstance(spec, ToolFile) and spec.is_single_tool]
+        """Read the single-tool files directly in `folder`, passing over any that cannot be read."""
+        files = [file for file in sorted(folder.iterdir()) if is_data_file(file.name)]
+        loaded = [self._load(str(file)) for file in files if self.selector.allows(file)]
+        return [spec for spec in loaded if isinstance(spec, ToolFile) and spec.is_single_tool]
 
-    def would_sweep_up(self, file: Path, patterns: Patterns) -> bool:
-        """Whether `patterns`, or else the project's sources, would lead to `file` if it existed."""
-        if not is_data(file.name) or self.config.exclude.covers(file):
-            return False
-        if patterns := patterns or self.config.sources:
-            return patterns.covers(file)
-        return has_spec_name(file.name) and Patterns(["."], self.config.root).covers(file)
+    def raise_first_error(self) -> None:
+        if self.errors:
+            raise self.errors[0]
 
-    def _named(self, path: str) -> list[ToolFile]:
-        if path != "-" and os.path.isdir(path):  # noqa: PTH112 - `Path("")` would be a folder
-            return self._some(self._walk(Path(path)), path)
-        found = self._load(path)
-        if isinstance(found, ToolFile):
-            return [found]
-        self._fail(found if path == "-" else _with_advice(found, path))
-        return []
+    def _specs_linking_to(self, files: set[Path]) -> list[ToolFile]:
+        """Read the project's specs that have a `$ref` to one of `files`."""
+        # Errors in the other specs are not this commit's, so they go to a finder of their own.
+        finder = FileFinder(self.config)
+        finder._loaded = self._loaded
+        specs = finder._read_each(self.selector.select_all())
+        return [
+            spec for spec in specs if spec.linked_files and files & spec.linked_files.opened.keys()
+        ]
 
-    def _some(self, files: Iterable[str], name: str) -> list[ToolFile]:
-        specs = self._swept(files)
+    def _read_defaults(self) -> list[ToolFile]:
+        """Read the specs of a project whose config names none."""
+        by_name, *synced = self.selector.select()
+        files = list(self.selector.walk(by_name, self._fail_to_list))
+        specs = _unique([*self._read_found(files), *self._read_each(synced)])
+        if specs or self.errors:
+            return specs
+        if not files:
+            raise UsageError("found no tools.yaml here; name a file, or run `toolschema init`")
+        return self._read_named(str(files[0]))
+
+    def _read_each(self, selections: Iterable[Selection]) -> list[ToolFile]:
+        return _unique(spec for selection in selections for spec in self._read(selection))
+
+    def _read(self, selection: Selection) -> list[ToolFile]:
+        """Read a selection's specs. It must have at least one."""
+        synced = self._read_synced(selection)
+        is_folder = selection.name != "-" and os.path.isdir(selection.name)  # noqa: PTH112
+        if not is_folder and not selection.matches:
+            return self._read_named(selection.name)
+        specs = [*self._read_found(self.selector.walk(selection, self._fail_to_list)), *synced]
         if not specs and not self.errors:
-            self._fail(NoTools("no tools found: no JSON or YAML file there holds any", name))
+            cause = "no tools found: no JSON or YAML file there holds any, or git ignores it"
+            self._fail(NoTools(cause, selection.name))
         return specs
 
-    def _walk(self, root: Path) -> Iterator[str]:
-        """The JSON and YAML files under `root`, in the same order on every platform."""
-        for folder, folders, names in os.walk(root, onerror=self._unlisted):
-            folders[:] = sorted(
-                name
-                for name in folders
-                if not name.startswith(".")
-                and name not in DEFAULT_EXCLUDES
-                and not self.config.exclude.covers(Path(folder, name))
-            )
-            yield from (str(Path(folder, name)) for name in sorted(names) if is_data(name))
+    def _read_synced(self, selection: Selection) -> list[ToolFile]:
+        """Read the synced specs in a selection. Without one, its tools would be left out unseen."""
+        specs = []
+        for source in self.config.sources:
+            if not self.selector.covers([selection], source.output):
+                continue
+            if source.output.exists():
+                specs += self._read_named(str(source.output))
+            else:
+                cause = f"the source `{source.name}` is not synced yet; run `toolschema sync`"
+                self._fail(InputError(cause, str(source.output)))
+        return specs
 
-    def _unlisted(self, error: OSError) -> None:
-        self._fail(InputError(f"cannot read it: {error.strerror}", error.filename))
+    def _read_named(self, path: str) -> list[ToolFile]:
+        loaded = self._load(path)
+        if isinstance(loaded, ToolFile):
+            return [loaded]
+        self._fail(loaded if path == "-" else _with_advice(loaded, path))
+        return []
 
-    def _is_source(self, file: str) -> bool:
-        if self.config.exclude.covers(file) or Path(file).is_fifo():
-            return False
-        return not self._outputs or os.path.realpath(file) not in self._outputs
+    def _read_found(self, files: Iterable[Path]) -> list[ToolFile]:
+        """Read the specs among files that may hold anything."""
+        specs = []
+        for file in files:
+            loaded = self._load(str(file))
+            if isinstance(loaded, ToolFile):
+                specs.append(loaded)
+            elif _is_broken_spec(file, loaded):
+                self._fail(loaded)
+            elif has_spec_name(file) or not isinstance(loaded, NoTools):
+                self._skipped[loaded.file] = loaded
+        return specs
 
     def _load(self, file: str) -> ToolFile | InputError:
         key = file if file == "-" else os.path.realpath(file)
-        if key not in self._read:
+        if key not in self._loaded:
             try:
-                self._read[key] = load_spec(file)
+                self._loaded[key] = load_spec(file, self.config.link_root)
             except InputError as error:
                 # Its traceback would keep the whole file in memory.
                 error.__context__ = None
-                self._read[key] = error.with_traceback(None)
-        return self._read[key]
+                self._loaded[key] = error.with_traceback(None)
+        return self._loaded[key]
 
     def _fail(self, error: InputError) -> None:
-        if error.file not in self._failed:
-            self._failed.add(error.file)
-            self.errors.append(error)
+        self._errors.setdefault(error.file, error)
+
+    def _fail_to_list(self, error: OSError) -> None:
+        self._fail(InputError(f"cannot read it: {error.strerror}", error.filename))
+
+
+def files_behind(specs: Iterable[ToolFile]) -> list[str]:
+    """List the files that `specs` were read from, with those that their `$ref`s name."""
+    names = []
+    for spec in specs:
+        names.append(spec.document.name)
+        if spec.linked_files:
+            names += spec.linked_files.opened.values()
+    return names
+
+
+def _is_broken_spec(file: Path, error: InputError) -> bool:
+    """Whether a file that gave `error` was meant as a spec, and is not, say, a tsconfig.json."""
+    if isinstance(error, NoTools) and not has_spec_name(file):
+        return False
+    try:
+        with file.open("rb") as stream:
+            head = stream.read(_HEAD_BYTES).replace(b"\0", b"")  # UTF-16 pads ASCII with zeros
+    except OSError:
+        return True
+    if isinstance(error, NoTools):
+        return all(re.search(key, head) for key in _KEYS_OF_A_TOOL)
+    return has_spec_name(file) or re.search(_ANY_TOOL_KEY, head) is not None
 
 
 def _with_advice(error: InputError, path: str) -> InputError:
-    """The error of a file that was named, with what may have been meant."""
+    """Add to the error of a named file what the user may have meant."""
     file = Path(path)
     if os.path.lexists(path):
         if file.suffix != ".py":
@@ -158,35 +210,13 @@ def _with_advice(error: InputError, path: str) -> InputError:
         cause = f"only import runs Python, as in `toolschema import {path}:TOOLS -o tools.yaml`"
         return InputError(cause, error.file)
     try:
-        beside = [other.name for other in file.parent.iterdir() if is_data(other.name)]
+        siblings = {other.name for other in file.parent.iterdir() if is_data_file(other.name)}
     except OSError:
         return error
-    if not (meant := closest(file.name, sorted(set(beside) - {file.name}), cutoff=0.85)):
+    if not (meant := closest(file.name, sorted(siblings - {file.name}), cutoff=0.85)):
         return error
     return InputError(f"{error.cause}; did you mean `{file.with_name(meant)}`?", error.file)
 
 
-def _once(specs: Iterable[ToolFile]) -> list[ToolFile]:
+def _unique(specs: Iterable[ToolFile]) -> list[ToolFile]:
     return list(dict.fromkeys(specs))
-
-
-def _is_glob(text: str) -> bool:
-    return any(char in text for char in "*?[")
-
-
-def is_data(name: str) -> bool:
-    return name.lower().endswith(EXTENSIONS) and not name.startswith(".")
-
-
-def has_spec_name(file: str) -> bool:
-    return re.fullmatch(_SPEC_NAME, Path(file).name) is not None
-
-
-def _may_hold_tools(file: str) -> bool:
-    """Whether a file that does not parse is a broken spec, and not, say, a tsconfig.json."""
-    try:
-        with Path(file).open("rb") as stream:
-            head = stream.read(_HEAD).replace(b"\0", b"")  # UTF-16 pads ASCII with zeros
-    except OSError:
-        return True
-    return has_spec_name(file) or re.search(_KEY_OF_TOOLS, head) is not None

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable
+from itertools import combinations
 from pathlib import Path
 
 from toolschema.errors import InputError, UsageError
 from toolschema.files.limits import MAX_BYTES
 from toolschema.files.read import parse_document
 from toolschema.project.config.model import Config
-from toolschema.project.config.patterns import Patterns
-from toolschema.project.discovery import Reader
+from toolschema.project.discovery import FileFinder
 from toolschema.reader.tool_file import read_spec
 
 
@@ -20,12 +20,13 @@ def check_output(
     *,
     inputs: Iterable[str | Path] = (),
     force: bool = False,
+    writes_specs: bool = False,
 ) -> None:
     """Raise `UsageError` if writing `output` would destroy something.
 
     `is_earlier_output` says from a file's text whether this command could have written it.
     `force` allows a spec or an unknown file to be replaced, but never one of `inputs`, the config,
-    its baseline or its profiles.
+    its baseline or its profiles. With `writes_specs`, an earlier output is itself a spec.
     """
     for name in (*inputs, config.file, config.baseline, *config.profiles.values()):
         if name and _is_same_file(output, Path(name)):
@@ -33,10 +34,19 @@ def check_output(
     if force or not (text := _existing_text(output)):
         return
     remedy = "choose another output, or replace it with --force"
-    if _is_project_spec(output, config):
+    if not writes_specs and _is_project_spec(output, config):
         raise UsageError(f"`{output}` is a spec of this project; {remedy}")
     if not is_earlier_output(text):
         raise UsageError(f"`{output}` holds something that this command did not write; {remedy}")
+
+
+def check_distinct_outputs(config: Config) -> None:
+    """Raise `UsageError` if two of the config's build entries and sources write one file."""
+    outputs = [build.output for build in config.builds]
+    outputs += [source.output for source in config.sources]
+    for first, second in combinations(outputs, 2):
+        if _is_same_file(first, second):
+            raise UsageError(f"`{second}` is the output of two entries; choose another output")
 
 
 def is_converted(text: str) -> bool:
@@ -54,6 +64,7 @@ def is_converted(text: str) -> bool:
 
 
 def _is_same_file(first: Path, second: Path) -> bool:
+    """Whether two paths name one file, which need not exist."""
     try:
         return first.samefile(second)
     except OSError:  # one does not exist yet
@@ -72,11 +83,7 @@ def _existing_text(file: Path) -> str:
 
 
 def _is_project_spec(file: Path, config: Config) -> bool:
-    if any(_is_same_file(file, build.output) for build in config.builds):
-        return False
-    reader = Reader(config)
-    patterns = [Patterns(), *config.sets.values(), *(build.files for build in config.builds)]
-    names = (file, file.resolve())
-    if not any(reader.would_sweep_up(name, each) for name in names for each in patterns):
-        return False
-    return bool(reader.given([str(file)]))
+    finder = FileFinder(config)
+    selections = finder.selector.select_all()
+    is_selected = any(finder.selector.covers(selections, path) for path in (file, file.resolve()))
+    return is_selected and bool(finder.resolve_paths([str(file)]))

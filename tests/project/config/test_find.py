@@ -42,8 +42,8 @@ def test_a_config_as_people_save_it(project, encoding, header):
         ("gone.toml", None, "gone.toml: cannot read it"),
         ("pyproject.toml", "[tool.ruff]", "pyproject.toml: it has no [tool.toolschema] table"),
         ("a.toml", "files = []\nselect = all", "a.toml:2:10: not valid TOML: invalid value"),
-        ("a.toml", b"# caf\xe9 au lait", "a.toml: not valid TOML: 'utf-8' codec"),
-        ("a.toml", "a = " + "[" * 2000, "a.toml: not valid TOML"),
+        ("a.toml", b"# caf\xe9 au lait", "a.toml:1:6: byte 0xE9 is not valid UTF-8"),
+        ("a.toml", "a = " + "[" * 2000, "a.toml: nested more than"),
     ],
 )
 def test_a_config_that_cannot_be_read(project, name, content, message):

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+from tests.workspace import CLEAN
 from toolschema.errors import InputError
 from toolschema.lint.registry import RULES
 from toolschema.project.config.find import find_config
-from toolschema.project.config.format import check
+from toolschema.project.config.layers import Layers
 
 BUILD = '[[build]]\nto = "mcp"\noutput = "a.json"\n'
 
@@ -20,7 +21,7 @@ BUILD = '[[build]]\nto = "mcp"\noutput = "a.json"\n'
             "targets = [\n 'mcp',\n 'claude']",
             "3:3: unknown target `claude`; did you mean `anthropic`?",
         ),
-        ("targets = ['x/mcp.toml']", "1:13: `mcp` is a built-in target; rename this profile"),
+        ("targets = []", "1:1: `targets` must not be empty"),
         ("ignore = ['missing-enum', 'missing-enu']", "1:28: unknown rule `missing-enu`; did you"),
         ("files = ['a', 3]", "1:1: each item of `files` must be a string"),
         ('baseline = "a\\tb"', "1:1: `a\tb` holds a control character; write paths with `/`"),
@@ -59,7 +60,7 @@ BUILD = '[[build]]\nto = "mcp"\noutput = "a.json"\n'
 def test_a_mistake_has_its_place_and_cause(project, text, message):
     project.write("toolschema.toml", text)
     with pytest.raises(InputError) as raised:
-        find_config()
+        Layers(find_config(), {})
     assert str(raised.value).startswith(f"toolschema.toml:{message}")
 
 
@@ -79,7 +80,18 @@ def test_a_path_that_the_locale_cannot_spell(project, monkeypatch):
         find_config()
 
 
-def test_every_rules_defaults_are_valid_options():
-    options = {name: json.loads(json.dumps(dict(rule.options))) for name, rule in RULES.items()}
-    assert any(options.values())
-    check({"rules": options}, ())
+def test_every_rules_defaults_are_valid_options(project):
+    lines = [
+        f"rules.{name}.{option} = {json.dumps(default, default=dict)}"
+        for name, rule in RULES.items()
+        for option, default in rule.options.items()
+    ]
+    project.write("toolschema.toml", "\n".join(lines))
+    assert Layers(find_config(), {}).project.options["too-many-tools"]
+
+
+def test_a_projects_profile_wins_over_a_built_in_target(project):
+    project.write("gemini.toml", 'vendor = "Acme"\nextends = ["anthropic"]')
+    project.write("toolschema.toml", "targets = ['gemini.toml']")
+    project.write("tools.yaml", CLEAN)
+    assert "input_schema" in project.run("convert", "--to", "gemini").stdout

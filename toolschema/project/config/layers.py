@@ -3,25 +3,32 @@
 from collections.abc import Mapping
 from functools import reduce
 
+from toolschema.diagnostics import SEVERITIES
 from toolschema.errors import UsageError
+from toolschema.files import shapes
+from toolschema.lint.registry import RULES
 from toolschema.lint.settings import Settings
 from toolschema.project.config.model import Config
 from toolschema.spec.model import ToolFile
 from toolschema.targets.catalogue import DEFAULT_TARGETS
-from toolschema.values import Json
+from toolschema.values import Json, KeyPath
 
 Layer = Mapping[str, Json]
 
 
 class Layers:
-    """`flags` has a config's keys. A mistyped rule or target in it raises `UsageError` at once."""
+    """Works out the lint settings of each file.
+
+    `flags` has the keys of a config. A mistake in it, or in a rule's options, is raised at once.
+    """
 
     def __init__(self, config: Config, flags: Layer) -> None:
+        _check_rule_options(config)
         self._config, self._flags = config, flags
         self.project = self._settings(())
         # The engine runs a set's rules once for each Settings object, so files share them.
         self._by_overrides: dict[tuple[int, ...], Settings] = {(): self.project}
-        _ = self.project.profiles
+        _ = self.project.profiles  # raises for an unknown target
         if not self.project.rules:
             raise UsageError("no rule is left to run: all that are selected are also ignored")
 
@@ -35,11 +42,12 @@ class Layers:
     def _settings(self, overrides: tuple[int, ...]) -> Settings:
         config = self._config
         layers = [config.lint, *(config.overrides[index].lint for index in overrides), self._flags]
-        merged = reduce(_over, layers)
+        merged = reduce(_merge, layers)
         rules = merged["rules"]
         return Settings(
             targets=tuple(map(config.target, merged.get("targets", DEFAULT_TARGETS))),
             targets_are_explicit="targets" in self._flags,
+            targets_are_named="targets" in merged,
             as_is=merged.get("as-is", False),
             reshape=merged.get("reshape", False),
             select=tuple(merged.get("select", Settings.select)),
@@ -52,8 +60,8 @@ class Layers:
         )
 
 
-def _over(below: Layer, above: Layer) -> Layer:
-    """A key replaces the one below, but `ignore` and `rules` add to it."""
+def _merge(below: Layer, above: Layer) -> Layer:
+    """Lay one layer over another. A key replaces the one below, but `ignore` and `rules` add."""
     still_ignored = [
         name for name in below.get("ignore", ()) if name not in above.get("select", ())
     ]
@@ -61,3 +69,32 @@ def _over(below: Layer, above: Layer) -> Layer:
     for name, own in above.get("rules", {}).items():
         rules[name] = rules.get(name, {}) | own
     return {**below, **above, "ignore": [*still_ignored, *above.get("ignore", ())], "rules": rules}
+
+
+def _check_rule_options(config: Config) -> None:
+    if config.toml is None:
+        return
+    layers: dict[KeyPath, Layer] = {config.section: config.lint}
+    for index, override in enumerate(config.overrides):
+        layers[*config.section, "overrides", index] = override.lint
+    for path, layer in layers.items():
+        for name in layer.get("rules", ()):
+            keys = {option: _shape_of(default) for option, default in RULES[name].options.items()}
+            shape = shapes.table({"severity": shapes.one_of(SEVERITIES), **keys}, noun="option")
+            shapes.check_shape(config.toml, shape, (*path, "rules", name))
+
+
+def _shape_of(default: Json) -> shapes.Shape:
+    """Give the shape of an option, which is that of its default. An empty list holds strings."""
+    match default:
+        case bool():
+            return shapes.boolean
+        case int():
+            return shapes.non_negative_integer
+        case float():
+            return shapes.non_negative_number
+        case list() | tuple():
+            return shapes.list_of(_shape_of(next(iter(default), "")))
+        case Mapping():
+            return shapes.any_table
+    return shapes.non_empty_string

@@ -1,0 +1,76 @@
+"""`toolschema sync`."""
+
+import sys
+
+import click
+
+from toolschema.cli import console
+from toolschema.cli.inputs import config_options, force_option
+from toolschema.diff import formats
+from toolschema.errors import UsageError
+from toolschema.project.config.model import Config
+from toolschema.project.local_sources import sources_affected_by
+from toolschema.project.sync import SyncedSpec, plan_sync, sources_named
+from toolschema.render.escape import printable
+from toolschema.wording import pluralize
+
+
+@click.command("sync")
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--check", is_flag=True, help="Write nothing; show the changes, and exit 1 on any.")
+@click.option("--hook", is_flag=True, help="For pre-commit: NAMEs are changed files.")
+@force_option
+@config_options
+def command(config: Config, names: tuple[str, ...], check: bool, hook: bool, force: bool) -> None:
+    """Update the specs of tools that live in code, servers or APIs.
+
+    Each source in the config is read into a spec, which you commit like a lock file. This runs the
+    source's code or contacts its server. If one source fails, nothing is written.
+
+    \b
+    Examples:
+      toolschema sync
+      toolschema sync --check github
+
+    \b
+    In pyproject.toml:
+      [tool.toolschema.sources.orders]
+      python = "app.server:mcp"    # or stdio, url, openapi or file
+      output = "tools/orders.tools.yaml"
+    """
+    sources = sources_affected_by(config, names) if hook else sources_named(config, names)
+    with console.status_line() as show:
+        plan = plan_sync(config, sources, force or check, show)
+    for spec in plan.specs:
+        for note in spec.notes:
+            console.say_note(f"{spec.source.name}: {note}")
+    stale = plan.stale
+    if check:
+        for spec in stale:
+            console.say_stale(spec.source.output)
+            _print_changes(spec)
+    for name, error in plan.failures.items():
+        console.complain(UsageError(f"source `{name}`: {error}"))
+    if plan.failures:
+        console.say("Nothing was written.")
+        sys.exit(2)
+
+    if not stale:
+        console.say(f"{pluralize(len(sources), 'source')} up to date.")
+    elif check:
+        console.say("Run `toolschema sync`, and commit what it writes.")
+    else:
+        plan.write()
+        for spec in stale:
+            tools = pluralize(len(spec.new.tools), "tool")
+            console.say(printable(f"Wrote {spec.source.output}: {tools} from {spec.source.name}."))
+            _print_changes(spec)
+    if stale and (check or hook):
+        sys.exit(1)
+
+
+def _print_changes(spec: SyncedSpec) -> None:
+    if changes := spec.changes():
+        console.write(formats.as_text(changes, console.paint_for(sys.stdout)))
+    elif spec.old:
+        console.write("The tools mean the same, but their spelling, order or origin differs.\n")

@@ -1,0 +1,112 @@
+"""Converting a project's specs for each of its build entries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from toolschema.calls.conversion import Conversion, ConversionError, convert
+from toolschema.errors import InputError, UsageError
+from toolschema.files.text import read_bytes
+from toolschema.files.write import write_files
+from toolschema.findings import Finding
+from toolschema.project.config.model import BuildEntry, Config
+from toolschema.project.discovery import FileFinder, files_behind
+from toolschema.project.outputs import check_distinct_outputs, check_output, is_converted
+from toolschema.render.json_text import json_text
+from toolschema.spec.model import ToolFile
+from toolschema.wording import join_code
+
+
+class BuiltOutput(NamedTuple):
+    """What one build entry's file should hold."""
+
+    entry: BuildEntry
+    conversion: Conversion
+    data: bytes
+
+
+@dataclass
+class BuildPlan:
+    """Every entry converted in memory. Nothing may be written while one is refused."""
+
+    skipped: list[InputError]  # as `FileFinder.skipped`
+    stale: list[BuiltOutput] = field(default_factory=list)  # or missing
+    refused: dict[Path, list[Finding]] = field(default_factory=dict)  # the causes, by output
+
+    def write(self) -> None:
+        """Write the stale outputs, all or none."""
+        write_files({output.entry.output: output.data for output in self.stale})
+
+
+def plan_build(config: Config, force: bool = False) -> BuildPlan:
+    """Convert for every entry. Raises if an input is unreadable or an output would destroy a file.
+
+    `force` is that of `check_output`.
+    """
+    _require_entries(config)
+    # Outputs are usually passed over. Here one among the inputs must be seen, to be refused.
+    finder = FileFinder(replace(config, builds=[]))
+    inputs = [finder.resolve_patterns(entry.files) for entry in config.builds]
+    finder.raise_first_error()
+    _check_outputs(config, finder, [spec for specs in inputs for spec in specs], force)
+
+    plan = BuildPlan(finder.skipped)
+    for entry, specs in zip(config.builds, inputs, strict=True):
+        try:
+            conversion = convert_entry(entry, specs, config)
+        except ConversionError as error:
+            plan.refused[entry.output] = error.findings
+            continue
+        data = json_text(conversion.tools).encode()
+        if not _is_up_to_date(entry.output, data):
+            plan.stale.append(BuiltOutput(entry, conversion, data))
+    return plan
+
+
+def convert_entry(entry: BuildEntry, specs: Sequence[ToolFile], config: Config) -> Conversion:
+    """Convert `specs` with the target and the options of `entry`. Raises `ConversionError`."""
+    return convert(
+        [tool for spec in specs for tool in spec.tools],
+        config.target(entry.to),
+        strict=entry.strict,
+        reshape=entry.reshape,
+        only=entry.only,
+        skip_invalid=entry.skip_invalid,
+    )
+
+
+def find_entry(config: Config, output: Path) -> BuildEntry:
+    """Find the entry that writes `output`, a path from the config's folder or the current one."""
+    _require_entries(config)
+    for path in (config.root / output, output):
+        for entry in config.builds:
+            if entry.output.resolve() == path.resolve():
+                return entry
+    outputs = join_code(str(entry.output) for entry in config.builds)
+    raise UsageError(f"no build entry writes `{output}`; the config builds {outputs}")
+
+
+def _require_entries(config: Config) -> None:
+    if not config.builds:
+        missing = config.describe_missing("`build` entry")
+        raise UsageError(f"{missing}; `toolschema build --help` shows how to name an output")
+
+
+def _check_outputs(config: Config, finder: FileFinder, specs: list[ToolFile], force: bool) -> None:
+    check_distinct_outputs(config)
+    selector = finder.selector
+    selections = [each for entry in config.builds for each in selector.select_patterns(entry.files)]
+    inputs = files_behind(specs)
+    inputs += [str(config.root / source.location) for source in config.sources if source.is_file]
+    for entry in config.builds:
+        if selector.covers(selections, entry.output):
+            raise UsageError(
+                f"`{entry.output}` is also an input; choose another output, or narrow `files`"
+            )
+        check_output(entry.output, config, is_converted, inputs=inputs, force=force)
+
+
+def _is_up_to_date(output: Path, data: bytes) -> bool:
+    # On Windows, git may check the file out with CRLF.
+    return output.is_file() and read_bytes(output).replace(b"\r\n", b"\n") == data

@@ -1,0 +1,180 @@
+"""Bringing the specs of a project's sources up to date."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from toolschema.diff.change import Change
+from toolschema.diff.tools import compare
+from toolschema.errors import Error, InputError, UsageError
+from toolschema.files.read import parse_document
+from toolschema.files.shapes import ShapeError
+from toolschema.files.write import write_files
+from toolschema.importers import sources as importers
+from toolschema.importers.yaml_text import yaml_text
+from toolschema.project.config.model import VARIABLE, Config, SourceEntry
+from toolschema.project.outputs import check_distinct_outputs, check_output
+from toolschema.project.selection import FileSelector
+from toolschema.project.synced_spec import adapt
+from toolschema.reader.tool_file import load_spec, read_spec
+from toolschema.spec.model import ToolFile
+from toolschema.values import compact, hash_key
+from toolschema.wording import did_you_mean, join_code
+
+_HEADER = "# Written by `toolschema sync`."
+_ADVICE = "Do not edit it: change the source, or override it in the config."
+_VENV_PYTHONS = (".venv/bin/python", ".venv/Scripts/python.exe")
+
+
+class SyncedSpec(NamedTuple):
+    """What a source's output should hold, beside what it holds now."""
+
+    source: SourceEntry
+    new: ToolFile
+    old: ToolFile | None  # None if it is missing or cannot be read
+    notes: list[str]
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the data differs, whatever a formatter or git did to the text."""
+        if self.old is None:
+            return True
+        if self.source.kind in ("stdio", "url"):
+            return _unordered(self.old) != _unordered(self.new)
+        return compact(self.old.document.value) != compact(self.new.document.value)
+
+    def changes(self) -> list[Change]:
+        """List what changed by meaning. A new spelling or origin alone is no such change."""
+        return compare([self.old], [self.new]) if self.old else []
+
+
+@dataclass
+class SyncPlan:
+    """Every source read into memory. Nothing may be written while one has failed."""
+
+    specs: list[SyncedSpec] = field(default_factory=list)
+    failures: dict[str, Error] = field(default_factory=dict)  # by the source's name
+
+    @property
+    def stale(self) -> list[SyncedSpec]:
+        return [spec for spec in self.specs if spec.is_stale]
+
+    def write(self) -> None:
+        """Write the stale outputs, all or none."""
+        write_files({spec.source.output: spec.new.document.text.encode() for spec in self.stale})
+
+
+def sources_named(config: Config, names: Sequence[str]) -> list[SourceEntry]:
+    """Look sources up by name. No name means all of them."""
+    if not config.sources:
+        missing = config.describe_missing("`sources`")
+        raise UsageError(f"{missing}; `toolschema sync --help` shows how to name a source")
+    known = {source.name: source for source in config.sources}
+    for name in names:
+        if name not in known:
+            hint = did_you_mean(name, known) or f"; the config has {join_code(known, most=None)}"
+            raise UsageError(f"unknown source `{name}`{hint}")
+    return [known[name] for name in dict.fromkeys(names or known)]
+
+
+def plan_sync(
+    config: Config,
+    sources: Sequence[SourceEntry],
+    force: bool = False,
+    progress: Callable[[str], None] = lambda status: None,
+) -> SyncPlan:
+    """Read each source, and go on after one fails. `force` is that of `check_output`."""
+    check_distinct_outputs(config)
+    inputs = [config.root / source.location for source in config.sources if source.is_file]
+    for source in sources:
+        check_output(
+            source.output, config, _is_synced, inputs=inputs, force=force, writes_specs=True
+        )
+    plan = SyncPlan()
+    for number, source in enumerate(sources, 1):
+        label = f"[{number}/{len(sources)}] {source.name}"
+        try:
+            plan.specs.append(_sync(source, config, label, progress))
+        except Error as error:
+            plan.failures[source.name] = error
+    return plan
+
+
+def _sync(
+    source: SourceEntry, config: Config, label: str, progress: Callable[[str], None]
+) -> SyncedSpec:
+    imported = importers.import_source(
+        _importer_source(source, config.root),
+        config.root,
+        source.timeout or importers.DEFAULT_TIMEOUT,
+        lambda status: progress(f"{label}: {status}"),
+    )
+    progress(f"{label}: building the spec")
+    try:
+        adapted = adapt(imported, source)
+    except ShapeError as error:
+        assert config.toml  # a source comes only from a config
+        path = (*config.section, "sources", source.name, *error.path)
+        raise config.toml.error(error.cause, path) from None
+    text = f"{_HEADER} {_ADVICE}\n{yaml_text(adapted.spec, source.name)}"
+    new = read_spec(parse_document(text.encode(), str(source.output)))
+    notes = list(adapted.notes)
+    if not _is_read_by_project(source.output, config):
+        notes.append(f"lint and build do not read {source.output}; add it to `files`")
+    return SyncedSpec(source, new, _read_old(source.output), notes)
+
+
+def _importer_source(source: SourceEntry, root: Path) -> importers.Source:
+    match source.kind:
+        case "python":
+            # A hook or pipx runs toolschema in an environment without the project's packages.
+            venv = next((path for path in _VENV_PYTHONS if (root / path).is_file()), None)
+            return importers.PythonSource(source.location, source.interpreter or venv)
+        case "stdio":
+            return importers.StdioSource(source.command, source.env)
+        case "url":
+            headers = {name: _with_variables(value) for name, value in source.headers.items()}
+            return importers.UrlSource(_with_variables(source.location), headers)
+        case "openapi":
+            return importers.OpenApiSource(source.location, source.tags, source.operations)
+    return importers.FileSource(source.location)
+
+
+def _with_variables(template: str) -> str:
+    """Replace each `${NAME}` by that environment variable. No error shows a value."""
+
+    def value_of(found: re.Match[str]) -> str:
+        value = os.environ.get(found[1], "").strip()
+        if not value:
+            raise UsageError(f"the environment variable `{found[1]}` is not set, or is empty")
+        if not (value.isascii() and value.isprintable()):
+            raise UsageError(f"the environment variable `{found[1]}` must be ASCII, on one line")
+        return value
+
+    return re.sub(VARIABLE, value_of, template)
+
+
+def _is_synced(text: str) -> bool:
+    return _HEADER in text
+
+
+def _read_old(output: Path) -> ToolFile | None:
+    try:
+        return load_spec(output)
+    except InputError:
+        return None
+
+
+def _unordered(spec: ToolFile) -> object:
+    """Reduce a spec to a value without order, since some servers shuffle their tools."""
+    data = spec.document.value
+    tools = frozenset(hash_key(tool.entry) for tool in spec.tools)
+    return len(spec.tools), tools, isinstance(data, dict) and hash_key(data | {"tools": None})
+
+
+def _is_read_by_project(output: Path, config: Config) -> bool:
+    selector = FileSelector(config)
+    return selector.covers(selector.select_all(), output)
