@@ -135,3 +135,12 @@ def test_a_failed_run_leaves_the_old_report(project, arguments, cause):
     result = project.run("report", "--force", "-o", "r.html", *arguments)
     assert (result.exit_code, project.read("r.html")) == (2, "old")
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("format", ["markdown", "html"])
+def test_a_synced_tools_finding_leads_to_its_code(project, format):
+    source = {"name": "app", "file": "app.py", "function": "ping"}
+    project.write("toolschema.toml", "")
+    project.write("app.py", "\ndef ping(): ...\n")
+    project.write("tools.json", {"tools": [{"name": "ping", "x-toolschema-source": source}]})
+    assert "app.py:2" in project.run("report", "--format", format).stdout

@@ -1,4 +1,7 @@
+import json
+
 from tests.support import obj, spec_of, tool
+from toolschema.reader.tool_file import load_spec
 from toolschema.report.source import as_written, source_tokens
 from toolschema.tokens import estimate_tokens
 from toolschema.values import compact
@@ -47,3 +50,12 @@ def test_each_document_of_a_file_has_its_own_definitions():
     ]
     tools = spec_of("\n".join(lines), "tools.jsonl").tools
     assert [as_written(read)["$defs"]["Unit"]["const"] for read in tools] == ["m", "ft"]
+
+
+def test_a_definition_in_another_file_counts(tmp_path):
+    unit = {"enum": ["celsius", "fahrenheit"]}
+    (tmp_path / "units.json").write_text(json.dumps({"Unit": unit}))
+    entry = {"name": "a", "parameters": {"properties": {"unit": {"$ref": "units.json#/Unit"}}}}
+    (tmp_path / "tools.json").write_text(json.dumps([entry]))
+    (found,) = load_spec(tmp_path / "tools.json").tools
+    assert as_written(found) == {**entry, "$defs": {"Unit": unit}}

@@ -21,4 +21,5 @@ def coloured(text: str, role: Role) -> str:
 
 
 def plain(text: str, role: Role) -> str:
+    """The `Paint` for output without colour."""
     return text

@@ -7,7 +7,7 @@ _NARROWEST = 24
 
 
 def columns(rows: Sequence[Sequence[str]], width: int | None = None) -> list[str]:
-    """The last column is wrapped to `width`, if that leaves it room."""
+    """Align rows in columns. The last one is wrapped to `width`, if that leaves it room."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     indent = "".join(" " * (each + 2) for each in widths[:-1])
@@ -23,7 +23,7 @@ def columns(rows: Sequence[Sequence[str]], width: int | None = None) -> list[str
 
 
 def cells_of(text: str) -> int:
-    """How wide `text` is on a terminal."""
+    """Count the cells that `text` takes on a terminal."""
     if text.isascii():
         return len(text)
     drawn = (char for char in text if unicodedata.category(char) not in ("Mn", "Me"))

@@ -13,7 +13,7 @@ _BLANK = frozenset(
 
 
 def printable(text: str) -> str:
-    """`text` on one line, with control and invisible characters written as escapes."""
+    """Put `text` on one line, with control and invisible characters written as escapes."""
     if text.isprintable() and (text.isascii() or _BLANK.isdisjoint(text)):
         return text
     text = re.sub("[\udc80-\udcff]+", _file_name, text)
@@ -23,5 +23,5 @@ def printable(text: str) -> str:
 
 
 def _file_name(undecoded: re.Match[str]) -> str:
-    """In an ASCII locale, Python keeps the other bytes of a file's name as surrogates."""
+    """Decode the bytes of a file's name that Python keeps as surrogates in an ASCII locale."""
     return undecoded[0].encode(errors="surrogateescape").decode(errors="surrogateescape")

@@ -10,6 +10,6 @@ _STEERING = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
 def json_text(data: Json, indent: int | None = 2) -> str:
-    """With a final line break, and the same on every platform."""
+    """Write `data` as JSON with a final line break, the same on every platform."""
     text = json.dumps(data, indent=indent, ensure_ascii=False)
     return re.sub(_STEERING, lambda match: f"\\u{ord(match.group()):04x}", text) + "\n"

@@ -11,7 +11,7 @@ _MARKUP = r"[\\`*_\[\]<>&~$!#]|^[-+=]|(?<=\d)[.)](?= )|:(?=[\w+-]+:)"
 
 
 def text(words: str) -> str:
-    """`words` on one line, shown as they are."""
+    """Escape `words`, so that they show as they are, on one line."""
     pieces = re.split(_LINKED, _one_line(words))
     return "".join(
         code(piece) if index % 2 else re.sub(_MARKUP, r"\\\g<0>", piece)
@@ -20,21 +20,21 @@ def text(words: str) -> str:
 
 
 def code(words: str) -> str:
-    """`words` as a code span, which nothing in them can end."""
+    """Put `words` in a code span, which nothing in them can end."""
     words = _one_line(words)
     fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
-    padding = " " * ("`" in words)
+    padding = " " if "`" in words else ""
     return f"{fence}{padding}{words}{padding}{fence}" if words else ""
 
 
 def message(words: str) -> str:
-    """One of our messages, whose names in backticks stay code."""
+    """Escape one of our messages, whose names in backticks stay code."""
     pieces = re.split(r"(?<![^ (])`([^`]+)`(?![^ ,;:?)])", _one_line(words))
     return "".join(code(p) if index % 2 else text(p) for index, p in enumerate(pieces))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A table of cells that `text`, `code` or `message` made."""
+    """Lay out a table of cells that `text`, `code` or `message` made."""
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(
         "| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines

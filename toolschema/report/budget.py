@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from toolschema.convert.lowering.root import lower_schema
+from toolschema.convert.lowering.root import SharedLowerings, lower_schema
 from toolschema.convert.plan import ToolPlan
 from toolschema.convert.result import ConversionResult
 from toolschema.diagnostics import Effect
@@ -57,11 +57,13 @@ def _budget(form: Target, plans: list[ToolPlan], reshape: bool, applies: bool) -
     used: Counter[str] = Counter()
     unmet: Counter[str] = Counter()
     crowded_out = []
+    cache: SharedLowerings = {}
     for plan in plans:
         if plan.schema and plan.effective_target is form:
             used += strict_cost(plan.schema.root)
         elif plan.schema and _is_crowded_out(plan):
-            unmet += strict_cost(lower_schema(plan.tool.parameters, form, reshape).root)
+            lowered = lower_schema(plan.tool.parameters, form, reshape, cache=cache)
+            unmet += strict_cost(lowered.root)
             crowded_out.append(plan.tool)
     allowances = [
         Allowance(name, used[name], used[name] + unmet[name], most)

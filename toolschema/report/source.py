@@ -1,6 +1,8 @@
 """A tool as its author wrote it, and what that weighs."""
 
+from toolschema.files.linked import locate
 from toolschema.schema.model import Schema
+from toolschema.schema.node import REF_PREFIX
 from toolschema.schema.references import Located
 from toolschema.spec.model import Tool, shared_definitions
 from toolschema.tokens import estimate_tokens
@@ -23,23 +25,27 @@ def source_tokens(tool: Tool) -> int:
 
 
 def _with_shared(written: dict[str, Json], tool: Tool, schemas: list[Schema]) -> Json:
-    shared = _shared_around(tool)
-    if shared is None:
-        return written
-    depth, keyword = len(shared.path), str(shared.path[-1])
-    paths = (node.path for schema in schemas for node in schema.nodes)
-    names = [path[depth] for path in paths if path[:depth] == shared.path and path[depth:]]
-    reached = {name: shared.value[name] for name in names}
+    """Add the definitions that `schemas` reach in the file's `$defs`, and in other files."""
+    keyword, reached = "$defs", {}
+    if shared := _shared_around(tool):
+        depth, keyword = len(shared.path), str(shared.path[-1])
+        paths = (node.path for schema in schemas for node in schema.nodes)
+        names = [path[depth] for path in paths if path[:depth] == shared.path and path[depth:]]
+        reached = {name: shared.value[name] for name in names}
+    for schema in schemas:
+        for ref, node in schema.definitions.items():
+            if locate(tool.document, node.path)[0] is not tool.document:
+                reached[ref.removeprefix(REF_PREFIX)] = node.source
     own = written[keyword] if isinstance(written.get(keyword), dict) else {}
     return {**written, keyword: own | reached} if reached else written
 
 
 def _shared_around(tool: Tool) -> Located | None:
-    """The definitions of the tool's own YAML document or JSON line, among a file's many."""
+    """Find the definitions beside the tool's own list, as a file may have several lists."""
     value = tool.document.value
     for depth, step in enumerate(tool.path):
-        holder = Located(value, tool.path[:depth])
-        if isinstance(value, dict) and (shared := shared_definitions(holder)):
+        container = Located(value, tool.path[:depth])
+        if isinstance(value, dict) and (shared := shared_definitions(container)):
             return shared
         value = value[step]
     return None

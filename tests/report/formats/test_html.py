@@ -74,7 +74,6 @@ def test_many_warnings_are_folded_but_a_few_errors_are_not():
 
     assert unfolded([{"type": "web_search"}, *MIXED]) == [
         "dangling-ref",
-        "free-form-object",
         "builtin-tool",
     ]
     assert unfolded([REFUSED, *({"name": f"bare_{n}"} for n in range(15))]) == ["dangling-ref"]

@@ -6,7 +6,6 @@ from toolschema.diagnostics import Severity
 from toolschema.findings import Finding
 from toolschema.lint.registry import find_rule
 from toolschema.render.html import render_page
-from toolschema.render.location import format_location
 from toolschema.report.formats import words
 from toolschema.report.model import Report
 from toolschema.report.source import as_written
@@ -36,7 +35,6 @@ def render(report: Report) -> str:
         anchors={row.tool: f"tool-{number}" for number, row in enumerate(report.rows, 1)},
         words=words,
         as_written=as_written,
-        format_location=format_location,
     )
 
 

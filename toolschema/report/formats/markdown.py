@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from toolschema.findings import Finding
-from toolschema.render.location import format_location
 from toolschema.render.markdown import code, message, table, text
 from toolschema.report.budget import Budget
 from toolschema.report.formats import words
@@ -80,4 +79,5 @@ def _findings(report: Report) -> Iterator[str]:
 
 def _finding(finding: Finding) -> tuple[str, ...]:
     rule = f"{finding.severity} {code(finding.rule)}"
-    return rule, code(finding.tool or ""), message(finding.message), code(format_location(finding))
+    places = ", ".join(map(code, words.places(finding)))
+    return rule, code(finding.tool or ""), message(finding.message), places

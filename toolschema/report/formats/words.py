@@ -4,6 +4,7 @@ from collections import Counter
 
 from toolschema.diagnostics import SEVERITIES, Effect
 from toolschema.findings import Finding
+from toolschema.render.location import format_location
 from toolschema.report.budget import Allowance, Budget
 from toolschema.report.model import Cell, Report, Row
 from toolschema.spec.model import Tool
@@ -100,6 +101,14 @@ def findings_to_list(report: Report) -> list[Finding]:
     """List the findings, the gravest first, without convert's notes: those belong to a cell."""
     found = [f for f in report.findings if f.severity != "note" or not f.effect]
     return sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def places(finding: Finding) -> list[str]:
+    """Give where a finding stands, and for a synced tool also where its code does."""
+    found = [format_location(finding)]
+    if origin := finding.origin:
+        found.append(f"{origin.file}:{origin.line}" if origin.line else origin.file)
+    return found
 
 
 def findings_count(findings: list[Finding]) -> str:
