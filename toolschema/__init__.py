@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from toolschema.api import ToolSet, load
+    from toolschema.api import Project, ToolSet, load, load_project
     from toolschema.calls.call import Call, InvalidCall
     from toolschema.calls.conversion import Conversion, ConversionError
     from toolschema.errors import Error, InputError, ToolError, UsageError
@@ -19,10 +19,12 @@ __all__ = [
     "Finding",
     "InputError",
     "InvalidCall",
+    "Project",
     "ToolError",
     "ToolSet",
     "UsageError",
     "load",
+    "load_project",
 ]
 
 _HOMES = ("errors", "findings", "calls.call", "calls.conversion", "api")
@@ -31,8 +33,9 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that each command loads only what it needs."""
-        for home in _HOMES if name in __all__ else ():
-            if found := getattr(import_module(f"toolschema.{home}"), name, None):
-                globals()[name] = found
-                return found
+        if name in __all__:
+            for home in _HOMES:
+                if found := getattr(import_module(f"toolschema.{home}"), name, None):
+                    globals()[name] = found
+                    return found
         raise AttributeError(f"module 'toolschema' has no attribute {name!r}")
