@@ -8,27 +8,28 @@ FREE_VALUES = ["text", "12", "null", 7, 2.5, True, None, [], [1, None], {}, {"a"
 LITERALS = ["red", "blue", "", 'say "hi"', 1, 2, 2.5, True, False, None, [1], {"a": 1}]
 REFS = ["#/$defs/One", "#/$defs/Two", "#"]
 
+LEAVES = [
+    {"type": "string"},
+    {"type": "string", "minLength": 2, "format": "hostname"},
+    {"type": "string", "pattern": "^(?!x)"},
+    {"type": "integer", "exclusiveMinimum": 0, "maximum": 7},
+    {"type": "integer", "minimum": 7, "exclusiveMaximum": 8},
+    {"type": "number", "exclusiveMaximum": 3},
+    {"type": "boolean"},
+    {"type": "null"},
+    {"type": ["string", "null"]},
+    {"type": ["integer", "null"], "default": None},
+    {"type": ["string", "integer", "object"]},
+    {"type": "string", "not": {"const": "12"}},
+    {"type": "object"},
+    {"type": "array"},
+    {},
+    True,
+    False,
+]
+
 _leaves = st.one_of(
-    st.sampled_from(
-        [
-            {"type": "string"},
-            {"type": "string", "minLength": 2, "format": "uri"},
-            {"type": "string", "pattern": "^(?!x)"},
-            {"type": "integer", "exclusiveMinimum": 0, "maximum": 7},
-            {"type": "number", "exclusiveMaximum": 3},
-            {"type": "boolean"},
-            {"type": "null"},
-            {"type": ["string", "null"]},
-            {"type": ["integer", "null"], "default": None},
-            {"type": ["string", "integer", "object"]},
-            {"type": "string", "not": {"const": "12"}},
-            {"type": "object"},
-            {"type": "array"},
-            {},
-            True,
-            False,
-        ]
-    ),
+    st.sampled_from(LEAVES),
     st.builds(lambda v: {"enum": v}, st.lists(st.sampled_from(LITERALS), min_size=1, max_size=3)),
     st.builds(lambda v: {"const": v}, st.sampled_from(LITERALS)),
 )

@@ -1,6 +1,7 @@
 import pytest
 
 from toolschema.schema import patterns
+from toolschema.schema.ecmascript import rewrite
 from toolschema.schema.patterns import SlowPattern, features, matches, why_invalid
 
 
@@ -29,11 +30,46 @@ def test_features(pattern, expected):
         (r"^(?<x>a)\k<x>$", "aa", "ab"),
         (r"^\u{1F600}\cJ$", "\U0001f600\n", "u"),
         (r"^[^]$|[]", "\n", "ab"),
+        (r"^/users/{id}$", "/users/{id}", "/users/"),
+        (r"^a{,2}$", "a{,2}", "aa"),
+        (r"^[\w-_.]+$", "my-repo", "a^b"),
+        (r"^[+-\d]$", "-", ","),
+        (r"^[a-c-e]$", "-", "d"),
+        (r"^.$", "\U0001f600", "\r"),
+        (r"^\s$", "\ufeff", "\x85"),
+        (r"^[^\S]$", "\xa0", "\x1c"),
+        (r"^[\D]$", "\u0663", "3"),
+        (r"^[\W]$", "é", "_"),
+        (r"a\b", "aé", "ab"),
+        (r"a\B", "ab", "aé"),
+        (r"^(a)?\1b$", "b", "ab"),
+        (r"^\ud83d\ude00$", "\U0001f600", "u"),
+        (r"^\101\8\a[\b]\c$", "A8a\b\\c", "A8\a\b\\c"),
+        (r"^[[:alpha:]]$", "a]", "a"),
     ],
 )
 def test_patterns_are_read_as_ecmascript_reads_them(pattern, found, not_found):
     assert why_invalid(pattern) is None
     assert (matches(pattern, found), matches(pattern, not_found)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found", "not_found", "is_portable"),
+    [
+        (r"(?i)^ab$", "AB", "AB\n", True),
+        (r"(?sm)^a.b$", "\na\nb\n", "xa\nb", True),
+        (r"\A(?P<x>\pL)(?#again)(?P=x)\x{41}\Z", "ééA", "éeA", True),
+        (r"^a++b", "aab", "b", False),
+        (r"(?x)^a b", "ab", "a b", False),
+    ],
+)
+def test_syntax_of_another_language_keeps_its_meaning(pattern, found, not_found, is_portable):
+    assert (matches(pattern, found), matches(pattern, not_found)) == (True, False)
+    assert (rewrite(pattern).javascript is not None) == is_portable
+
+
+def test_a_script_is_spelled_as_javascript_needs_it():
+    assert rewrite(r"[\p{Han}\p{Lu}]").javascript == r"[\p{Script=Han}\p{Lu}]"
 
 
 def test_a_pattern_that_nobody_can_read():

@@ -1,10 +1,12 @@
 import itertools
+from contextlib import suppress
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from tests.schema.flow import data, schema_of
-from toolschema.schema.fast_validator import FastValidator
+from toolschema.schema import validator_keywords
+from toolschema.schema.fast_validator import FastValidator, Undecided
 
 TAGGED = "{oneOf: [{properties: {k: {const: a}, n: {minimum: 1}}}, {properties: {k: {enum: [b]}}}]}"
 
@@ -13,6 +15,20 @@ TAGGED = "{oneOf: [{properties: {k: {const: a}, n: {minimum: 1}}}, {properties: 
     ("written", "value", "expected"),
     [
         ("{multipleOf: 0.01, format: email}", "19.99", ""),
+        ("{format: shelf-mark}", "soon", ""),
+        ("{format: date}", "soon", 'it must be a date such as "2026-03-01", not "soon"'),
+        ("{oneOf: [{format: date}, {format: time}]}", "'09:30'", ""),
+        (
+            "{anyOf: [{type: string, format: ipv4}, {type: string, format: time}]}",
+            "a",
+            'it must be an IPv4 address such as "192.0.2.1" or a time such as "09:30:00", not "a"',
+        ),
+        ("{prefixItems: [{}], unevaluatedItems: false}", "[1, 2]", "`[1]` is not allowed"),
+        (
+            "{anyOf: [{required: [a], properties: {a: {type: string}}}, {required: [b]}]}",
+            "{a: 1}",
+            "`a` must be a string, not 1",
+        ),
         ("{multipleOf: 2}", "3", "it must be a multiple of 2, not 3"),
         ("{type: string}", "[1]", "it must be a string, not [1]"),
         (
@@ -54,7 +70,7 @@ TAGGED = "{oneOf: [{properties: {k: {const: a}, n: {minimum: 1}}}, {properties: 
         (
             "{items: {@A}, $defs: {A: {minimum: 2}}}",
             "[1, 1]",
-            "`[0]` must be at least 2, not 1; `[1]` must be a valid A",
+            "`[0]` must be at least 2, not 1; `[1]` must be at least 2, not 1",
         ),
     ],
 )
@@ -77,6 +93,31 @@ def test_nested_unions_are_not_tried_in_every_combination():
     assert not schema.validator.fits(schema.root, 1)
 
 
+@pytest.fixture
+def checks(monkeypatch):
+    """Counts the patterns that the full validator matches, as a measure of its work."""
+    calls = []
+    monkeypatch.setattr(validator_keywords, "matches", lambda *given: not calls.append(given))
+    return calls
+
+
+@pytest.mark.parametrize("inside", ["anyOf", "oneOf", "if"])
+@pytest.mark.parametrize(
+    ("keyword", "leaf", "value"),
+    [
+        ("unevaluatedProperties", {"properties": {"a": {"pattern": "b"}}}, {"a": "b"}),
+        ("unevaluatedItems", {"prefixItems": [{"pattern": "b"}]}, ["b"]),
+    ],
+)
+def test_nested_unevaluated_keywords_judge_a_value_once(checks, inside, keyword, leaf, value):
+    written = leaf
+    for _ in range(12):
+        written = {keyword: False, inside: written if inside == "if" else [written]}
+    schema = schema_of(written)
+    assert schema.validator.fits(schema.root, value)
+    assert len(checks) == 1
+
+
 PIECES = data(
     "[{}, {type: integer}, {type: [number, string]}, {const: 1}, {enum: [a, true, [0], {a: 1}]},"
     " {minimum: 1}, {exclusiveMaximum: 1}, {multipleOf: 2}, {minLength: 1}, {pattern: ^a},"
@@ -84,6 +125,7 @@ PIECES = data(
     " {prefixItems: [{type: string}]}, {contains: {const: 0}}, {required: [a]},"
     " {properties: {a: {type: integer}}}, {additionalProperties: {type: string}},"
     " {patternProperties: {^b: {type: integer}}}, {propertyNames: {const: a}},"
+    " {unevaluatedItems: false}, {unevaluatedItems: {type: integer}}, {allOf: [{items: true}]},"
     " {unevaluatedProperties: false}, {dependentSchemas: {a: {properties: {b: {}}}}},"
     " {dependentRequired: {a: [b]}}, {not: {type: integer}}, {allOf: [{@A}]}, {@A},"
     " {allOf: [{unevaluatedProperties: true}]}, {oneOf: [{minimum: 0}, {type: integer}]},"
@@ -103,8 +145,9 @@ def test_both_checks_agree_with_jsonschema_on_every_pair_of_keywords():
         schema, reference = schema_of(written), Draft202012Validator(written)
         for value in VALUES:
             is_valid = reference.is_valid(value)
-            is_plain = FastValidator(schema.definitions).fits(schema.root, value)
-            assert is_valid or not is_plain, (written, value)
             assert schema.validator.fits(schema.root, value) == is_valid, (written, value)
-            quick += is_plain
-    assert quick > 2000
+            assert bool(schema.validator.violations(schema.root, value)) != is_valid
+            with suppress(Undecided):
+                assert FastValidator(schema.definitions).fits(schema.root, value) == is_valid
+                quick += 1
+    assert quick > 5000

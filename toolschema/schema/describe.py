@@ -1,13 +1,15 @@
 """Constraints in a few plain words, for a model to read in a description or an error."""
 
 import json
+from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
 
+from toolschema.schema.formats import FORMATS
 from toolschema.schema.keywords import CONSTRAINTS
 from toolschema.schema.node import Definitions, Keywords, is_any, is_never, parts, types_of
 from toolschema.values import Json
-from toolschema.wording import join_words, pluralize
+from toolschema.wording import closest, join_code, join_words, pluralize
 
 _COMPARISONS = {
     "minimum": "at least",
@@ -24,7 +26,9 @@ _ANYTHING = "be anything"
 # Past this, words stop helping.
 _DEEPEST = 4
 _MOST_SCHEMAS = 60
-_IMPLY_TYPE = ("enum", "const", "properties", "required")
+_MOST_KEYS_SHOWN = 12
+_LONGEST_KEY_COMPARED = 100
+_IMPLY_TYPE = ("enum", "const", "format", "properties", "required")
 _UNSAID = "meet further rules"
 
 
@@ -36,23 +40,33 @@ class _Clause(NamedTuple):
 
 
 def describe_constraint(keyword: str, schema: Keywords, definitions: Definitions) -> str:
-    """What `keyword` asks of a value, to follow "must". Empty if it asks nothing by itself."""
-    return _predicate(_Reader(definitions).clauses(keyword, schema))
+    """Say what `keyword` asks of a value, to follow "must". Empty if it asks nothing."""
+    return _predicate(_Describer(definitions).clauses(keyword, schema))
 
 
 def sentence(keyword: str, schema: Keywords, definitions: Definitions, lead: str = "Must") -> str:
-    """The same as a sentence, which starts with `lead` if it speaks of the value as a whole."""
-    reader = _Reader(definitions)
-    if cases := reader.cases(keyword, schema):
+    """Describe `keyword` in a sentence, which starts with `lead` if it is on the whole value."""
+    describer = _Describer(definitions)
+    if cases := describer.cases(keyword, schema):
         return " ".join(
-            f"If {_holds(test)}, {_must(then)}." if test else _capitalised(then, lead)
+            f"If {_as_fact(test)}, {_as_rule(then)}." if test else _capitalised(then, lead)
             for test, then in cases
         )
-    return _capitalised(reader.clauses(keyword, schema), lead)
+    return _capitalised(describer.clauses(keyword, schema), lead)
+
+
+def unknown_key(key: str, declared: Collection[str]) -> str:
+    """Say that `key` is not allowed, with the nearest declared key, or else all of them."""
+    nearest = closest(key[:_LONGEST_KEY_COMPARED], declared)
+    if nearest not in (None, key):
+        return f"is not a known key; did you mean `{nearest}`?"
+    if not declared:
+        return "is not a known key"
+    return f"is not a known key (known: {join_code(declared, most=_MOST_KEYS_SHOWN)})"
 
 
 def _capitalised(clauses: list[_Clause], lead: str) -> str:
-    text = _must(clauses)
+    text = _as_rule(clauses)
     if text.startswith("it must"):
         return f"{lead}{text.removeprefix('it must')}."
     # A property's name keeps its case, and the words for a part of a value have a space.
@@ -61,13 +75,14 @@ def _capitalised(clauses: list[_Clause], lead: str) -> str:
 
 
 def choices(values: list[Json]) -> str:
+    """List values as JSON, joined by "or"."""
     return join_words((json.dumps(value, ensure_ascii=False) for value in values), "or") or "absent"
 
 
-def joined(demands: list[str]) -> str:
-    """Demands as one, without repeating a verb: "be at least 1 and at most 9"."""
+def joined(predicates: list[str]) -> str:
+    """Join predicates without repeating a verb: "be at least 1 and at most 9"."""
     said, last_verb = [], ""
-    for text in sorted(dict.fromkeys(filter(None, demands)), key=_rank):
+    for text in sorted(dict.fromkeys(filter(None, predicates)), key=_rank):
         verb, _, rest = text.partition(" ")
         said.append(rest if verb == last_verb and verb in ("be", "have") else text)
         last_verb = "" if text == _GIVEN else verb
@@ -75,10 +90,12 @@ def joined(demands: list[str]) -> str:
 
 
 def _rank(predicate: str) -> int:
-    """That a value is there comes first, and a lower bound before an upper one."""
+    """Order predicates: presence first, then a lower bound before an upper one."""
+    if predicate == _GIVEN:
+        return 0
     if predicate.startswith(("be at most", "be below")):
         return 2
-    return 0 if predicate == _GIVEN else 1 if predicate.startswith("be ") else 3
+    return 1 if predicate.startswith("be ") else 3
 
 
 def _either(predicates: list[str]) -> str:
@@ -102,26 +119,29 @@ def _by_subject(clauses: list[_Clause]) -> dict[str, list[str]]:
     return found
 
 
-def _must(clauses: list[_Clause]) -> str:
+def _as_rule(clauses: list[_Clause]) -> str:
+    """Word clauses as a rule: "a must be given"."""
     alike: dict[str, list[str]] = {}
     for name, own in _by_subject(clauses).items():
         alike.setdefault(joined(own), []).append(name)
-    return join_words(
-        f"{join_words(names)} must {'each ' * (len(names) > 1 and wanted != _GIVEN)}{wanted}"
-        for wanted, names in alike.items()
-    )
+    said = []
+    for wanted, names in alike.items():
+        must = "must each" if len(names) > 1 and wanted != _GIVEN else "must"
+        said.append(f"{join_words(names)} {must} {wanted}")
+    return join_words(said)
 
 
-def _holds(clauses: list[_Clause]) -> str:
+def _as_fact(clauses: list[_Clause]) -> str:
+    """Word clauses as a fact: "a is given"."""
     said = [
-        f"{name} {' and '.join(map(_in_third_person, _telling(own)))}"
+        f"{name} {' and '.join(map(_in_third_person, _without_presence(own)))}"
         for name, own in _by_subject(clauses).items()
     ]
     return " and ".join(said) or "it is anything"
 
 
-def _telling(predicates: list[str]) -> list[str]:
-    """To say what a key's value is says that it is given."""
+def _without_presence(predicates: list[str]) -> list[str]:
+    """Drop "be given" if anything else is said of the key, since that implies it."""
     return [predicate for predicate in predicates if predicate != _GIVEN] or predicates
 
 
@@ -133,19 +153,23 @@ def _in_third_person(predicate: str) -> str:
 
 
 def _predicate(clauses: list[_Clause]) -> str:
+    """Word clauses to follow "must": "be such that a is given"."""
     if any(clause.subject for clause in clauses):
-        return f"be such that {_holds(clauses)}"
+        return f"be such that {_as_fact(clauses)}"
     return joined([clause.predicate for clause in clauses])
 
 
 def _amount(least: float | None, most: float | None, noun: str) -> str:
     if most is None:
         return f"at least {pluralize(int(least or 0), noun)}"
-    start = "at most" if not least else "exactly" if least == most else f"{int(least):,} to"
-    return f"{start} {pluralize(int(most), noun)}"
+    upper = pluralize(int(most), noun)
+    if not least:
+        return f"at most {upper}"
+    return f"exactly {upper}" if least == most else f"{int(least):,} to {upper}"
 
 
 def _simple(keyword: str, schema: Keywords) -> str:
+    """Describe a keyword that holds no schema. Empty for any other."""
     value = schema[keyword]
     if keyword in _COMPARISONS:
         is_whole = value == int(value) and abs(value) < 1e15
@@ -158,6 +182,8 @@ def _simple(keyword: str, schema: Keywords) -> str:
             return "be " + join_words((_ARTICLES.get(t, "a ") + t for t in types_of(schema)), "or")
         case "const" | "enum":
             return "be " + choices([value] if keyword == "const" else value)
+        case "format" if value in FORMATS:
+            return f'be {FORMATS[value].noun} such as "{FORMATS[value].example}"'
         case "pattern":
             return f"match /{value}/"
         case "uniqueItems" if value:
@@ -185,14 +211,26 @@ def _members(keyword: str, schema: Keywords) -> dict[str, Keywords | bool]:
     return {}
 
 
+def _keywords_to_describe(schema: Keywords) -> list[str]:
+    """The keywords that constrain a value, without a `type` that the others imply."""
+    found = [keyword for keyword in schema if keyword in CONSTRAINTS]
+    if schema.get("format") in FORMATS:
+        found.append("format")
+    if "type" in found and any(keyword in _IMPLY_TYPE for keyword in found):
+        found.remove("type")
+    return found
+
+
 def _opposite(test: list[_Clause]) -> list[_Clause]:
-    own = _telling([clause.predicate for clause in test])
+    own = _without_presence([clause.predicate for clause in test])
     if len(_by_subject(test)) == len(own) == 1:
         return [_Clause(test[0].subject, _negated(own[0]))]
     return [_Clause("that", "not be so")]
 
 
-class _Reader:
+class _Describer:
+    """Turns keywords into clauses, down to a limited depth and number of schemas."""
+
     def __init__(self, definitions: Definitions) -> None:
         self._definitions = definitions
         self._depth = 0
@@ -232,18 +270,19 @@ class _Reader:
         if keyword == "not":
             refused = self._whole(value)
             if len(refused) > 1:
-                return f"not be such that {_holds(refused)}"
+                return f"not be such that {_as_fact(refused)}"
             return _negated(_predicate(refused) or _GIVEN)
         if keyword in ("anyOf", "oneOf"):
             options = [self._whole(branch) for branch in value if not is_never(branch)]
             only = ", but only one of these" if keyword == "oneOf" and len(options) > 1 else ""
             if any(clause.subject for option in options for clause in option):
-                return f"be such that {', or '.join(dict.fromkeys(map(_holds, options)))}{only}"
+                return f"be such that {', or '.join(dict.fromkeys(map(_as_fact, options)))}{only}"
             return _either([_predicate(o) or _ANYTHING for o in options] or ["be left out"]) + only
         if keyword == "contains":
             return self._containing(schema)
         cases = [
-            f"if {_holds(test)} then {_holds(then)}" for test, then in self.cases(keyword, schema)
+            f"if {_as_fact(test)} then {_as_fact(then)}"
+            for test, then in self.cases(keyword, schema)
         ]
         return f"be such that {', and '.join(cases)}" if cases else ""
 
@@ -252,7 +291,7 @@ class _Reader:
         wanted = self._whole(schema["contains"])
         if not wanted:
             return f"have {amount}"
-        test = _holds(wanted)
+        test = _as_fact(wanted)
         if any(clause.subject for clause in wanted):
             return f"have {amount} in which {test}"
         lead = " that" if amount.endswith("item") else " of which each"
@@ -265,6 +304,7 @@ class _Reader:
         return clauses
 
     def _whole(self, schema: Keywords | bool) -> list[_Clause]:
+        """Describe every constraint of `schema`."""
         if is_any(schema):
             return []
         if isinstance(schema, bool) or is_never(schema):
@@ -276,8 +316,7 @@ class _Reader:
         clauses = [
             clause
             for part in parts(schema, self._definitions, ())
-            for keyword in part
-            if keyword in CONSTRAINTS and (keyword != "type" or part.keys().isdisjoint(_IMPLY_TYPE))
+            for keyword in _keywords_to_describe(part)
             for clause in self.clauses(keyword, part)
         ]
         self._depth -= 1

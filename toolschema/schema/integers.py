@@ -1,35 +1,46 @@
 """Whole numbers that arrive as floats, as they do through protocol buffers."""
 
-from toolschema.schema.keywords import DESCRIBING
 from toolschema.schema.kinds import enum_values
-from toolschema.schema.merge import item_of, member_of
-from toolschema.schema.model import Schema
-from toolschema.schema.node import Node, types_of, walk
-from toolschema.values import Json
+from toolschema.schema.places import Place
+from toolschema.schema.validate import Violation
+from toolschema.values import Json, KeyPath, compact
+
+# From here on, several integers share one float.
+_FIRST_INEXACT = 2**53
 
 
-def with_integers(value: Json, schema: Schema) -> Json:
-    """`value` with 3.0 as 3 wherever the schema speaks of an integer."""
-    return _restored(value, [schema.root], schema)
+def restore_integers(value: Json, place: Place) -> tuple[Json, list[Violation]]:
+    """Turn 3.0 into 3 wherever the schema speaks of an integer.
 
-
-def _restored(value: Json, nodes: list[Node], schema: Schema) -> Json:
-    if not _has_whole_float(value):
-        return value
-    nodes = [node for node in walk(nodes, schema.definitions, DESCRIBING) if node]
-    if isinstance(value, dict):
-        return {k: _restored(v, [member_of(n, k) for n in nodes], schema) for k, v in value.items()}
-    if isinstance(value, list):
-        return [_restored(v, [item_of(n, i) for n in nodes], schema) for i, v in enumerate(value)]
-    return int(value) if any(_wants_integer(node, value) for node in nodes) else value
+    A float too large to tell which integer was meant stays a float, and is a violation unless the
+    schema takes any number there. One that the schema lists is that integer.
+    """
+    inexact: list[Violation] = []
+    if _has_whole_float(value):
+        value = _restored(value, place, (), inexact)
+    return value, inexact
 
 
 def _has_whole_float(value: Json) -> bool:
-    if isinstance(value, dict | list):
-        return any(map(_has_whole_float, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, dict):
+        return any(map(_has_whole_float, value.values()))
+    if isinstance(value, list):
+        return any(map(_has_whole_float, value))
     return isinstance(value, float) and value.is_integer()
 
 
-def _wants_integer(node: Node, value: float) -> bool:
-    listed = enum_values(node) or ()
-    return "integer" in types_of(node) or any(type(v) is int and v == value for v in listed)
+def _restored(value: Json, place: Place | None, path: KeyPath, inexact: list[Violation]) -> Json:
+    if place is None:
+        return value
+    if isinstance(value, dict):
+        return {k: _restored(v, place.member(k), (*path, k), inexact) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_restored(v, place.item(i), (*path, i), inexact) for i, v in enumerate(value)]
+    if not (isinstance(value, float) and value.is_integer() and place.mentions_integers):
+        return value
+    if abs(value) < _FIRST_INEXACT or any(value in (enum_values(p) or ()) for p in place.parts):
+        return int(value)
+    if place.takes_only_integers:
+        message = f"must be written with all its digits, not as the rounded {compact(value)}"
+        inexact.append(Violation(path, message))
+    return value

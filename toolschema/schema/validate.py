@@ -1,24 +1,26 @@
-"""Whether a value fits a schema and, if not, why. `format` is an annotation."""
+"""Whether a value fits a schema and, if not, why. The formats in `formats.py` are checked."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from toolschema.schema.fast_validator import FastValidator
+from toolschema.schema.fast_validator import FastValidator, Undecided
 from toolschema.schema.node import Definitions, Keywords
+from toolschema.schema.validation_scope import validation_scope
 from toolschema.values import Json, KeyPath
 
 if TYPE_CHECKING:
+    from toolschema.schema.places import Place
     from toolschema.schema.validator import FullValidator
 
 
 class Violation(NamedTuple):
-    """`complaint` follows the name of the value at `path`: "must be at most 9, not 12"."""
+    """One thing wrong with a value. `message` follows its name: "must be at most 9, not 12"."""
 
     path: KeyPath
     message: str
 
     def sentence(self, whole: str) -> str:
-        """With `whole` as the name of the value that was checked."""
+        """The message after the value's path, or after `whole` where the path is empty."""
         steps = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in self.path)
         subject = f"`{steps.removeprefix('.')}`" if self.path else whole
         return f"{subject} {self.message}"
@@ -30,20 +32,36 @@ class Validator:
     def __init__(self, root: Keywords, definitions: Definitions) -> None:
         self._root = root
         self._definitions = definitions
+        self._fast = FastValidator(definitions)
 
     def fits(self, schema: Keywords, value: Json) -> bool:
-        return self._plainly_fits(schema, value) or self._full.fits(schema, value)
+        try:
+            return self._fast.fits(schema, value)
+        except Undecided:
+            return self._full.fits(schema, value)
 
     def violations(self, schema: Keywords, value: Json) -> list[Violation]:
-        if self._plainly_fits(schema, value):
+        """What is wrong with `value`: nothing if it fits, and otherwise the first few causes."""
+        if self.fits(schema, value):
             return []
-        return [Violation(*found) for found in self._full.complaints(schema, value)]
+        with validation_scope():
+            return [Violation(*found) for found in self._full.explain(schema, value)]
 
-    def _plainly_fits(self, schema: Keywords, value: Json) -> bool:
-        return FastValidator(self._definitions).fits(schema, value)
+    def argument_violations(self, arguments: Json) -> list[Violation]:
+        """What is wrong with a call's arguments: undeclared keys, then what the root refuses."""
+        found = [Violation(*key) for key in self.root_place.undeclared_keys(arguments)]
+        undeclared = {violation.path for violation in found}
+        refused = self.violations(self._root, arguments)
+        return found + [violation for violation in refused if violation.path not in undeclared]
+
+    @cached_property
+    def root_place(self) -> "Place":
+        from toolschema.schema.places import root_place
+
+        return root_place(self._root, self._definitions)
 
     @cached_property
     def _full(self) -> "FullValidator":
         from toolschema.schema.validator import FullValidator
 
-        return FullValidator(self._root, self._definitions)
+        return FullValidator(self._definitions)

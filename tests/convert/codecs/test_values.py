@@ -3,8 +3,8 @@ import pytest
 import toolschema
 from tests.convert.lowered import converted, holding
 from tests.schema.flow import data
+from toolschema.convert.codecs.json_text import CodecError
 from toolschema.convert.codecs.values import (
-    CodecError,
     Items,
     JsonStringCodec,
     Member,
@@ -31,11 +31,12 @@ def test_null_beside_a_container_is_sent_as_it_is(codec):
 @pytest.mark.parametrize(
     ("codec", "sent", "start"),
     [
-        (Items(JsonStringCodec()), "['1', '{']", "`[1]` must be valid JSON (Expecting"),
+        (Items(JsonStringCodec()), "['1', '{']", "`[1]` must be complete JSON"),
         (JsonStringCodec(), "'NaN'", "it must be valid JSON ("),
         (Pairs(), "[{key: 1, value: 1}]", "`[0]` must have a string `key` and a `value`"),
         (Pairs(), "[{key: a, value: 1}, {key: a, value: 2}]", "it has the key `a` twice"),
-        (OPEN, "{rest: 5}", "`rest` must be a list of key/value pairs"),
+        (Members({"a b": Member("a_b")}), "{a b: 1, a_b: 2}", "`a b` repeats `a_b`"),
+        (OPEN, "{rest: 0}", "`rest` must be a list of key/value pairs"),
         (OPEN, "{a: 1, rest: [{key: a, value: 2}]}", "`rest` repeats the key `a`"),
     ],
 )

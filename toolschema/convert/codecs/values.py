@@ -3,14 +3,12 @@
 A codec passes on whatever does not have the form it expects. The source schema has the last word.
 """
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
-from toolschema.errors import Error, InputError
-from toolschema.files.read import document_from_data
+from toolschema.convert.codecs.json_text import CodecError, read_json
 from toolschema.schema.validate import Violation
 from toolschema.values import Json, compact
 
@@ -18,14 +16,8 @@ from toolschema.values import Json, compact
 Trait: TypeAlias = Literal["fills", "keeps-null", "reshapes"]
 
 
-class CodecError(Error):
-    def __init__(self, *violations: Violation) -> None:
-        super().__init__(*violations)
-        self.violations = violations
-
-
 class Codec:
-    """By itself, the codec that changes nothing."""
+    """Maps a value to the form that is sent, and back. This base class changes nothing."""
 
     def encode(self, value: Json) -> Json:
         return value
@@ -34,9 +26,11 @@ class Codec:
         return value
 
     def traits(self) -> set[Trait]:
+        """What this codec itself does to values."""
         return set()
 
     def below(self) -> Iterable["Codec"]:
+        """The codecs that this one hands values to."""
         return ()
 
 
@@ -44,6 +38,7 @@ IDENTITY = Codec()
 
 
 def all_traits(codec: Codec) -> set[Trait]:
+    """Collect the traits of `codec` and of every codec below it."""
     found: set[Trait] = set()
     pending, seen = [codec], set()
     while pending:
@@ -52,17 +47,6 @@ def all_traits(codec: Codec) -> set[Trait]:
             found |= current.traits()
             pending += current.below()
     return found
-
-
-def plain_copy(value: object, is_text: bool = False) -> Json:
-    """A private JSON copy of a value, or the value that JSON text stands for."""
-    try:
-        return document_from_data(json.loads(str(value)) if is_text else value).value
-    except InputError as error:
-        cause = error.cause
-    except (ValueError, RecursionError) as error:
-        cause = str(error)
-    raise CodecError(Violation((), f"must be valid JSON ({cause})"))
 
 
 def _decode_at(step: str | int, codec: Codec, value: Json) -> Json:
@@ -80,7 +64,7 @@ class JsonStringCodec(Codec):
         return compact(value)
 
     def decode(self, value: Json) -> Json:
-        return plain_copy(value, is_text=True) if isinstance(value, str) else value
+        return read_json(value) if isinstance(value, str) else value
 
     def traits(self) -> set[Trait]:
         return {"reshapes"}
@@ -103,6 +87,8 @@ class DelegatingCodec(Codec):
 
 
 class Items(DelegatingCodec):
+    """An array, whose items each go through `inner`."""
+
     def encode(self, value: Json) -> Json:
         return [*map(self.inner.encode, value)] if isinstance(value, list) else value
 
@@ -156,10 +142,12 @@ def _is_pair(pair: Json) -> bool:
 
 
 class Member(NamedTuple):
+    """How one property of an object is sent."""
+
     sent_as: str
     codec: Codec = IDENTITY
-    null_is_absent: bool = False
-    keeps_null: bool = False
+    null_is_absent: bool = False  # optional in the source, but required and nullable as sent
+    keeps_null: bool = False  # required and nullable in the source
 
 
 @dataclass(eq=False)
@@ -194,14 +182,22 @@ class Members(Codec):
             return value
         decoded: dict[str, Json] = {}
         for key, sent in value.items():
-            if (name := self._source_names.get(key)) is None:
-                decoded.setdefault(key, sent)
+            name = self._source_names.get(key)
+            if name is None:
+                self._check_not_repeated(key, value)
+                decoded[key] = sent
             elif sent is not None or not self.members[name].null_is_absent:
                 decoded[name] = _decode_at(key, self.members[name].codec, sent)
         return self._with_rest(decoded, self.rest) if self.rest else decoded
 
+    def _check_not_repeated(self, key: str, sent: dict[str, Json]) -> None:
+        """Refuse a renamed property that came under both of its names."""
+        if key in self.members and (sent_as := self.members[key].sent_as) in sent:
+            raise CodecError(Violation((key,), f"repeats `{sent_as}`; leave it out"))
+
     def _with_rest(self, decoded: dict[str, Json], rest: Member) -> dict[str, Json]:
-        others = _decode_at(rest.sent_as, rest.codec, decoded.pop(rest.sent_as, None) or [])
+        pairs = decoded.pop(rest.sent_as, None)
+        others = {} if pairs is None else _decode_at(rest.sent_as, rest.codec, pairs)
         if not isinstance(others, dict):
             raise CodecError(Violation((rest.sent_as,), "must be a list of key/value pairs"))
         for name in others:

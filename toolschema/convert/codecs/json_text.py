@@ -1,0 +1,68 @@
+"""Reading the JSON that a model wrote, with errors that the model can act on."""
+
+import json
+
+from toolschema.errors import Error, InputError
+from toolschema.files.limits import quoted
+from toolschema.files.read import document_from_data
+from toolschema.schema.validate import Violation
+from toolschema.values import Json
+
+_WHITE_SPACE = " \t\r\n"
+
+
+class CodecError(Error):
+    """A value that cannot be decoded or encoded."""
+
+    def __init__(self, *violations: Violation) -> None:
+        super().__init__(*violations)
+        self.violations = violations
+
+
+def plain_copy(value: object) -> Json:
+    """Make a private copy of `value` out of JSON's own types. Raises `CodecError`."""
+    try:
+        return document_from_data(value).value
+    except InputError as error:
+        raise _refusal(f"must be valid JSON ({error.cause})") from None
+
+
+def read_json(text: str) -> Json:
+    """Parse text that holds exactly one JSON value. Raises `CodecError`."""
+    text = text.strip(_WHITE_SPACE)
+    try:
+        value, end = _DECODER.raw_decode(text)
+    except json.JSONDecodeError as error:
+        raise _refusal(_explain(error)) from None
+    except (ValueError, RecursionError) as error:
+        raise _refusal(f"must be valid JSON ({error})") from None
+    rest = text[end:].lstrip(_WHITE_SPACE + ",")
+    if rest.startswith("{"):
+        raise _refusal("must be one JSON object, not two or more: make a separate call for each")
+    if end < len(text):
+        raise _refusal(f"must be JSON alone, but {quoted(text[end:].strip())} follows it")
+    return plain_copy(value)
+
+
+def _refusal(message: str) -> CodecError:
+    return CodecError(Violation((), message))
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    if error.doc.startswith("```"):
+        return "must be plain JSON, without a Markdown code fence around it"
+    if error.doc and (error.pos == len(error.doc) or error.msg.startswith("Unterminated")):
+        return "must be complete JSON, but the text is cut off"
+    return f"must be valid JSON ({error})"
+
+
+def _object_without_repeats(pairs: list[tuple[str, Json]]) -> Json:
+    members: dict[str, Json] = {}
+    for key, value in pairs:
+        if key in members:
+            raise _refusal(f"must not have the key {quoted(key)} twice")
+        members[key] = value
+    return members
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object_without_repeats)

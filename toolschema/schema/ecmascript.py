@@ -1,0 +1,225 @@
+"""JavaScript's regular expressions, which are JSON Schema's, rewritten to mean one thing anywhere.
+
+A pattern is read as under the `u` flag. What that flag refuses is read as JavaScript does without
+it, so `{id}` and `[\\w-_]` are plain characters. Only syntax that is plainly another language's,
+such as `(?i)`, `(?P<name>` and `\\A`, keeps that language's meaning.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+_HEX = "[0-9A-Fa-f]"
+_ESCAPE = (
+    rf"\\(?:u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}"  # a surrogate pair
+    rf"|[ux]\{{{_HEX}{{1,6}}\}}|U{_HEX}{{8}}|u{_HEX}{{4}}|x{_HEX}{{2}}"
+    r"|[pP](?:\{[^}]{1,60}\}|[CLMNPSZ])|k<[\w$]{1,60}>|c[A-Za-z]|[0-9]{1,3}|.)"
+)
+_GROUP = r"\(\?(?:<?[=!]|P?<[\w$]{1,60}>|P=\w{1,60}\)|#[^)]*\)|[a-zA-Z-]*[:)]|.)"
+_OUTSIDE_CLASS = rf"{_ESCAPE}|\[\^?\]|\[\^?|{_GROUP}|\{{[0-9]{{1,9}}(?:,[0-9]{{0,9}})?\}}|."
+_INSIDE_CLASS = rf"\\c[0-9_]|{_ESCAPE}|."
+
+_LAST = "\U0010ffff"
+_WORD = "0-9A-Z_a-z"
+_LINE_BREAK = r"\n\r\u2028\u2029"
+_ANY = r"[\s\S]"
+_END = rf"(?!{_ANY})"
+# What each shorthand stands for between brackets.
+_SETS = {
+    r"\d": "0-9",
+    r"\D": rf"\x00-\x2f\x3a-{_LAST}",
+    r"\w": _WORD,
+    r"\W": rf"\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-{_LAST}",
+    r"\s": r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff",
+    r"\S": (
+        r"\x00-\x08\x0e-\x1f\x21-\x9f\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u202a-\u202e"
+        rf"\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-{_LAST}"
+    ),
+}
+_SPECIAL = {
+    ".": f"[^{_LINE_BREAK}]",
+    "$": _END,
+    "[^]": _ANY,
+    "[]": r"[^\s\S]",
+    r"\b": f"(?:(?<=[{_WORD}])(?![{_WORD}])|(?<![{_WORD}])(?=[{_WORD}]))",
+    r"\B": f"(?:(?<=[{_WORD}])(?=[{_WORD}])|(?<![{_WORD}])(?![{_WORD}]))",
+    r"\A": "^",
+    r"\Z": _END,
+    r"\z": _END,
+    **{token: token for token in ("^", "|", ")", "*", "+", "?", "(?:")},
+    **{token: token for token in ("(?=", "(?!", "(?<=", "(?<!")},
+}
+_SPECIAL_UNDER_FLAG = {
+    "s": {".": _ANY},
+    "m": {"^": f"(?<![^{_LINE_BREAK}])", "$": f"(?![^{_LINE_BREAK}])"},
+}
+_CONTROLS = {r"\b": "\b", r"\f": "\f", r"\n": "\n", r"\r": "\r", r"\t": "\t", r"\v": "\v"}
+
+
+class Rewritten(NamedTuple):
+    """A pattern for the `regex` package, and for `RegExp` with the `u` flag if that can say it."""
+
+    python: str
+    javascript: str | None
+    ignores_case: bool
+
+
+def tokens(pattern: str) -> Iterator[tuple[str, bool]]:
+    """Split a pattern. Each token comes with whether it stands inside a character class."""
+    scanners = re.compile(_OUTSIDE_CLASS, re.DOTALL), re.compile(_INSIDE_CLASS, re.DOTALL)
+    position, inside = 0, False
+    while match := scanners[inside].match(pattern, position):
+        token, position = match.group(), match.end()
+        yield token, inside
+        inside = token != "]" if inside else token in ("[", "[^")
+
+
+def is_counted_repeat(token: str) -> bool:
+    return token.startswith("{") and len(token) > 1
+
+
+def rewrite(pattern: str) -> Rewritten:
+    """Spell out all that the two languages read differently."""
+    leading = re.match(r"\(\?([imsu]+)\)", pattern)
+    flags = leading[1] if leading else ""
+    found = list(tokens(pattern[leading.end() :] if leading else pattern))
+    special = dict(_SPECIAL)
+    for flag in flags:
+        special |= _SPECIAL_UNDER_FLAG.get(flag, {})
+    outside = [token for token, inside in found if not inside]
+    groups = [token for token in outside if _is_capture(token)]
+    if any(_needs_python(token, special) for token in outside):
+        return Rewritten(pattern, None, ignores_case=False)
+    python, javascript = [], []
+    for token, members in _with_classes_whole(found):
+        if members is None and (number := _group_number(token, groups)):
+            # In JavaScript, a reference to a group that has not matched is empty.
+            python.append(rf"(?({number})\g<{number}>|)")
+            javascript.append(rf"(?:\{number})")
+            continue
+        piece = _outside(token, special) if members is None else token + _class_body(members)
+        python.append(piece)
+        javascript.append(piece)
+    source = None if _is_possessive(found) else "".join(javascript)
+    return Rewritten("".join(python), source, ignores_case="i" in flags)
+
+
+def _is_capture(token: str) -> bool:
+    return token == "(" or (token.startswith(("(?<", "(?P<")) and token.endswith(">"))
+
+
+def _needs_python(token: str, special: dict[str, str]) -> bool:
+    """Whether a token opens a group that JavaScript lacks, such as `(?x)` or `(?>`."""
+    is_known = token in special or _is_capture(token) or token.startswith(("(?#", "(?P="))
+    return token.startswith("(?") and not is_known
+
+
+def _is_possessive(found: list[tuple[str, bool]]) -> bool:
+    return any(
+        after == ("+", False) and not inside and (token in "*+?" or is_counted_repeat(token))
+        for (token, inside), after in pairwise(found)
+    )
+
+
+def _with_classes_whole(found: list[tuple[str, bool]]) -> list[tuple[str, list[str] | None]]:
+    """Give each token outside a class; an opening bracket has the tokens up to its closing one."""
+    grouped: list[tuple[str, list[str] | None]] = []
+    members: list[str] = []
+    for token, inside in found:
+        if inside:
+            members.append(token)
+        elif token in ("[", "[^"):
+            members = []
+            grouped.append((token, members))
+        else:
+            grouped.append((token, None))
+    return grouped
+
+
+def _group_number(token: str, groups: list[str]) -> int | None:
+    """The number of the group that a backreference names, if `token` is one."""
+    if token.startswith("\\") and re.fullmatch("[1-9][0-9]*", token[1:]):
+        return int(token[1:]) if int(token[1:]) <= len(groups) else None
+    if token.startswith((r"\k<", "(?P=")):
+        name = token.removeprefix("(?P=").removeprefix(r"\k<")[:-1]
+        return next((n for n, group in enumerate(groups, 1) if group.endswith(f"<{name}>")), None)
+    return None
+
+
+def _outside(token: str, special: dict[str, str]) -> str:
+    if token in special:
+        return special[token]
+    if is_counted_repeat(token):
+        return token
+    if _is_capture(token):
+        return "("
+    if token.startswith("(?#"):
+        return ""
+    if members := _set_of(token):
+        return f"[{members}]"
+    return "".join(map(_escaped, _characters(token)))
+
+
+def _class_body(members: list[str]) -> str:
+    """Rewrite the inside of a class, with its closing bracket. A dash beside a set is a dash."""
+    *inner, closing = members or [""]
+    # Each is its text, and whether it is one character.
+    atoms: list[tuple[str, bool]] = []
+    for token in inner:
+        if found := _set_of(token):
+            atoms.append((found, False))
+        elif token == "-":
+            atoms.append(("-", True))
+        else:
+            atoms += [(_escaped(character), True) for character in _characters(token)]
+    pieces, index = [], 0
+    while index < len(atoms):
+        is_range = index + 2 < len(atoms) and atoms[index + 1][0] == "-"
+        taken = atoms[index : index + 3] if is_range else atoms[index : index + 1]
+        texts = [_escaped("-") if text == "-" else text for text, _ in taken]
+        if is_range and all(is_character for _, is_character in taken):
+            texts[1] = "-"
+        pieces += texts
+        index += len(taken)
+    return "".join(pieces) + closing
+
+
+def _set_of(token: str) -> str | None:
+    """What a shorthand or a Unicode property stands for between brackets."""
+    if token.startswith((r"\p", r"\P")) and len(token) > 2:
+        return f"{token[:2]}{{{_property(token[2:].strip('{}'))}}}"
+    return _SETS.get(token)
+
+
+def _property(name: str) -> str:
+    """Spell a Unicode property for JavaScript, which wants `Script=Han` where others take `Han`."""
+    import regex
+
+    try:
+        regex.compile(rf"\p{{Script={name}}}")
+    except regex.error:
+        return name
+    return f"Script={name}"
+
+
+def _characters(token: str) -> str:
+    """The text that a literal or an escape matches."""
+    if not token.startswith("\\") or token in ("\\", r"\c"):
+        return token
+    kind, rest = token[1], token[2:]
+    if kind in "uUx" and rest:
+        units = "".join(chr(min(int(n, 16), ord(_LAST))) for n in re.findall(f"{_HEX}+", rest))
+        return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    if kind == "c":
+        return chr(ord(rest) % 32)
+    if octal := re.match("[0-3][0-7]{0,2}|[4-7][0-7]?", token[1:]):
+        return chr(int(octal[0], 8)) + token[1 + octal.end() :]
+    return _CONTROLS.get(token, token[1:])
+
+
+def _escaped(character: str) -> str:
+    """Spell one character so that it is itself, inside a class or out."""
+    if character.isascii() and not character.isalnum():
+        return rf"\x{ord(character):02x}"
+    return character

@@ -1,0 +1,188 @@
+"""`jsonschema`'s validator, with our own version of each keyword that is slow or inexact there.
+
+A `$ref` or a union reports only that it failed, from remembered verdicts, which keeps the work
+linear. `validator.py` finds the cause afterwards.
+"""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+from jsonschema import Draft202012Validator, ValidationError, validators
+from referencing import Registry
+
+from toolschema.schema.describe import unknown_key
+from toolschema.schema.formats import has_format
+from toolschema.schema.keywords import is_number
+from toolschema.schema.node import Definitions, Keywords, children
+from toolschema.schema.patterns import matches
+from toolschema.schema.validation_scope import remembered
+from toolschema.values import Json, hash_key
+
+Errors: TypeAlias = Iterator[ValidationError]
+
+
+def new_validator(definitions: Definitions) -> Any:
+    """Make a `jsonschema` validator whose `descend` takes any schema that uses `definitions`."""
+    keywords = {
+        **{name: partial(_failing_unless, test) for name, test in _TESTS.items()},
+        "$ref": partial(_ref, definitions),
+        "additionalProperties": _additional_properties,
+        "anyOf": _any_of,
+        "if": _if,
+        "oneOf": _one_of,
+        "patternProperties": _pattern_properties,
+        "propertyNames": _property_names,
+        "required": _required,
+        "unevaluatedItems": partial(_unevaluated_items, definitions),
+        "unevaluatedProperties": partial(_unevaluated_properties, definitions),
+    }
+    extended = validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
+    return extended({}, registry=Registry())  # an empty registry fetches nothing
+
+
+def holds(validator: Any, schema: Keywords | bool, value: Json) -> bool:
+    """Whether `value` fits `schema`, worked out once in a scope."""
+    return remembered(
+        type(validator), schema, value, lambda: next(validator.descend(value, schema), None) is None
+    )
+
+
+def _is_multiple(value: Json, step: float) -> bool:
+    # In binary floating point, 19.99 is no multiple of 0.01.
+    return not is_number(value) or Fraction(str(value)) % Fraction(str(step)) == 0
+
+
+def _is_unique(value: Json, is_wanted: bool) -> bool:
+    if not is_wanted or not isinstance(value, list):
+        return True
+    return len(set(map(hash_key, value))) == len(value)
+
+
+_TESTS: dict[str, Callable[[Json, Json], bool]] = {
+    "format": lambda value, name: not isinstance(value, str) or has_format(value, name),
+    "multipleOf": _is_multiple,
+    "pattern": lambda value, pattern: not isinstance(value, str) or matches(pattern, value),
+    "uniqueItems": _is_unique,
+}
+
+
+def _failing_unless(
+    test: Callable[[Json, Json], bool], validator: Any, wanted: Json, value: Json, schema: Keywords
+) -> Errors:
+    if not test(value, wanted):
+        yield ValidationError("")
+
+
+def _ref(
+    definitions: Definitions, validator: Any, ref: str, value: Json, schema: Keywords
+) -> Errors:
+    if not holds(validator, definitions[ref], value):
+        yield ValidationError("")
+
+
+def _any_of(validator: Any, branches: list[Keywords], value: Json, schema: Keywords) -> Errors:
+    if not any(holds(validator, branch, value) for branch in branches):
+        yield ValidationError("")
+
+
+def _one_of(validator: Any, branches: list[Keywords], value: Json, schema: Keywords) -> Errors:
+    if sum(holds(validator, branch, value) for branch in branches) != 1:
+        yield ValidationError("")
+
+
+def _if(validator: Any, condition: Keywords, value: Json, schema: Keywords) -> Errors:
+    outcome = "then" if holds(validator, condition, value) else "else"
+    yield from validator.descend(value, schema.get(outcome, True))
+
+
+def _keys(value: Json) -> Keywords:
+    """The members of an object. Keywords for objects pass any other value."""
+    return value if isinstance(value, dict) else {}
+
+
+def _required(validator: Any, names: list[str], value: Json, schema: Keywords) -> Errors:
+    if isinstance(value, dict):
+        yield from (ValidationError("is required", path=[n]) for n in names if n not in value)
+
+
+def _pattern_properties(validator: Any, members: Keywords, value: Json, schema: Keywords) -> Errors:
+    for name in _keys(value):
+        for pattern, member in members.items():
+            if matches(pattern, name):
+                yield from validator.descend(value[name], member, path=name)
+
+
+def _additional_properties(validator: Any, rest: Json, value: Json, schema: Keywords) -> Errors:
+    declared, patterns = schema.get("properties", {}), schema.get("patternProperties", ())
+    for name in _keys(value):
+        if name in declared or any(matches(pattern, name) for pattern in patterns):
+            continue
+        if rest is False:
+            yield ValidationError(unknown_key(name, declared), path=[name])
+        else:
+            yield from validator.descend(value[name], rest, path=name)
+
+
+def _property_names(validator: Any, names: Keywords, value: Json, schema: Keywords) -> Errors:
+    for name in _keys(value):
+        if not holds(validator, names, name):
+            yield ValidationError("", path=[name])
+
+
+def _unevaluated_properties(
+    definitions: Definitions, validator: Any, rest: Json, value: Json, schema: Keywords
+) -> Errors:
+    if not isinstance(value, dict):
+        return
+    evaluated: Keywords = {"properties": {}, "patternProperties": {}}
+    for part in _applying(definitions, validator, schema, value):
+        is_nested = part is not schema
+        if "additionalProperties" in part or (is_nested and "unevaluatedProperties" in part):
+            return
+        for keyword, members in evaluated.items():
+            members.update(part.get(keyword, {}))
+    yield from _additional_properties(validator, rest, value, evaluated)
+
+
+def _unevaluated_items(
+    definitions: Definitions, validator: Any, rest: Json, value: Json, schema: Keywords
+) -> Errors:
+    if not isinstance(value, list):
+        return
+    prefix, contained = 0, []
+    for part in _applying(definitions, validator, schema, value):
+        is_nested = part is not schema
+        if "items" in part or (is_nested and "unevaluatedItems" in part):
+            return
+        prefix = max(prefix, len(part.get("prefixItems", ())))
+        contained += children(part, ("contains",))
+    for index, item in enumerate(value[prefix:], prefix):
+        if any(holds(validator, wanted, item) for wanted in contained):
+            continue
+        if rest is False:
+            yield ValidationError("is not allowed", path=[index])
+        else:
+            yield from validator.descend(item, rest, path=index)
+
+
+def _applying(
+    definitions: Definitions, validator: Any, schema: Keywords, value: Json
+) -> Iterator[Keywords]:
+    """Give `schema`, and each schema under it that applies to `value` itself."""
+    pending, seen = [schema], set()
+    while pending:
+        part = pending.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        yield part
+        pending += part.get("allOf", ())
+        pending += [s for s in children(part, ("anyOf", "oneOf")) if holds(validator, s, value)]
+        pending += [s for key, s in part.get("dependentSchemas", {}).items() if key in _keys(value)]
+        if "if" in part:
+            is_met = holds(validator, part["if"], value)
+            pending += children(part, ("if", "then") if is_met else ("else",))
+        if "$ref" in part:
+            pending.append(definitions[part["$ref"]])
