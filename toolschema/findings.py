@@ -30,7 +30,9 @@ class Origin(NamedTuple):
 
 @dataclass(eq=False, repr=False, slots=True)
 class Finding:
-    """`targets` and the properties are public, and are the fields of the JSON report.
+    """Something that lint or convert reports.
+
+    `targets` and the properties are public, and are the fields of the JSON report.
 
     `document` is the spec that was checked. Parsed data has no `line` or `column`.
     """

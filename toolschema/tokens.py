@@ -51,7 +51,7 @@ def _piece_tokens(piece: str) -> float:
 
 
 def _splits(word: str) -> float:
-    """The extra tokens of a word that is long, in capitals, or spelt unlike English."""
+    """Count the extra tokens of a word that is long, in capitals, or spelt unlike English."""
     length = len(word.encode("ascii", "ignore"))
     extra = 0.14 * max(0, length - 8)
     if word.isupper():

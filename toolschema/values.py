@@ -20,14 +20,14 @@ compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def json_type(value: Json) -> str:
-    """The narrowest JSON Schema type of a value: 3.0 is an integer."""
+    """Give the narrowest JSON Schema type of a value: 3.0 is an integer."""
     if isinstance(value, float) and value.is_integer():
         return "integer"
     return _KINDS.get(type(value), "object")
 
 
 def hash_key(value: Json) -> object:
-    """A hashable stand-in that is equal where JSON values are: 1 equals 1.0, but not true."""
+    """Give a hashable key that is equal where JSON values are: 1 equals 1.0, but not true."""
     if isinstance(value, dict):
         return frozenset((key, hash_key(member)) for key, member in value.items())
     if isinstance(value, list):
@@ -42,5 +42,5 @@ def value_at(value: Json, path: KeyPath) -> Json:
 
 
 def to_pointer(path: KeyPath) -> str:
-    """The JSON Pointer of a path."""
+    """Write a path as a JSON Pointer."""
     return "".join(["/" + str(step).replace("~", "~0").replace("/", "~1") for step in path])

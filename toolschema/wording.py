@@ -10,7 +10,7 @@ _LONGEST_VALUE = 60
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
-    """The known word that `word` is probably a misspelling of."""
+    """Find the known word that `word` is probably a misspelling of."""
     import difflib
 
     by_lower_case = {candidate.lower(): candidate for candidate in known}
@@ -19,17 +19,18 @@ def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A suggestion to append to a message, or nothing."""
+    """Give a suggestion to append to a message, or an empty string."""
     match = closest(word, known)
     return f"; did you mean `{match}`?" if match else ""
 
 
 def pluralize(number: int, noun: str) -> str:
+    """Write a count with its noun: `1 tool`, `2,000 tools`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def join_words(words: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
-    """`a, b and c`, or past `most` words `a, b and 5 more`."""
+    """Join words as `a, b and c`, or past `most` of them as `a, b and 5 more`."""
     shown = list(words)
     if most is not None and len(shown) > most + 1:
         shown[most:] = [f"{len(shown) - most} more"]
@@ -39,17 +40,17 @@ def join_words(words: Iterable[str], conjunction: str = "and", most: int | None 
 
 
 def join_code(names: Iterable[str], conjunction: str = "and", most: int | None = 5) -> str:
-    """As `listed`, with each name in backticks."""
+    """Join names as `join_words` does, each in backticks."""
     return join_words((f"`{name}`" for name in names), conjunction, most)
 
 
 def short_json(value: Json) -> str:
-    """A value as JSON, cut to fit in a message."""
+    """Write a value as JSON, cut to fit in a message."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
 
 
 def unused_name(name: str, taken: Container[str]) -> str:
-    """`name`, or failing that the first free one of `name_2`, `name_3` and so on."""
+    """Give `name` or, if that is taken, the first free one of `name_2`, `name_3` and so on."""
     numbered = (f"{name}_{number}" for number in count(2))
     return next(free for free in chain([name], numbered) if free not in taken)

@@ -19,6 +19,8 @@ _MOST_TRIED = 8
 
 
 class Judge(Protocol):
+    """What this module needs from the comparison that it is part of."""
+
     def seems_harmless(self, pair: Pair) -> bool: ...
 
     def spend(self, steps: int) -> None: ...
@@ -27,6 +29,7 @@ class Judge(Protocol):
 def alternative_differences(
     old: Allowed, new: Allowed, view: View, judge: Judge
 ) -> Iterator[Found]:
+    """Compare the types, the enum values and the union branches of two schemas."""
     lost, gained = _unmatched(old, new, view.new), _unmatched(new, old, view.old)
     if old.cases or new.cases:
         lost_kinds, gained_kinds = old.kinds - new.kinds, new.kinds - old.kinds
@@ -39,7 +42,7 @@ def alternative_differences(
         if before and after:
             yield from _cases(before, after, view.ordered(old, new)[1], view, judge)
         elif (before or after) and kind in old.kinds & new.kinds:
-            yield from _listed_or_not(kind, old, new, view)
+            yield from _enum_added_or_removed(kind, old, new, view)
 
 
 def _unmatched(ours: Allowed, theirs: Allowed, their_side: Side) -> list[Json]:
@@ -66,7 +69,7 @@ def _type_names(*sides: Allowed) -> Iterator[Json]:
 def _values(
     old: Allowed, new: Allowed, lost: list[Json], gained: list[Json], view: View
 ) -> Iterator[Difference]:
-    was, now = _listed(old), _listed(new)
+    was, now = _enum_values(old), _enum_values(new)
     for values, lead in ((lost, "no longer allows"), (gained, "now also allows")):
         if values:
             message = (
@@ -85,8 +88,8 @@ def _shared_order(ours: Allowed, theirs: Allowed) -> list[object]:
     ]
 
 
-def _listed(allowed: Allowed) -> Json:
-    """The values, other than those that a plain type brings along."""
+def _enum_values(allowed: Allowed) -> Json:
+    """List the enum values, leaving out those that a boolean or null type brings along."""
     values = list(allowed.values.values())
     if allowed.cases:
         values = [value for value in values if not isinstance(value, bool | None)]
@@ -97,8 +100,10 @@ def _enum_place(allowed: Allowed) -> Place:
     return Place(allowed.node.path_of("const" if "const" in allowed.node else "enum"))
 
 
-def _listed_or_not(kind: str, old: Allowed, new: Allowed, view: View) -> Iterator[Difference]:
-    """One version lists its values of this kind, and the other describes them."""
+def _enum_added_or_removed(
+    kind: str, old: Allowed, new: Allowed, view: View
+) -> Iterator[Difference]:
+    """Report a type whose values are an enum in one version and free in the other."""
     is_narrower = bool(old.of_kind(kind))
     described, listing = (old, new) if is_narrower else (new, old)
     if kind == "integer" and all(
@@ -106,7 +111,9 @@ def _listed_or_not(kind: str, old: Allowed, new: Allowed, view: View) -> Iterato
     ):
         return
     message = f"is {'now' if is_narrower else 'no longer'} limited to listed values"
-    yield Difference(view.kind(is_narrower), message, _enum_place(new), _listed(old), _listed(new))
+    yield Difference(
+        view.kind(is_narrower), message, _enum_place(new), _enum_values(old), _enum_values(new)
+    )
 
 
 def _is_covered_by_values(case: Case, listing: Allowed) -> bool:
@@ -119,7 +126,7 @@ def _is_covered_by_values(case: Case, listing: Allowed) -> bool:
 def _cases(
     before: list[Case], after: list[Case], whole: Allowed, view: View, judge: Judge
 ) -> Iterator[Found]:
-    """Find each case of the source a partner in the target, which is `whole`."""
+    """Pair each case of the source with one of the target, and compare them."""
     sources, targets = view.ordered(before, after)
     if len(sources) == len(targets) == 1:
         yield Link(Pair(before[0], after[0], view))
@@ -133,13 +140,13 @@ def _cases(
     for source in sources:
         yield from _alternative(source, partners.get(source), ranked[source], whole, view, judge)
     for target in free:
-        yield _alone(target, "safe", not view.old_is_source, view)
+        yield _unpaired(target, "safe", not view.old_is_source, view)
 
 
 def _alternative(
     source: Case, partner: Case | None, likely: list[Case], whole: Allowed, view: View, judge: Judge
 ) -> Iterator[Found]:
-    """What the partner refuses, or all of `source` if it has none, may fit another target."""
+    """Compare one case with its partner. What that refuses may still fit another case."""
 
     def pair(target: Case) -> Pair:
         return Pair(*view.ordered(source, target), view)
@@ -158,10 +165,10 @@ def _alternative(
     if partner:
         yield Link(pair(partner), at_worst=at_worst)
     else:
-        yield _alone(source, "safe" if cover else at_worst, view.old_is_source, view)
+        yield _unpaired(source, "safe" if cover else at_worst, view.old_is_source, view)
 
 
-def _alone(case: Case, kind: Kind, is_old: bool, view: View) -> Difference:
+def _unpaired(case: Case, kind: Kind, is_old: bool, view: View) -> Difference:
     tags = tags_of(case, view.old if is_old else view.new)
     label = "".join(f" with `{name}: {tag}`" for name, tag in list(tags.items())[:1])
     message = f"alternative{label} {'removed' if is_old else 'added'}"

@@ -16,7 +16,10 @@ _KEYWORDS = (
 
 
 def annotation_differences(old: Node, new: Node, view: View) -> Iterator[Difference]:
-    """It makes no difference whether one stands beside a `$ref` or a union, or inside it."""
+    """Compare descriptions, defaults and other annotations.
+
+    It makes no difference whether one stands beside a `$ref` or a union, or inside it.
+    """
     sides = parts(old, view.old.definitions), parts(new, view.new.definitions)
     present = {keyword for side in sides for node in side for keyword in node}
     for keyword in filter(present.__contains__, _KEYWORDS):

@@ -15,11 +15,12 @@ _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}
 
 
 def span(case: Case) -> tuple[float, float]:
-    """The least and the greatest number or size. For a fraction, they may be excluded."""
+    """Give the least and the greatest number or size. For a fraction, they may be excluded."""
     return _tightness(case, _LOWER)[0], -_tightness(case, _UPPER)[0]
 
 
 def bound_differences(old: Case, new: Case, view: View) -> Iterator[Difference]:
+    """Compare the lower and the upper bound of two cases."""
     for end in (_LOWER, _UPPER):
         before, after = _tightness(old, end), _tightness(new, end)
         was, now = _written(old, end), _written(new, end)
@@ -50,7 +51,7 @@ def _written(case: Case, end: int) -> dict[str, Json]:
 
 
 def _tightness(case: Case, end: int) -> tuple[float, bool]:
-    """A bound and whether it is excluded, signed so that the greater of two allows less."""
+    """Give a bound and whether it is exclusive, signed so that the greater allows less."""
     bounds = [(end * v, k.startswith("exclusive")) for k, v in _written(case, end).items()]
     if case.kind == "integer":
         bounds = [(math.floor(v) + 1 if is_out else math.ceil(v), False) for v, is_out in bounds]

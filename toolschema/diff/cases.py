@@ -1,4 +1,4 @@
-"""What a schema allows at one level, whatever the spelling: listed values and plain cases."""
+"""Splitting a schema into its enum values and its cases, so that spelling does not matter."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -78,6 +78,7 @@ class Side:
         return self._keys[id(node)][1]
 
     def allowed(self, node: Node, is_call: bool = False) -> Allowed:
+        """Split `node` into the values and cases that it allows."""
         key = self.key(node), is_call
         if key not in self._known:
             self._known[key] = self._allowed(node, is_call)
@@ -139,7 +140,7 @@ class Side:
         return found
 
     def _object_case(self, bare: Node, overlaps: _Overlaps, is_call: bool) -> Case:
-        """A closed object competes only with the branches that require no key which it lacks."""
+        """Build an object's case. If closed, only branches that need no other key rival it."""
         unions = [rivals["object"] for rivals in overlaps if "object" in rivals]
         used = self._as_used(bare, is_call)
         if is_closed(used):
@@ -173,7 +174,7 @@ class Side:
         )
 
     def _mentioned(self, case: Node) -> Iterator[str]:
-        """The keys that an object speaks of, if only in a condition."""
+        """Yield the keys that an object names, if only in a condition."""
         tests = [part.without("oneOf") for part in conjuncts(case)]
         for part in walk(tests, self.definitions, ("allOf", "anyOf", "oneOf", *CONDITIONS)):
             for keyword in ("properties", "required", "dependentSchemas", "dependentRequired"):
@@ -183,7 +184,7 @@ class Side:
 
 
 def conjuncts(case: Node) -> list[Node]:
-    """The case itself, and what could not be merged into it."""
+    """List the case itself, and the `allOf` parts that could not be merged into it."""
     return [case.without("allOf"), *case["allOf"]] if "allOf" in case else [case]
 
 
@@ -192,7 +193,7 @@ def _with(node: Node, more: list[Node]) -> Node:
 
 
 def _chosen(rest: Node, branch: Node) -> Node:
-    """A union narrowed to one branch, at that branch's place."""
+    """Narrow a union to one branch, keeping that branch's position in the file."""
     chosen = branch.derive(_with(rest, [branch]))
     chosen.origins = {keyword: rest.path_of(keyword) for keyword in rest}
     return chosen

@@ -20,7 +20,10 @@ ABSENT = _Absent.ABSENT  # null is a value, as in `default: null`
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """The place is in the new version or, for what was removed, in the old one."""
+    """One difference, as it is reported.
+
+    The place is in the new version or, for what was removed, in the old one.
+    """
 
     kind: Kind
     tool: str

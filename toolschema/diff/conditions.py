@@ -1,4 +1,4 @@
-"""Changes to keywords that cannot be ranked by looking at them: patterns, `if`, `not` and kin.
+"""Changes to keywords that cannot be compared like bounds: patterns, formats, `if` and `not`.
 
 Each that the target has must follow from the source. Failing a proof, a sample that it refuses
 makes the change breaking. Failing that too, we cannot tell.
@@ -32,17 +32,18 @@ _KEYWORDS = (
     *_COMPANIONS,
     *_BY_KEY,
 )
-_ENTANGLED = ("unevaluatedProperties", "unevaluatedItems")
+_CONTEXT_DEPENDENT = ("unevaluatedProperties", "unevaluatedItems")
 
 
 def condition_differences(old: Case, new: Case, view: View) -> Iterator[Difference]:
+    """Compare the conditions of two cases, keyword by keyword."""
     present = {keyword for case in (old, new) for p in conjuncts(case.written) for keyword in p}
     for keyword in filter(present.__contains__, _KEYWORDS):
         if _applies(keyword, old.kind):
             before, after = _conditions(old, keyword), _conditions(new, keyword)
             for was, now in _matched(keyword, before, after):
                 yield from _difference(keyword, was, now, old, new, view)
-    yield from _entangled(old, new, view)
+    yield from _context_dependent_differences(old, new, view)
 
 
 def _applies(keyword: str, kind: str) -> bool:
@@ -65,7 +66,7 @@ def _conditions(case: Case, keyword: str) -> list[Node]:
 def _matched(
     keyword: str, before: list[Node], after: list[Node]
 ) -> Iterator[tuple[Node | None, Node | None]]:
-    """Those with the same test or key, then the others in order."""
+    """Pair old and new conditions: those with the same test or key, then the rest in order."""
 
     def subject(node: Node) -> object:
         return hash_key([*node[keyword]] if keyword in _BY_KEY else node[keyword])
@@ -96,7 +97,7 @@ def _difference(
         remark = result._replace(kind="behavioural", message=f"description in {subject} changed")
         result = result._replace(unless=backwards, otherwise=remark if reworded else None)
     source, demand = view.ordered(old, new)[0], view.ordered(was, now)[1]
-    if demand is None or _follows(keyword, demand, source, view):
+    if demand is None or _is_implied(keyword, demand, source, view):
         yield result
         return
     kind: Kind = "unknown"
@@ -111,7 +112,7 @@ def _difference(
 
 
 def _claims(keyword: str, old: Node, new: Node, old_is_source: bool) -> tuple[Claim, ...]:
-    """What would show that the source's condition implies the target's. Empty if nothing would."""
+    """List what would prove that the source's condition implies the target's, if anything."""
 
     def along(name: str) -> Claim:
         first, second = (as_node(side.get(name, True), side) for side in (old, new))
@@ -137,8 +138,8 @@ def _claims(keyword: str, old: Node, new: Node, old_is_source: bool) -> tuple[Cl
     return ()
 
 
-def _follows(keyword: str, demand: Node, source: Case, view: View) -> bool:
-    """Whether the rest of the source already sees to the target's condition."""
+def _is_implied(keyword: str, demand: Node, source: Case, view: View) -> bool:
+    """Whether the rest of the source already implies the target's condition."""
     wanted, node = demand[keyword], source.node
 
     def rules_out(schema: Node) -> bool:
@@ -172,13 +173,13 @@ def _follows(keyword: str, demand: Node, source: Case, view: View) -> bool:
 
 
 def are_apart(source: Case, target: Node, view: View) -> bool:
-    """Whether surely no value of a case of the source fits a schema of the target."""
+    """Whether it is certain that no value fits both a source case and a target schema."""
     ours = {**_outline(source.node, view.source), "type": source.kind}
     return are_exclusive([ours, _outline(target, view.target)], {})
 
 
 def _outline(schema: Node, side: Side, depth: int = 0) -> Keywords:
-    """A looser schema without `$ref`, so that it can be set beside the other version's."""
+    """Reduce a schema to a looser one without `$ref`, to compare it across versions."""
     flat = flatten(schema, side.definitions)
     outline = {k: flat[k] for k in ("type", "enum", "const", "required") if k in flat}
     if depth == 0 and "patternProperties" not in flat:
@@ -188,9 +189,9 @@ def _outline(schema: Node, side: Side, depth: int = 0) -> Keywords:
     return {"not": {}} if is_never(flat) else outline
 
 
-def _entangled(old: Case, new: Case, view: View) -> Iterator[Difference]:
-    """Keywords whose meaning hangs on those around them are sure only if nothing moved."""
-    was, now = _entangling(old), _entangling(new)
+def _context_dependent_differences(old: Case, new: Case, view: View) -> Iterator[Difference]:
+    """Report any change near a keyword, such as `unevaluatedItems`, that depends on others."""
+    was, now = _context_dependent_keyword(old), _context_dependent_keyword(new)
     if (was or now) and _text(old.written, view.old) != _text(new.written, view.new):
         keyword = now or was
         kind: Kind = "unknown" if view.ordered(was, now)[1] else "safe"
@@ -199,15 +200,17 @@ def _entangled(old: Case, new: Case, view: View) -> Iterator[Difference]:
         yield Difference(kind, f"changed in or around `{keyword}`", place, *values)
 
 
-def _entangling(case: Case) -> str:
+def _context_dependent_keyword(case: Case) -> str:
     own, *unmerged = conjuncts(case.written)
-    found = [keyword for keyword in _ENTANGLED for part in (own, *unmerged) if keyword in part]
+    found = [
+        keyword for keyword in _CONTEXT_DEPENDENT for part in (own, *unmerged) if keyword in part
+    ]
     found += ["patternProperties" for part in unmerged if not part.keys().isdisjoint(MEMBERS)]
     return next((keyword for keyword in found if keyword in BY_TYPE[case.kind]), "")
 
 
 def _text(node: Node, side: Side) -> str:
-    """Equal only for the same keywords, here and wherever they refer."""
+    """Serialise a node together with the definitions that it reaches."""
     refs = [schema["$ref"] for schema in walk([node], side.definitions) if "$ref" in schema]
     return compact([node, {ref: side.definitions[ref] for ref in refs}])
 

@@ -40,7 +40,7 @@ def as_json(changes: Sequence[Change]) -> str:
 
 
 def as_markdown(changes: Sequence[Change]) -> str:
-    """The worst changes come first, so those are the ones that a long report keeps."""
+    """Write a pull request comment. If it is too long, the mildest changes are left out."""
     sections, room = [f"### Tool changes: {_summary(changes)}"], _LONGEST_COMMENT
     for kind, group in groupby(changes, key=lambda change: change.kind):
         rows, left_out = [], 0
@@ -72,7 +72,7 @@ def _summary(changes: Sequence[Change]) -> str:
 
 
 def _subject(change: Change) -> str:
-    """`search(filter.tags[])` for a parameter, and `search -> total` for a result."""
+    """Name what changed: `search(filter.tags[])`, or `search -> total` for a result."""
     if change.part == "returns":
         return f"{change.tool} -> {change.path or 'result'}"
     return f"{change.tool}({change.path})" if change.part == "parameters" else change.tool
@@ -83,7 +83,7 @@ def _place(change: Change) -> str:
 
 
 def _values(change: Change) -> Iterator[str]:
-    """Both values as JSON. Long ones are cut down to the stretch in which they differ."""
+    """Yield both values as JSON. Long ones are cut down to the stretch that differs."""
     texts = [_json(value, change) for value in (change.old, change.new)]
     start = end = 0
     if max(map(len, texts)) > _WIDEST_VALUE:
@@ -92,7 +92,9 @@ def _values(change: Change) -> Iterator[str]:
         end = max(0, _shared_start(*(text[same:][::-1] for text in texts)) - _CONTEXT)
     for text in texts:
         stop = min(len(text) - end, start + _WIDEST_VALUE)
-        yield "..." * (start > 0) + text[start:stop] + "..." * (stop < len(text))
+        before = "..." if start > 0 else ""
+        after = "..." if stop < len(text) else ""
+        yield before + text[start:stop] + after
 
 
 def _shared_start(first: str, second: str) -> int:

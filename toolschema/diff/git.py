@@ -38,10 +38,11 @@ class Commit:
         return list(self._blobs)
 
     def name_of(self, file: Path) -> str:
-        """As `git show` takes it."""
+        """Name a file as `git show` takes it."""
         return f"{self._ref}:{file.relative_to(self.root).as_posix()}"
 
     def read(self, files: Sequence[Path]) -> Iterator[tuple[Path, bytes | InputError]]:
+        """Yield each file's content in the commit, or the error that reading it gives."""
         small = [file for file in files if self._blobs[file][1] <= MAX_BYTES]
         wanted = b"".join(self._blobs[file][0] + b"\n" for file in small)
         output, end = self._git("cat-file", "--batch", given=wanted), -1

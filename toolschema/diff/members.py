@@ -13,6 +13,7 @@ from toolschema.values import Json
 
 
 def item_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
+    """Compare the items of two array cases."""
     longest = min(span(old)[1], span(new)[1])
     fixed = max(len(case.node.get("prefixItems", ())) for case in (old, new))
     for index in range(int(min(fixed + 1, longest))):
@@ -25,6 +26,7 @@ def item_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
 
 
 def member_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
+    """Compare the properties of two object cases."""
     before, after = _declared(old.node), _declared(new.node)
     written_before, written_after = _declared(old.written), _declared(new.written)
     was_required, is_required = (dict.fromkeys(c.node.get("required", ())) for c in (old, new))

@@ -25,7 +25,7 @@ class View:
     is_literal: bool
 
     def ordered(self, old: T, new: T) -> tuple[T, T]:
-        """Old and new as source and target, or the reverse."""
+        """Give old and new in the order source, target."""
         return (old, new) if self.old_is_source else (new, old)
 
     @property
@@ -37,7 +37,7 @@ class View:
         return self.ordered(self.old, self.new)[1]
 
     def kind(self, is_narrower: bool) -> Kind:
-        """What it means that the new version allows less, or more."""
+        """Classify a change by which the new version allows less, or more."""
         return "breaking" if is_narrower == self.old_is_source else "safe"
 
 
@@ -51,7 +51,7 @@ class Pair(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """That `old` allows nothing that `new` does not, or the reverse, in the literal view."""
+    """A claim to prove: that `old` allows nothing that `new` does not, or the reverse."""
 
     old: Node
     new: Node
@@ -59,12 +59,17 @@ class Claim(NamedTuple):
 
 
 class Place(NamedTuple):
+    """A path in the new version's file or, with `is_old`, in the old one's."""
+
     path: KeyPath
     is_old: bool = False
 
 
 class Difference(NamedTuple):
-    """If there are proofs under `unless` and they all hold, `otherwise` stands in its place."""
+    """One difference between two schemas.
+
+    If there are proofs under `unless` and they all hold, `otherwise` stands in its place.
+    """
 
     kind: Kind
     message: str
@@ -81,7 +86,10 @@ class Difference(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A pair further down. Another alternative may take what it refuses, which `at_worst` says."""
+    """A pair further down, which has yet to be compared.
+
+    Another alternative may take what it refuses, which `at_worst` says.
+    """
 
     pair: Pair
     step: str = ""

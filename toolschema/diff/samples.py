@@ -1,4 +1,4 @@
-"""A few values that fit a case. One that the other version refuses turns a doubt into a fact."""
+"""Sample values of a case. One that the other version refuses proves a change breaking."""
 
 import math
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _TEXTS = ("a", "A", "0", "", "a-b", "a_b", "a.b", "a b", "a/b", "é", "!", "a" *
 
 
 def samples(case: Case, side: Side, depth: int = 0) -> Iterator[Json]:
+    """Yield a few values that fit `case`."""
     given = [*case.node.get("examples", ()), case.node.get("default")]
     guesses = given if case.kind not in ("array", "object") else []
     guesses += islice(_guesses(case, side, depth), _MOST_OF_A_MEMBER * 2 if depth else _MOST)
@@ -49,7 +50,7 @@ def _guesses(case: Case, side: Side, depth: int) -> Iterator[Json]:
 
 
 def _objects(node: Node, side: Side, depth: int) -> Iterator[Json]:
-    """The smallest object and the fullest, and each of them with one member changed."""
+    """Yield the smallest object and the fullest, and each with one member changed."""
     required = node.get("required", [])
     optional = [] if depth else [*node.get("properties", ()), "a", "A b!"]
     members = {name: _of(member_of(node, name), side, depth) for name in [*required, *optional]}

@@ -98,11 +98,11 @@ class _Graph:
                 elif difference := self._settled(item, at_worst):
                     found.append((path, difference))
         # Several cases can share one keyword, and several paths one definition.
-        found = _once(_once(found, lambda path, _: path), lambda _, d: d.place)
+        found = _deduplicated(_deduplicated(found, lambda path, _: path), lambda _, d: d.place)
         return [difference._replace(step=path + difference.step) for path, difference in found]
 
     def seems_harmless(self, pair: Pair) -> bool:
-        """A guide for pairing alternatives, not a proof: it trusts pairs still being looked at."""
+        """Guess whether a pair is compatible. It is no proof: open pairs are trusted."""
         if self._trials >= _DEEPEST_TRIAL:
             return True
         self._trials += 1
@@ -111,6 +111,7 @@ class _Graph:
         return verdict
 
     def spend(self, steps: int) -> None:
+        """Count steps, and raise `TooComplex` past the limit."""
         self._steps += steps
         if self._steps > MOST_STEPS:
             raise TooComplex(f"comparing it takes more than {MOST_STEPS:,} steps")
@@ -183,8 +184,8 @@ def _key(pair: Pair) -> object:
     return pair
 
 
-def _once(found: list[_At], where: Callable[[str, Difference], object]) -> list[_At]:
-    """Of those that say the same in one spot, the first of the worst."""
+def _deduplicated(found: list[_At], where: Callable[[str, Difference], object]) -> list[_At]:
+    """Deduplicate differences that say the same in one place, keeping the gravest."""
     kept: dict[object, _At] = {}
     for path, new in found:
         cause = new.message.partition(": ")[0].partition("; ")[0]

@@ -13,7 +13,7 @@ from toolschema.values import Json, compact, hash_key
 
 
 def compare(old: Sequence[ToolFile], new: Sequence[ToolFile]) -> list[Change]:
-    """Every change, the worst kind first, and within a kind in the order of the tools."""
+    """List every change: the gravest kind first, and within a kind in the tools' order."""
     before, after = ([tool for spec in specs for tool in spec.tools] for specs in (old, new))
     earlier = _paired(before, after)
     kept = set(earlier.values())
@@ -37,7 +37,7 @@ def _name(tool: Tool) -> str:
 
 
 def _paired(before: list[Tool], after: list[Tool]) -> dict[Tool, Tool]:
-    """The old version of each new tool that has one. Files matter only where names repeat."""
+    """Map each new tool to its old version. Files matter only where names repeat."""
     keys: tuple[Callable[[Tool], object], ...] = (_name_in_file, _name)
     earlier: dict[Tool, Tool] = {}
     for key in keys:
@@ -65,7 +65,7 @@ def _removed(tool: Tool, successor: Tool | None) -> Change:
 
 
 def _reordered(before: list[Tool], after: list[Tool], earlier: dict[Tool, Tool]) -> list[Change]:
-    """One change for each file, at the first tool that is out of its old order."""
+    """Report, once for each file, the first tool that is out of its old order."""
     rank = {tool: index for index, tool in enumerate(before)}
     stayed: dict[tuple[ToolFile, ToolFile], list[Tool]] = {}
     for tool in filter(earlier.__contains__, after):
@@ -136,7 +136,7 @@ def _field_differences(old: Tool, new: Tool) -> Iterator[Difference]:
 
 
 def _fields(tool: Tool, other: Tool) -> dict[str, Json]:
-    """All but the name and the schemas, and of the annotations those that `other` lacks."""
+    """Collect the fields other than name and schemas, with only the annotations that differ."""
     hints = {k: v for k, v in tool.annotations.items() if v not in (None, other.annotations.get(k))}
     own = {
         "description": (tool.description or "").strip(),
@@ -148,7 +148,7 @@ def _fields(tool: Tool, other: Tool) -> dict[str, Json]:
 
 
 def _could_hold(tool: Tool, field: str) -> bool:
-    """A field that a vendor's envelope has no room for is not missing from it."""
+    """Whether the tool's format has this field at all. If not, it cannot be missing."""
     if tool.envelope is None or field == "description":
         return True
     target = load_target(tool.envelope)

@@ -27,6 +27,7 @@ class Entry(NamedTuple):
 
 
 def entry_of(finding: Finding, file: str) -> Entry:
+    """Identify a finding by its rule, its tool and its place within that tool."""
     path, tool = finding.diagnostic.path, finding.subject
     if finding.related:  # any one of a group may be the one that carries its finding
         names = sorted({finding.tool or "", *(related.tool for related in finding.related)})
@@ -43,7 +44,7 @@ def entry_of(finding: Finding, file: str) -> Entry:
 
 
 class Baseline:
-    """`checked` gives, for each file of this run, the rules that ran on it."""
+    """A baseline file. `checked` gives, for each file of this run, the rules that ran on it."""
 
     def __init__(
         self, file: Path, checked: Mapping[str, Container[str]], may_be_new: bool = False
@@ -58,7 +59,7 @@ class Baseline:
         }
 
     def accepted(self, findings: Iterable[Finding]) -> list[Finding]:
-        """The findings that it holds. Each entry covers one."""
+        """Pick the findings that the baseline holds. Each entry covers one."""
         # A file that is gone may have been renamed, so its entries serve any file.
         unused = Counter(
             entry._replace(file="") if entry.file in self._gone else entry
@@ -75,7 +76,7 @@ class Baseline:
         return found
 
     def rewritten(self, findings: Iterable[Finding]) -> bytes:
-        """The file with `findings` in it. What this run did not check stays."""
+        """Give the baseline's new content. Entries that this run did not check stay."""
         new = Counter(entry_of(finding, self._name(finding.document.name)) for finding in findings)
         kept = Counter(
             entry

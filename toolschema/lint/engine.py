@@ -20,7 +20,7 @@ def lint_sets(
     settings: Callable[[ToolFile], Settings],
     only: Sequence[ToolFile],
 ) -> list[Finding]:
-    """The findings that concern `only`, in its order. A file may be in several of the sets."""
+    """Lint several tool sets, and give the findings in `only`. A file may be in several sets."""
     wanted = set(only)
     by_file: dict[Document, list[Finding]] = {spec.document: [] for spec in only}
     seen: set[Document] = set()
@@ -47,7 +47,7 @@ def _once_in_linked_files(findings: list[Finding]) -> list[Finding]:
 
 
 def _united(first: list[Finding], second: list[Finding]) -> list[Finding]:
-    """One file's findings from two sets. An ignore is unused only if neither set uses it."""
+    """Merge one file's findings from two sets. An ignore is unused only if neither uses it."""
     one, other = ({(f.pointer, f.rule, f.message): f for f in found} for found in (first, second))
     united = [
         finding
@@ -63,7 +63,7 @@ def lint_set(
     settings: Settings | Callable[[ToolFile], Settings],
     only: Collection[ToolFile] | None = None,
 ) -> list[Finding]:
-    """The findings in a tool set; with `only`, just those that concern these of its files."""
+    """Lint one tool set. With `only`, give just the findings that concern those files."""
     settings_of = {spec: settings(spec) if callable(settings) else settings for spec in specs}
     tools = [tool for spec in specs for tool in spec.tools]
     wanted = {spec.document for spec in (specs if only is None else only)}
@@ -164,7 +164,7 @@ def _graded(finding: Finding, settings: Settings) -> Finding:
 
 
 def _can_edit(finding: Finding, fix: Fix) -> bool:
-    """Sync would undo an edit to a synced tool, and a linked file may serve other programs."""
+    """Whether a fix may be made. Sync would undo it, and a linked file may serve others."""
     document = finding.document
     if any(locate(document, edit.path)[0] is not document for edit in fix.edits):
         return False

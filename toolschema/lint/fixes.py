@@ -14,6 +14,8 @@ _MOST_PASSES = 10
 
 
 class Fixed(NamedTuple):
+    """The result of fixing a tool set."""
+
     specs: list[ToolFile]  # in the order given; one that no fix touched is the same object
     findings: list[Finding]  # those that remain
     applied: int

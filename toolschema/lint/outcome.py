@@ -41,6 +41,6 @@ class Outcome:
 
 
 def path_from(root: Path, file: str) -> str:
-    """How a service that knows the repository at `root` names `file`."""
+    """Name `file` relative to the repository at `root`, as CI services expect."""
     path = Path(os.path.normpath(Path(file).absolute()))
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -14,6 +14,8 @@ from toolschema.targets.target import Target
 
 @dataclass(eq=False)
 class Settings:
+    """The lint settings of one file."""
+
     targets: tuple[str, ...] = DEFAULT_TARGETS
     targets_are_explicit: bool = False  # asked for in this run, and not just the project's
     targets_are_named: bool = False  # by a flag or the config, and not just the defaults
@@ -39,7 +41,7 @@ class Settings:
         return [load_target(target) for target in dict.fromkeys(self.targets)]
 
     def sent_to(self, tool: Tool) -> list[Target]:
-        """The targets that get `tool` as it is written."""
+        """List the targets that get `tool` as it is written."""
         if tool.envelope is None:
             return self.profiles if self.as_is else []
         own = [target for target in self.profiles if target.input_format == tool.envelope]
@@ -48,7 +50,7 @@ class Settings:
         return self.profiles if self.as_is else own or [load_target(tool.envelope)]
 
     def converted_for(self, tool: Tool) -> list[Target]:
-        """The targets that get `tool` through convert."""
+        """List the targets that get `tool` through convert."""
         if self.as_is or (tool.envelope and not self.targets_are_explicit):
             return []
         return [
@@ -57,7 +59,7 @@ class Settings:
 
 
 def rules_named(names: Iterable[str]) -> set[str]:
-    """Raises `UsageError` for a name that is not a rule's, `default` or `all`."""
+    """Expand `default` and `all` to rule names. Raises `UsageError` for an unknown name."""
     found: set[str] = set()
     for name in names:
         if name in ("all", "default"):

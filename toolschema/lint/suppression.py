@@ -32,6 +32,8 @@ class _Directive:
 
 
 class Suppressions:
+    """The ignore lists of a tool set."""
+
     def __init__(self, specs: Sequence[ToolFile]) -> None:
         self._scopes = {spec.document: _Scopes(spec) for spec in specs}
 
@@ -61,12 +63,13 @@ class _Scopes:
         self.invalid: list[Finding] = []
         text = spec.document.text
         if not text or any(sign in text for sign in _SIGNS):
-            for scope, (mapping, tool) in _holders_of_lists(spec).items():
-                for key in mapping if isinstance(mapping, dict) else ():
+            for scope, (mapping, tool) in _list_holders(spec).items():
+                for key in mapping:
                     if any(sign in key for sign in _SIGNS):
                         self._read(mapping[key], (*scope, key), tool)
 
     def cover(self, rule: str, path: KeyPath, tool: Tool | None) -> bool:
+        """Whether a list around `path` names the rule. That entry then counts as used."""
         if not self._directives:
             return False
         scopes = [path[:length] for length in range(len(path), -1, -1)]
@@ -79,6 +82,7 @@ class _Scopes:
         return False
 
     def unused(self, settings: Settings) -> Iterator[Finding]:
+        """Report each entry that silenced nothing."""
         directives = [directive for listed in self._directives.values() for directive in listed]
         # Through a YAML alias, one written name is several directives.
         written = [self._spec.document.position(d.path) or d.path for d in directives]
@@ -86,7 +90,7 @@ class _Scopes:
         stale = [
             directive
             for place, directive in zip(written, directives, strict=True)
-            if place not in used and self._had_its_chance(directive, settings)
+            if place not in used and self._was_fully_checked(directive, settings)
         ]
         in_list = Counter(directive.owner for directive in stale)
         for directive in stale:
@@ -98,7 +102,7 @@ class _Scopes:
             )
             yield Finding(self._spec.document, diagnostic, directive.tool)
 
-    def _had_its_chance(self, directive: _Directive, settings: Settings) -> bool:
+    def _was_fully_checked(self, directive: _Directive, settings: Settings) -> bool:
         """Whether this run saw all that could make the rule fire. If not, its ignore must stay."""
         rule = settings.rules.get(directive.rule)
         tools = [directive.tool] if directive.tool else self._spec.tools
@@ -136,8 +140,8 @@ class _Scopes:
         self.invalid.append(Finding(self._spec.document, diagnostic, tool))
 
 
-def _holders_of_lists(spec: ToolFile) -> dict[KeyPath, tuple[Json, Tool | None]]:
-    """Everything that can have an ignore list, once, with the tool that it belongs to."""
+def _list_holders(spec: ToolFile) -> dict[KeyPath, tuple[Json, Tool | None]]:
+    """Collect everything that can have an ignore list, with the tool that it belongs to."""
     found: dict[KeyPath, tuple[Json, Tool | None]] = {}
     for holder in spec.containers:
         found[holder.path] = holder.value, None
@@ -151,4 +155,4 @@ def _holders_of_lists(spec: ToolFile) -> dict[KeyPath, tuple[Json, Tool | None]]
         for schema in tool.schemas:
             for node in schema.own_nodes:
                 found.setdefault(node.path, (node.source, tool))
-    return found
+    return {path: holder for path, holder in found.items() if isinstance(holder[0], dict)}

@@ -14,6 +14,7 @@ from toolschema.targets.target import Target
 
 
 def target_findings(tools: list[Tool], settings: Settings) -> Iterator[Finding]:
+    """Yield what each target refuses, ignores or has converted."""
     if not any(rule.is_about_vendors for rule in settings.rules.values()):
         return
     as_is: dict[Target, list[Tool]] = {}

@@ -1,4 +1,4 @@
-"""Keys that nothing reads, and that look like a slip for one that something does."""
+"""Recognising an unknown key as a typo for a known one."""
 
 from collections.abc import Container
 from functools import lru_cache
@@ -32,7 +32,7 @@ _NEAR = 0.84  # one slip in a word of six letters
 
 
 def meant_keyword(key: str, node: Node) -> str | None:
-    """The keyword that `key`, written in `node`, was probably meant to be."""
+    """Guess which keyword `key`, written in `node`, was meant to be."""
     if key in KEYWORDS:
         return None
     if key in ("min", "max"):
@@ -45,7 +45,7 @@ def meant_keyword(key: str, node: Node) -> str | None:
 
 
 def meant_field(key: str, tool: Tool) -> str | None:
-    """The field that `key` was probably meant to be, unless a fault of the tool says so already."""
+    """Guess which field `key` was meant to be, unless the reader has reported it already."""
     if any(diagnostic.path == (*tool.path, key) for diagnostic in tool.diagnostics):
         return None
     meant = "description" if key == "desc" else meant_key(key, TOOL_FIELDS, tool.entry)
@@ -53,7 +53,7 @@ def meant_field(key: str, tool: Tool) -> str | None:
 
 
 def meant_key(key: str, known: frozenset[str], written: Container[str]) -> str | None:
-    """The known key that `key` misspells. Beside the real one, it is taken to be deliberate."""
+    """Guess which known key `key` misspells. Beside the real one, it counts as deliberate."""
     meant = None if key in known else _nearest(key, known)
     return None if meant is None or meant in written else meant
 

@@ -7,7 +7,7 @@ Vertex = TypeVar("Vertex", bound=Hashable)
 
 
 def components(edges: Mapping[Vertex, Collection[Vertex]]) -> list[list[Vertex]]:
-    """The strongly connected components, each after all that it leads to (Tarjan)."""
+    """List the strongly connected components, each after all that it leads to (Tarjan)."""
     found: list[list[Vertex]] = []
     lowest: dict[Vertex, int] = {}
     open_vertices: list[Vertex] = []
@@ -39,7 +39,7 @@ def components(edges: Mapping[Vertex, Collection[Vertex]]) -> list[list[Vertex]]
 
 
 def on_cycles(edges: Mapping[Vertex, Collection[Vertex]]) -> list[Vertex]:
-    """The vertices that lead back to themselves."""
+    """List the vertices that lead back to themselves."""
     return [
         vertex
         for component in components(edges)

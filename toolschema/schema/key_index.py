@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 
 
 class KeyIndex:
-    """Built from the keys that each branch allows, or None for one that allows any."""
+    """An index of branches by the keys that each allows. None stands for any key."""
 
     def __init__(self, allowed: Sequence[Collection[Hashable] | None]) -> None:
         self._count = len(allowed)

@@ -1,4 +1,4 @@
-"""Which values a schema may allow, judged from its keywords alone."""
+"""Which kinds of value a schema allows. A kind is a JSON type, with `number` for fractions only."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
@@ -17,7 +17,7 @@ _MOST_PAIRS = 2_000
 
 
 def enum_values(schema: Keywords) -> list[Json] | None:
-    """The values that `enum` and `const` leave, if the schema has either."""
+    """Give the values that `enum` and `const` leave, or None if the schema has neither."""
     if "const" not in schema:
         return schema.get("enum")
     listed = map(hash_key, schema.get("enum", [schema["const"]]))
@@ -25,7 +25,7 @@ def enum_values(schema: Keywords) -> list[Json] | None:
 
 
 def own_kinds(schema: Keywords) -> frozenset[str]:
-    """The kinds that the schema's `type` allows."""
+    """Give the kinds that the schema's own `type` allows."""
     named = schema.get("type")
     if isinstance(named, str):
         return _KINDS_OF_TYPE[named]
@@ -33,7 +33,7 @@ def own_kinds(schema: Keywords) -> frozenset[str]:
 
 
 def as_types(kinds: frozenset[str], order: Sequence[str] = TYPES) -> list[str]:
-    """The shortest type list that covers `kinds`."""
+    """Give the shortest list of types that covers `kinds`."""
     wanted = kinds - {"integer"} if "number" in kinds else kinds
     return [name for name in dict.fromkeys([*order, *TYPES]) if name in wanted]
 
@@ -41,7 +41,7 @@ def as_types(kinds: frozenset[str], order: Sequence[str] = TYPES) -> list[str]:
 def kinds(
     schema: Keywords, definitions: Definitions, known: dict[str, frozenset[str]] | None = None
 ) -> frozenset[str]:
-    """Every kind of value that `schema` may allow. A kind that is absent is surely refused."""
+    """Give every kind of value that `schema` may allow. Any other is certainly refused."""
     if is_never(schema):
         return frozenset()
     found = own_kinds(schema)
@@ -63,7 +63,7 @@ def kinds(
 
 
 def are_exclusive(branches: Sequence[Keywords], definitions: Definitions) -> bool:
-    """Whether surely no value fits two of `branches`."""
+    """Whether it is certain that no value fits two of `branches`."""
     outlines = [_Outline(branch, definitions) for branch in branches]
     for kind in TYPES:
         rivals = [outline for outline in outlines if kind in outline.kinds]

@@ -1,4 +1,4 @@
-"""What is wrong with a schema as it is written, in plain words."""
+"""Diagnostics for malformed schemas, with a fix where the intent is clear."""
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.fix import Fix, Put
@@ -23,6 +23,7 @@ def invalid(path: KeyPath, message: str, help: str = "", fix: Fix | None = None)
 
 
 def not_a_schema(value: Json, path: KeyPath) -> Diagnostic:
+    """Report a value that stands where a schema belongs."""
     name = f"`{path[-1]}`" if isinstance(path[-1], str) else f"this entry of `{path[-2]}`"
     if value is None:
         return invalid(path, f"{name} is empty, where a schema belongs", "give it a `type`")
@@ -36,7 +37,7 @@ def not_a_schema(value: Json, path: KeyPath) -> Diagnostic:
 
 
 def misshapen(keyword: str, value: Json, path: KeyPath) -> Diagnostic:
-    """The fault of a keyword whose value the metaschema refuses. `path` is the keyword's."""
+    """Report a keyword whose value the metaschema refuses. `path` is the keyword's."""
     if keyword == "type" and (diagnostic := _unknown_type(value, path)):
         return diagnostic
     if keyword == "required" and isinstance(value, bool):

@@ -62,11 +62,11 @@ class Schema:
         return {ref: node for ref, node in self.definitions.items() if shared.get(ref) is not node}
 
     def parts(self, node: Node) -> list[Node]:
-        """`node`, and what describes the same value through `$ref`, `allOf` and unions."""
+        """List `node`, and what describes the same value through `$ref`, `allOf` and unions."""
         return parts(node, self.definitions)
 
     def lookup(self, node: Node, keyword: str) -> Json:
-        """The value of `keyword` in the first of `parts(node)` that has it, or None."""
+        """Give the value of `keyword` in the first of `parts(node)` that has it, or None."""
         return next((part[keyword] for part in self.parts(node) if keyword in part), None)
 
     @cached_property

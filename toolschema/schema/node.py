@@ -39,22 +39,23 @@ class Node(dict[str, Json]):
         return self.source if isinstance(self.source, dict) else {}
 
     def path_of(self, keyword: str) -> KeyPath:
-        """Where `keyword` is written; the node's own place if it is not."""
+        """Give the path where `keyword` is written, or the node's own if it is not."""
         if self.origins and keyword in self.origins:
             return self.origins[keyword]
         return (*self.path, keyword) if keyword in self.written else self.path
 
     def derive(self, keywords: Mapping[str, Json]) -> "Node":
-        """Other keywords, standing at this node's place."""
+        """Make a node with other keywords, at this node's position."""
         node = Node(keywords)
         node.path, node.source, node.origins = self.path, self.source, self.origins
         return node
 
     def without(self, *keywords: str) -> "Node":
+        """Make a copy that lacks `keywords`."""
         return self.derive({key: value for key, value in self.items() if key not in keywords})
 
     def never(self) -> "Node":
-        """The schema that nothing fits, at this node's place."""
+        """Make the schema that no value fits, at this node's position."""
         return self.derive({"not": self.derive({})})
 
 
@@ -65,21 +66,23 @@ def new_node(path: KeyPath, source: Json = None) -> Node:
 
 
 def is_never(schema: Keywords | bool) -> bool:
+    """Whether the schema is `false` or `{not: {}}`, which no value fits."""
     return not schema if isinstance(schema, bool) else "not" in schema and is_any(schema["not"])
 
 
 def is_any(schema: Keywords | bool) -> bool:
+    """Whether the schema has no constraint, so that any value fits."""
     return schema if isinstance(schema, bool) else CONSTRAINTS.isdisjoint(schema)
 
 
 def types_of(schema: Keywords) -> list[str]:
-    """The types that `schema` itself names."""
+    """List the types that `schema` itself names."""
     named = schema.get("type", [])
     return [named] if isinstance(named, str) else list(named)
 
 
 def children(schema: AnySchema, keywords: Collection[str] = HOLDS_SCHEMAS) -> list[AnySchema]:
-    """The sub-schemas directly under `keywords`, other than booleans."""
+    """List the sub-schemas directly under `keywords`, other than booleans."""
     found = []
     for keyword, value in schema.items():
         if keyword not in keywords:
@@ -98,7 +101,7 @@ def walk(
     definitions: Mapping[str, AnySchema] | None = None,
     keywords: Collection[str] = HOLDS_SCHEMAS,
 ) -> Iterator[AnySchema]:
-    """Each schema and all under it, once, in written order. With `definitions`, through `$ref`."""
+    """Yield each schema and all under it, once and in order, following `$ref`s in `definitions`."""
     pending, seen = list(schemas)[::-1], set()
     while pending:
         schema = pending.pop()
@@ -114,14 +117,14 @@ def walk(
 def parts(
     schema: AnySchema, definitions: Mapping[str, AnySchema], keywords: Collection[str] = COMBINATORS
 ) -> list[AnySchema]:
-    """`schema` and the schemas that describe the same value through `$ref` and `keywords`."""
+    """List `schema`, and those that describe the same value through `$ref` and `keywords`."""
     if "$ref" not in schema and schema.keys().isdisjoint(keywords):
         return [schema]
     return list(walk([schema], definitions, keywords))
 
 
 def bundle(root: Keywords, definitions: Definitions) -> Keywords:
-    """One self-contained schema, with the definitions that `root` reaches, in that order."""
+    """Build one self-contained schema, with the definitions that `root` reaches under `$defs`."""
     if not definitions:
         return root
     refs = (schema["$ref"] for schema in walk([root], definitions) if "$ref" in schema)

@@ -29,7 +29,10 @@ _READ_BY_DRAFT = _SINCE_2019 | {"$ref", "id"}
 
 
 class NodeBuilder:
-    """Leaves out what is malformed, with a diagnostic. The caller links the `references`."""
+    """Builds the nodes of one schema.
+
+    Leaves out what is malformed, with a diagnostic. The caller links the `references`.
+    """
 
     def __init__(self, resolver: Resolver, dialect: str = "", is_yaml: bool = False) -> None:
         self.nodes: list[Node] = []
@@ -132,7 +135,8 @@ class NodeBuilder:
     def _check_patterns(self, node: Node) -> None:
         for keyword in ("pattern", "patternProperties"):
             value = node.get(keyword, ())
-            for pattern in [value] if isinstance(value, str) else value:
+            patterns = [value] if isinstance(value, str) else value
+            for pattern in patterns:
                 if cause := why_invalid(pattern):
                     message = f"`{pattern}` is not a regular expression: {cause}"
                     self.diagnostics.append(invalid(node.path_of(keyword), message))

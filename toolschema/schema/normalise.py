@@ -24,7 +24,7 @@ def normalise(
     name: str = "",
     claimed: set[str] | None = None,
 ) -> Schema:
-    """What is malformed is left out and listed in `diagnostics`, so the rest can still be judged.
+    """Normalise a schema. What is malformed is left out, and listed in `diagnostics`.
 
     `name` is what a title on the root would only repeat. `claimed` has the shared definitions that
     are among an earlier schema's `own_nodes`; this schema's are added to it.
@@ -58,7 +58,7 @@ def _add_shared(
 
 
 class _Normaliser:
-    """With `shares`, what the file's tools share is only listed, and otherwise built afresh."""
+    """Normalises one schema. With `shares`, it only lists the shared definitions it uses."""
 
     def __init__(self, root: Located, scope: FileScope, name: str, shares: bool) -> None:
         dialect = root.value.get("$schema", "") if isinstance(root.value, dict) else ""

@@ -174,7 +174,7 @@ class Resolver:
         return found
 
     def _dynamic(self, reference: Reference, found: Located) -> Located:
-        """The outermost anchor of the same name wins, and the root's is always that."""
+        """Resolve a dynamic reference: the outermost anchor of its name wins."""
         anchor = _anchor_name(found.value, _DYNAMIC_ANCHORS[reference.keyword])
         is_by_anchor = anchor is not None and reference.written.endswith(anchor)
         if not is_by_anchor or anchor not in self._dynamic_anchors:
@@ -198,7 +198,7 @@ class Resolver:
         return _dangling(path, message, "put the definition under `$defs`")
 
     def _defined(self) -> Iterator[tuple[str, str]]:
-        """Each definition's name, and the reference that reaches it."""
+        """Yield each definition's name, and the reference that reaches it."""
         containers = [(keyword, self._root.value.get(keyword)) for keyword in DEFINITIONS]
         for keyword, holder in (*containers, ("$defs", self._shared and self._shared.value)):
             if isinstance(holder, dict):
@@ -262,7 +262,7 @@ def _descend(start: Located, steps: list[str]) -> Located | None:
 
 
 def cut_endless_chains(nodes: list[Node], definitions: Mapping[str, Node]) -> list[Diagnostic]:
-    """Remove each `$ref` that would send a validator round without ever looking at a member."""
+    """Remove and report each `$ref` that loops without ever reaching a property or item."""
     by_id: dict[int, Node] = {}
     edges: dict[int, list[int]] = {}
     pending = [node for node in nodes if "$ref" in node]

@@ -27,6 +27,8 @@ _IDENTIFIERS = frozenset(
 
 @dataclass(eq=False)
 class SharedDefinition:
+    """One normalised definition, and the others that it refers to."""
+
     ref: str
     node: Node
     nodes: list[Node]  # all that are written in it
@@ -88,7 +90,8 @@ class FileScope:
                 found = self._resolver.find(reference)
                 if isinstance(found, Diagnostic) or not self.holds(found.path):
                     definition.dangling.append(reference)
-                    definition.diagnostics += [found] if isinstance(found, Diagnostic) else []
+                    if isinstance(found, Diagnostic):
+                        definition.diagnostics.append(found)
                     continue
                 if found.path not in self._by_path:
                     pending.append(self._build(found, reference.base))

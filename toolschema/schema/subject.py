@@ -10,7 +10,7 @@ _PART_OF: dict[str | int, str] = {
 
 
 def subject(path: KeyPath) -> str:
-    """How a message names the schema at `path`: by the nearest property or definition."""
+    """Name the schema at `path` for a message, by the nearest property or definition."""
     found, index = "the root schema", 0
     # Forwards, since a name may itself be `properties`.
     while index < len(path) - 1:

@@ -1,4 +1,4 @@
-"""Draft 4, draft 7, OpenAPI 3.0 and Gemini spellings, as 2020-12 writes them."""
+"""Upgrading draft 4, draft 7, OpenAPI 3.0 and Gemini keywords to JSON Schema 2020-12."""
 
 import re
 
@@ -24,7 +24,7 @@ _NUMBER = r"-?\d{1,19}(\.\d{1,19})?"
 
 
 def upgrade_keywords(written: Keywords) -> tuple[Keywords, dict[str, str]]:
-    """The keywords in today's spelling, and the written name of each that was renamed.
+    """Give the keywords as 2020-12 has them, and the written name of each renamed one.
 
     `nullable` is left for the caller, since it may need a node of its own.
     """
@@ -33,14 +33,14 @@ def upgrade_keywords(written: Keywords) -> tuple[Keywords, dict[str, str]]:
     for name, value in written.items():
         if value is None and name not in ("default", "const"):
             continue
-        for keyword, respelled in _respelled(name, value, written).items():
-            keywords[keyword] = respelled
+        for keyword, upgraded in _upgraded(name, value, written).items():
+            keywords[keyword] = upgraded
             if keyword != name:
                 names[keyword] = name
     return keywords, names
 
 
-def _respelled(name: str, value: Json, written: Keywords) -> Keywords:
+def _upgraded(name: str, value: Json, written: Keywords) -> Keywords:
     if name in _RENAMED and (name != "ref" or str(value).startswith("#/")):
         name = _RENAMED[name]
     match name, value:

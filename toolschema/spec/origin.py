@@ -28,7 +28,7 @@ def find_origin(tool: Tool, path: KeyPath) -> tuple[str, int | None] | None:
 
 
 def _source_file(tool: Tool) -> Path | None:
-    """The path is relative to the config, which a spec that was read alone has somewhere above."""
+    """Find the tool's Python file. Its path starts at the config, somewhere above the spec."""
     name, files = tool.source and tool.source.file, tool.file.linked_files
     if not name or not name.endswith(".py") or files is None:
         return None

@@ -12,7 +12,7 @@ _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
 def render(outcome: Outcome, root: Path, verbose: bool = False) -> str:
-    """File names start at `root`. Notes are folded as in text, since a step shows only ten."""
+    """Write one command for each finding, with file names from `root`. Notes fold as in text."""
     lines = [
         _command("error", "toolschema", error, root, [error.cause]) for error in outcome.unread
     ]

@@ -15,7 +15,7 @@ _LONGEST_COMPARED = 300  # lines
 
 
 def render(old: Document, new: Document, terminal: Paint | None = None) -> str:
-    """A patch that `git apply` takes, or for a terminal one with colours and no control codes."""
+    """Write a patch that `git apply` takes or, for a terminal, one with colours."""
     name = printable(Path(old.name).as_posix())
     lines = [f"--- a/{name}\n", f"+++ b/{name}\n", *_hunks(_lines(old), _lines(new))]
     if terminal:
@@ -26,7 +26,7 @@ def render(old: Document, new: Document, terminal: Paint | None = None) -> str:
 
 
 class _LocalMatcher(SequenceMatcher[str]):
-    """Fixes are small edits, so only the lines around each are compared.
+    """A line matcher that looks only around each edit, since fixes are small.
 
     Comparing whole files is quadratic in their repeated lines, and takes minutes on a large one.
     """
@@ -53,7 +53,7 @@ class _LocalMatcher(SequenceMatcher[str]):
 
 
 def _end_of_edit(old: list[str], new: list[str], i: int, j: int) -> tuple[int, int]:
-    """The nearest place after `i` and `j` from which the two texts agree again."""
+    """Find the nearest lines after `i` and `j` from which the two texts agree again."""
     in_old: dict[tuple[str, ...], int] = {}
     in_new: dict[tuple[str, ...], int] = {}
     step = 0
@@ -81,7 +81,8 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
 
 def _lines(document: Document) -> list[str]:
     # `str.splitlines` would also split at U+2028 and a lone CR, which git does not.
-    return io.StringIO("\ufeff" * document.bom + document.text, newline="\n").readlines()
+    bom = "\ufeff" if document.bom else ""
+    return io.StringIO(bom + document.text, newline="\n").readlines()
 
 
 def _shown(line: str, paint: Paint) -> str:

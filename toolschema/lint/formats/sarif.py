@@ -26,7 +26,7 @@ _LONGEST_DESCRIPTION = 1024  # GitHub reads no more
 
 
 def render(outcome: Outcome, root: Path) -> str:
-    """File names start at `root`."""
+    """Write the SARIF log, with file names from `root`."""
     used = sorted({finding.rule for finding in outcome.findings})
     seen: Counter[Entry] = Counter()
     results = []
@@ -108,7 +108,7 @@ def _location(
 
 
 def _message(text: str) -> Json:
-    """In a message `{0}` is a placeholder and `[text](target)` a link, unless they are escaped."""
+    """Escape a message: in SARIF, `{0}` is a placeholder and `[text](target)` a link."""
     text = printable(text).replace("{", "{{").replace("}", "}}")
     if "](" in text:
         text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")

@@ -40,6 +40,7 @@ def _headline(finding: Finding, paint: Paint) -> str:
 
 
 def block(finding: Finding, paint: Paint = plain) -> str:
+    """Write one finding with its source line and its remarks."""
     lines = [_headline(finding, paint)]
     number = str(finding.line or "")
     margin = " " * len(number)
@@ -55,6 +56,7 @@ def block(finding: Finding, paint: Paint = plain) -> str:
 
 
 def summary(outcome: Outcome, paint: Paint = plain, is_folded: bool = False) -> str:
+    """Write the closing lines: the counts, and what can be fixed."""
     found = outcome.counts
     counts = [paint(pluralize(found[kind], kind), kind) for kind in SEVERITIES if found[kind]]
     if is_folded:
@@ -76,7 +78,7 @@ def summary(outcome: Outcome, paint: Paint = plain, is_folded: bool = False) -> 
 
 
 def remarks(finding: Finding) -> Iterator[tuple[str, str]]:
-    """What follows a finding's message, each with its label."""
+    """Yield the labelled lines that follow a finding's message."""
     # Deep in a long file, the source line does not say whose parameter this is.
     if finding.tool and f"`{finding.tool}`" not in finding.message:
         yield "tool", finding.tool
@@ -100,7 +102,7 @@ def _flags(safe: bool) -> str:
 
 
 def _drawn(excerpt: Excerpt) -> tuple[str, int, int]:
-    """The line as it is shown, and the terminal cells before and under the carets."""
+    """Give the line as it is shown, and the terminal cells before and under the carets."""
     text, start = excerpt.line_text, excerpt.column - 1
     parts = text[:start], text[start : start + excerpt.width], text[start + excerpt.width :]
     before, token, after = (printable(part.replace("\t", "    ")) for part in parts)

@@ -1,4 +1,4 @@
-"""A `$ref` that points at nothing in the file."""
+"""A `$ref` that points at nothing, or at a file that cannot be followed."""
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.rule import Options, Rule

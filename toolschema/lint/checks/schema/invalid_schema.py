@@ -38,7 +38,7 @@ def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
 
 
 def _required_flags(schema: Schema) -> Iterator[tuple[KeyPath, Fix]]:
-    """For each `required: true` or `false` on a property, the fix that moves it to its object."""
+    """Yield, for each `required: true` on a property, the fix that moves it to its object."""
     for owner in schema.nodes:
         listing = (*owner.path, "required")
         for name, member in owner.get("properties", {}).items():

@@ -69,7 +69,7 @@ def _in_node(node: Node, schema: Schema) -> Iterator[Diagnostic]:
 def _bad_literals(
     node: Node, checked: Keywords, schema: Schema
 ) -> Iterator[tuple[KeyPath, str, str]]:
-    """The first value of `enum` or `const` that the keywords in `checked` refuse."""
+    """Report the first value of `enum` or `const` that the keywords in `checked` refuse."""
     keyword = "const" if "const" in node else "enum"
     values = [node["const"]] if keyword == "const" else node.get("enum", ())
     if _BEYOND_TYPE.isdisjoint(checked):
@@ -86,12 +86,17 @@ def _bad_literals(
 
 def _bad_calls(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
     for index, call in enumerate(tool.examples):
-        if why := _why_not(call, tool.parameters.root, tool.parameters):
-            yield (*tool.path_of("examples"), index), f"this example breaks the schema: {why}"
+        try:
+            violations = tool.parameters.validator.argument_violations(call)
+        except SlowPattern:
+            continue
+        if violations:
+            cause = f"this example breaks the schema: {violations[0].sentence('it')}"
+            yield (*tool.path_of("examples"), index), cause
 
 
 def _why_not(value: Json, node: Keywords, schema: Schema) -> str | None:
-    # The commonest fault needs no validator, which is slow to import.
+    # The commonest mistake needs no validator, which is slow to import.
     if json_type(value) not in own_kinds(node):
         return f"{short_json(value)} is not of type {join_code(types_of(node), 'or')}"
     try:

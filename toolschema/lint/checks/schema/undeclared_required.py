@@ -34,7 +34,7 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 
 
 def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
-    """Vendors look only at the `properties` that stand right beside `required`."""
+    """Check as vendors do: they look only at the `properties` right beside `required`."""
     if not rejects_or_ignores(target, Construct.UNDECLARED_REQUIRED):
         return
     for node in as_is_nodes(tool, target):
@@ -65,7 +65,7 @@ def _takes_unnamed_keys(node: Node) -> bool:
 
 
 def _describing_one_value(schema: Schema) -> list[list[Node]]:
-    """The schemas in groups, joined by `$ref`, combinators and conditions."""
+    """Group the nodes that `$ref`, combinators and conditions join."""
     nodes = {id(node): node for node in walk([schema.root], schema.definitions)}
     edges: dict[int, list[int]] = {key: [] for key in nodes}
     for key, node in nodes.items():

@@ -103,7 +103,7 @@ def _contradiction(node: Node, schema: Schema, depth: int) -> str | None:
 
 
 def _empty_range(node: Node) -> str | None:
-    """Null aside, a schema with several types may still take another one."""
+    """Say why the bounds allow no value. With several types, another may still fit."""
     types = [name for name in types_of(node) if name != "null"]
     if len(types) != 1:
         return None

@@ -27,7 +27,7 @@ def check_file(spec: ToolFile, options: Options) -> Iterator[Diagnostic]:
 
 
 def _unused(declared: list[KeyPath], schemas: Iterable[Schema], lead: str) -> Iterator[Diagnostic]:
-    """One finding for all: a generator that leaves one behind leaves many."""
+    """Report the unused definitions in one finding, since generators leave many behind."""
     reached: set[KeyPath] = set()
     visited: set[int] = set()  # tools share definitions, and each is followed once
     for schema in schemas:
