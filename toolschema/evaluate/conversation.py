@@ -1,0 +1,113 @@
+"""One attempt at a case: ask the model, answer its calls with the case's stand-ins, and score."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from toolschema.calls.call import Call, InvalidCall
+from toolschema.calls.conversion import Conversion, convert
+from toolschema.errors import InputError
+from toolschema.evaluate.cases import Case, Message
+from toolschema.evaluate.client import Reply, RequestFailed, error_message, rejected_call
+from toolschema.evaluate.model import Model
+from toolschema.evaluate.protocols import text_of
+from toolschema.evaluate.record import Request, Slot, digest
+from toolschema.evaluate.results import Attempt
+from toolschema.evaluate.scoring import ModelCall, find_faults
+from toolschema.spec.model import Tool
+from toolschema.values import Json
+
+Send: TypeAlias = Callable[[Request], Reply]
+
+_DEFAULT_RESULT = "ok"
+_NO_NAME = "(unnamed)"
+
+
+class Offer(NamedTuple):
+    """The tools that a case offers, converted once for all its requests."""
+
+    conversion: Conversion
+    fields: dict[str, Json]  # of a request
+    digest: str
+    source_names: dict[str, str]  # by the name that is sent
+
+
+class Side:
+    """One model with one version of the tools: the "new" one, or the "old" one to compare with."""
+
+    def __init__(self, model: Model, name: str, tools: Sequence[Tool], reshape: bool) -> None:
+        self.model = model
+        self.name = name
+        self.tools = {tool.name: tool for tool in tools}
+        self._listed = tools  # with any duplicates, which conversion must see to refuse
+        self._reshape = reshape
+        self._offers: dict[frozenset[str], Offer] = {}
+
+    def offer(self, case: Case) -> Offer:
+        """Convert the tools of a case. Raises `ConversionError`."""
+        only = frozenset(case.only)
+        if only not in self._offers:
+            tools = [tool for tool in self._listed if not only or tool.name in only]
+            conversion = convert(tools, self.model.target, reshape=self._reshape)
+            fields = conversion.request()
+            names = {plan.name: plan.tool.name for plan in conversion.result.plans}
+            self._offers[only] = Offer(conversion, fields, digest(fields), names)
+        return self._offers[only]
+
+    def first_body(self, case: Case) -> dict[str, Json]:
+        """Write a case's first request, without its tools."""
+        return self.model.body(case.system, [*case.history, Message("user", case.prompt)])
+
+    def attempt(self, case: Case, number: int, send: Send) -> Attempt:
+        """Hold the conversation of a case, and score it. Raises `Stopped`."""
+        attempt = Attempt()
+        try:
+            self._converse(case, Slot(self.model.label, self.name, case.id, number), send, attempt)
+        except RequestFailed as failure:
+            attempt.error = str(failure)
+        else:
+            attempt.faults = find_faults(case.expect, attempt.calls, self.tools)
+        return attempt
+
+    def _converse(self, case: Case, slot: Slot, send: Send, attempt: Attempt) -> None:
+        protocol, offer, body = self.model.protocol, self.offer(case), self.first_body(case)
+        while True:
+            attempt.turns += 1
+            response, latency = send(Request(slot, attempt.turns, body, offer.fields, offer.digest))
+            input_tokens, output_tokens = protocol.usage(response)
+            attempt.input_tokens += input_tokens
+            attempt.output_tokens += output_tokens
+            attempt.latencies_ms.append(latency)
+            if why := rejected_call(response):
+                attempt.calls.append(ModelCall(_NO_NAME, None, why))
+                return
+            calls = self._calls_in(response, offer)
+            turn = protocol.turn(response)
+            attempt.calls += [_model_call(call, offer) for call in calls]
+            attempt.text = text_of(turn)
+            if not calls or attempt.turns == case.max_turns:
+                return
+            results = offer.conversion.results([_answer(call, case) for call in calls])
+            key = protocol.conversation_key
+            body = {**body, key: [*body[key], *turn, *results]}
+
+    def _calls_in(self, response: Json, offer: Offer) -> list[Call | InvalidCall]:
+        try:
+            calls = offer.conversion.calls(response)
+        except InputError as error:
+            raise RequestFailed(error_message(response) or error.cause) from None
+        if not calls and (reason := self.model.protocol.why_unfinished(response)):
+            raise RequestFailed(f"the model's turn ended early, with the reason `{reason}`")
+        return calls
+
+
+def _model_call(call: Call | InvalidCall, offer: Offer) -> ModelCall:
+    if isinstance(call, Call):
+        return ModelCall(call.name, call.arguments)
+    name = offer.source_names.get(call.name, call.name)
+    return ModelCall(name or _NO_NAME, call.arguments, call.message)
+
+
+def _answer(call: Call | InvalidCall, case: Case) -> InvalidCall | tuple[Call, Json]:
+    if isinstance(call, InvalidCall):
+        return call
+    return call, case.results.get(call.name, _DEFAULT_RESULT)

@@ -1,0 +1,1 @@
+"""The reports of eval and probe: text, JSON, Markdown and HTML."""
