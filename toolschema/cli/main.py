@@ -19,7 +19,7 @@ from toolschema.errors import Error
 _COMMANDS_BY_GROUP = {
     "Check and convert": ("lint", "convert", "build", "decode"),
     "Bring tools in": ("init", "import", "sync"),
-    "Compare and measure": ("diff", "report"),
+    "Compare and measure": ("diff", "report", "eval", "probe"),
     "Look up": ("rules", "explain", "targets"),
 }
 _COMMANDS = [name for names in _COMMANDS_BY_GROUP.values() for name in names]
