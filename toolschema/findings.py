@@ -110,17 +110,18 @@ class Finding:
 
     def to_dict(self) -> dict[str, Json]:
         line, column = self._line_col()
-        origin = self.origin
+        origin, diagnostic = self.origin, self.diagnostic
+        document, path = self.location
         return {
             "rule": self.rule,
             "severity": self.severity,
-            "message": self.message,
-            "help": self.help,
-            "file": self.file,
+            "message": diagnostic.message,
+            "help": diagnostic.help,
+            "file": document.name,
             "line": line,
             "column": column,
             "tool": self.tool,
-            "pointer": self.pointer,
+            "pointer": to_pointer(path),
             "targets": self.targets,
             "effect": self.effect,
             "related": [related._asdict() for related in self.related],
@@ -175,7 +176,8 @@ def _merged(group: list[Finding]) -> Finding:
 
 
 def _order(finding: Finding) -> tuple[int, int, int]:
-    return finding.line or 0, finding.column or 0, SEVERITIES.index(finding.severity)
+    line, column = finding._line_col()
+    return line or 0, column or 0, SEVERITIES.index(finding.severity)
 
 
 def _related(tool: Tool) -> Related:

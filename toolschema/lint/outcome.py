@@ -11,8 +11,10 @@ from toolschema.findings import Finding
 from toolschema.rule_names import RuleName
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Outcome:
+    """The findings of a run, and how much was read, fixed and hidden."""
+
     findings: list[Finding]
     files: int
     tools: int

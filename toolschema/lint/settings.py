@@ -12,7 +12,7 @@ from toolschema.targets.catalogue import DEFAULT_TARGETS, load_target, plain_for
 from toolschema.targets.target import Target
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Settings:
     """The lint settings of one file."""
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.findings import Finding
@@ -19,16 +19,14 @@ from toolschema.wording import closest, did_you_mean, short_json
 _SIGNS = ("toolschema", "x-tool")
 
 
-@dataclass
-class _Directive:
-    """One rule name in the ignore list at `owner`. `of` is the length of that list."""
+class _Directive(NamedTuple):
+    """One rule name in the ignore list at `owner`. `list_length` counts that list's names."""
 
     rule: str
     path: KeyPath
     owner: KeyPath
     tool: Tool | None
-    of: int
-    is_used: bool = False
+    list_length: int
 
 
 class Suppressions:
@@ -36,9 +34,12 @@ class Suppressions:
 
     def __init__(self, specs: Sequence[ToolFile]) -> None:
         self._scopes = {spec.document: _Scopes(spec) for spec in specs}
+        self._has_any = any(scopes.directives for scopes in self._scopes.values())
 
     def silences(self, finding: Finding) -> bool:
         """Whether an ignore list covers the finding, or those of all its related tools do."""
+        if not self._has_any:
+            return False
         rule, scopes = finding.rule, self._scopes
         own = scopes[finding.document].cover(rule, finding.diagnostic.path, finding.subject)
         others = [scopes[t.document].cover(rule, t.path, t) for t in finding.related_tools]
@@ -59,7 +60,8 @@ class _Scopes:
 
     def __init__(self, spec: ToolFile) -> None:
         self._spec = spec
-        self._directives: dict[KeyPath, list[_Directive]] = {}
+        self.directives: dict[KeyPath, list[_Directive]] = {}
+        self._used: set[_Directive] = set()
         self.invalid: list[Finding] = []
         text = spec.document.text
         if not text or any(sign in text for sign in _SIGNS):
@@ -70,23 +72,21 @@ class _Scopes:
 
     def cover(self, rule: str, path: KeyPath, tool: Tool | None) -> bool:
         """Whether a list around `path` names the rule. That entry then counts as used."""
-        if not self._directives:
-            return False
         scopes = [path[:length] for length in range(len(path), -1, -1)]
         # A tool's list also covers the shared definitions that it uses.
         for scope in [*scopes, tool.path, tool.path[:-1]] if tool else scopes:
-            for directive in self._directives.get(scope, ()):
+            for directive in self.directives.get(scope, ()):
                 if directive.rule == rule:
-                    directive.is_used = True
+                    self._used.add(directive)
                     return True
         return False
 
     def unused(self, settings: Settings) -> Iterator[Finding]:
         """Report each entry that silenced nothing."""
-        directives = [directive for listed in self._directives.values() for directive in listed]
+        directives = [directive for listed in self.directives.values() for directive in listed]
         # Through a YAML alias, one written name is several directives.
         written = [self._spec.document.position(d.path) or d.path for d in directives]
-        used = {place for place, d in zip(written, directives, strict=True) if d.is_used}
+        used = {place for place, d in zip(written, directives, strict=True) if d in self._used}
         stale = [
             directive
             for place, directive in zip(written, directives, strict=True)
@@ -94,7 +94,7 @@ class _Scopes:
         ]
         in_list = Counter(directive.owner for directive in stale)
         for directive in stale:
-            is_whole_list = in_list[directive.owner] == directive.of
+            is_whole_list = in_list[directive.owner] == directive.list_length
             fix = Fix((Remove(directive.owner if is_whole_list else directive.path),))
             message = f"`{directive.rule}` finds nothing here to silence"
             diagnostic = Diagnostic(
@@ -132,8 +132,8 @@ class _Scopes:
                 help = did_you_mean(name, RULES)[2:] or "`toolschema rules` lists the names"
                 self._refuse(path, f"`{name}` is not a rule, so it silences nothing", help, tool)
             else:
-                directive = _Directive(name, path, owner, tool, of=len(listed))
-                self._directives.setdefault(owner[:-1], []).append(directive)
+                directive = _Directive(name, path, owner, tool, len(listed))
+                self.directives.setdefault(owner[:-1], []).append(directive)
 
     def _refuse(self, path: KeyPath, message: str, help: str, tool: Tool | None) -> None:
         diagnostic = Diagnostic(path, message, help, rule=RuleName.INVALID_IGNORE)

@@ -83,6 +83,8 @@ class FastValidator:
                 return sum(self.fits(branch, value) for branch in wanted) == 1
             case "allOf":
                 return all(self.fits(part, value) for part in wanted)
+            case "not":
+                return not self.fits(wanted, value)
             case "$ref":
                 definition = self._definitions[wanted]
                 return remembered(self, definition, value, lambda: self.fits(definition, value))

@@ -29,7 +29,7 @@ class Parameter(NamedTuple):
     is_required: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Schema:
     """A normalised schema.
 
@@ -67,7 +67,12 @@ class Schema:
 
     def lookup(self, node: Node, keyword: str) -> Json:
         """Give the value of `keyword` in the first of `parts(node)` that has it, or None."""
-        return next((part[keyword] for part in self.parts(node) if keyword in part), None)
+        if keyword in node:
+            return node[keyword]
+        for part in parts(node, self.definitions):
+            if keyword in part:
+                return part[keyword]
+        return None
 
     @cached_property
     def parameters(self) -> list[Parameter]:

@@ -109,7 +109,8 @@ def walk(
             continue
         seen.add(id(schema))
         yield schema
-        pending += children(schema, keywords)[::-1]
+        if not HOLDS_SCHEMAS.isdisjoint(schema):
+            pending += children(schema, keywords)[::-1]
         if definitions and schema.get("$ref") in definitions:
             pending.append(definitions[schema["$ref"]])
 

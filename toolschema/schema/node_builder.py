@@ -12,6 +12,7 @@ from toolschema.schema.keywords import (
     SCHEMA_LIST,
     SCHEMA_MAP,
     SHAPES,
+    TYPES,
 )
 from toolschema.schema.malformed import invalid, misshapen, not_a_schema
 from toolschema.schema.node import Keywords, Node, new_node, types_of
@@ -26,6 +27,7 @@ _SINCE_2019 = frozenset({
     "unevaluatedProperties", "minContains", "maxContains",
 })  # fmt: skip
 _READ_BY_DRAFT = _SINCE_2019 | {"$ref", "id"}
+_NEEDS_WORK = HOLDS_SCHEMAS | BOOKKEEPING | {"title", "pattern", "nullable"}
 
 
 class NodeBuilder:
@@ -51,6 +53,9 @@ class NodeBuilder:
         if not isinstance(written, dict):
             return self._scalar(node)
         keywords = written if self._is_plain(written) else self._upgrade_and_check(node)
+        if _NEEDS_WORK.isdisjoint(keywords):
+            node.update(keywords)
+            return node
         references = []
         if not BOOKKEEPING.isdisjoint(keywords):
             base = self._register_definitions(node, keywords, base)
@@ -80,6 +85,11 @@ class NodeBuilder:
     def _is_plain(self, written: Keywords) -> bool:
         """Whether the keywords are well-formed 2020-12 already, as most are."""
         for keyword, value in written.items():
+            # Over half of all keywords are these two, so they are tested without a call.
+            if (keyword == "type" and value in TYPES) or (
+                keyword == "description" and type(value) is str
+            ):
+                continue
             shape = SHAPES.get(keyword)
             if not (shape.fits(value) if shape else value is not None):
                 return False

@@ -25,7 +25,7 @@ _IDENTIFIERS = frozenset(
 )
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class SharedDefinition:
     """One normalised definition, and the others that it refers to."""
 

@@ -55,8 +55,10 @@ def _in_node(node: Node, schema: Schema) -> Iterator[Diagnostic]:
         for path, cause, help in _bad_literals(node, checked, schema):
             yield Diagnostic(path, f"{cause}, so a call that uses it is invalid", help)
             return  # a default or an example that is one of those values has the same cause
-    # `default: null` is how generators say that there is none.
-    if node.get("default") is not None and (why := _why_not(node["default"], node, schema)):
+    # `default: null` is how generators say that there is none. A default such as "today" or "" is
+    # for the server to read, so it need not have the format.
+    default, judge = node.get("default"), node.without("format") if "format" in node else node
+    if default is not None and (why := _why_not(default, judge, schema)):
         message = f"the default of {subject(node.path)} breaks its schema: {why}"
         yield Diagnostic(node.path_of("default"), message, _MEND)
     for example in node.get("examples", ()):

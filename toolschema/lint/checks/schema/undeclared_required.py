@@ -22,7 +22,7 @@ _MOST_COMPARED = 200
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for schema in tool.schemas:
-        if not any("required" in node and _absent(node) for node in schema.own_nodes):
+        if not any(_absent(node) for node in schema.own_nodes if "required" in node):
             continue
         for group in _describing_one_value(schema):
             if any(map(_takes_unnamed_keys, group)):

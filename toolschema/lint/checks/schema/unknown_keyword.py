@@ -74,7 +74,11 @@ def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
 
 
 def _with_unknown_keys(schema: Schema) -> list[Node]:
-    return [node for node in schema.own_nodes if not KEYWORDS.issuperset(node.written)]
+    return [
+        node
+        for node in schema.own_nodes
+        if isinstance(node.source, dict) and not KEYWORDS.issuperset(node.source)
+    ]
 
 
 def _fields(tool: Tool) -> Iterator[_Typo]:

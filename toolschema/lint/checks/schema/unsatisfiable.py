@@ -23,11 +23,12 @@ _RANGES = {
     "array": ("minItems", "maxItems"),
     "object": ("minProperties", "maxProperties"),
 }
+_BOUNDS = frozenset(
+    {"maximum", "exclusiveMaximum", "minLength", "maxLength", "maxItems", "maxProperties"}
+)
+_JOINS = frozenset({*COMBINATORS, "$ref"})
 # A contradiction has one of these on one side.
-_CAN_CONTRADICT = frozenset({
-    "maximum", "exclusiveMaximum", "minLength", "maxLength", "minItems", "maxProperties",
-    "minProperties", "enum", "required", *COMBINATORS, "$ref",
-})  # fmt: skip
+_CAN_CONTRADICT = _BOUNDS | _JOINS | {"enum", "required"}
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
@@ -53,8 +54,19 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 def _cause(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str | None:
     if "enum" in node and enum_values(node) == []:
         return "its `const` is not in its `enum`" if node["enum"] else "its `enum` is empty"
-    if cause := _empty_range(node):
+    if not _BOUNDS.isdisjoint(node) and (cause := _empty_range(node)):
         return cause
+    if not _JOINS.isdisjoint(node) and (cause := _between_parts(node, schema, known)):
+        return cause
+    if "required" in node and node.get("type") in ("object", ["object"]):
+        members = node.get("properties", {})
+        for name in node["required"]:
+            if "not" in members.get(name, ()) and is_never(members[name]):
+                return f"it requires `{name}`, whose schema allows nothing"
+    return None
+
+
+def _between_parts(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str | None:
     joined = children(node, ("allOf",))
     joined += [schema.definitions[node["$ref"]]] if "$ref" in node else []
     if "type" in node:
@@ -65,10 +77,6 @@ def _cause(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str 
                 return f"it is of type {join_code(types_of(node), 'or')}, and its parts are not"
     if "allOf" in node or ("$ref" in node and len(node.keys() & CONSTRAINTS) > 1):
         return _clash(node, joined, schema)
-    members = node.get("properties", {})
-    forbidden = [n for n in node.get("required", ()) if n in members and is_never(members[n])]
-    if forbidden and types_of(node) == ["object"]:
-        return f"it requires `{forbidden[0]}`, whose schema allows nothing"
     return None
 
 
