@@ -1,3 +1,11 @@
+- id: toolschema-sync
+  name: toolschema sync
+  description: Keep the specs of local sources in step with their code. Contacts no remote source.
+  entry: toolschema sync --hook
+  language: python
+  # It gets every changed file, since the config says which ones a source is made from.
+  require_serial: true
+
 - id: toolschema-lint
   name: toolschema lint
   description: Find what a model or a vendor will trip on in LLM tool definitions.

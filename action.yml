@@ -9,6 +9,9 @@ inputs:
   args:
     description: More options for `toolschema lint`, separated by spaces.
     default: ""
+  check-sync:
+    description: Also run `toolschema sync --check`. Either `true`, or the names of sources, separated by spaces.
+    default: "false"
   check-build:
     description: Also run `toolschema build --check`.
     default: "false"
@@ -30,11 +33,12 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        EXTRAS: ${{ inputs.check-sync != 'false' && '[mcp]' || '' }}
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/toolschema"
         scripts="$RUNNER_TEMP/toolschema/bin"
         [ -d "$scripts" ] || scripts="$RUNNER_TEMP/toolschema/Scripts"
-        "$scripts/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
+        "$scripts/python" -m pip install --quiet "$GITHUB_ACTION_PATH$EXTRAS"
         echo "command=$scripts/toolschema" >> "$GITHUB_OUTPUT"
 
     # Inputs reach the shell as variables only, so that none is ever run as code.
@@ -54,6 +58,22 @@ runs:
           if [ -n "$path" ]; then command+=("$path"); fi
         done <<< "$PATHS"
         "${command[@]}"
+
+    - name: Check sources
+      if: ${{ !cancelled() && steps.install.outcome == 'success' && inputs.check-sync != 'false' }}
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        TOOLSCHEMA: ${{ steps.install.outputs.command }}
+        SOURCES: ${{ inputs.check-sync }}
+      run: |
+        [ "$SOURCES" != true ] || SOURCES=
+        set -o noglob
+        # A source's text must not be taken for a workflow command.
+        token="toolschema-$RANDOM$RANDOM$RANDOM$RANDOM"
+        echo "::stop-commands::$token"
+        trap 'echo "::$token::"' EXIT
+        "$TOOLSCHEMA" sync --check -- $SOURCES 2>&1
 
     - name: Check generated files
       if: ${{ !cancelled() && steps.install.outcome == 'success' && inputs.check-build == 'true' }}

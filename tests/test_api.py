@@ -30,7 +30,8 @@ def rules(findings):
 def test_the_public_names():
     assert [getattr(toolschema, name).__name__ for name in toolschema.__all__] == [
         *("Call", "Conversion", "ConversionError", "Error", "Finding"),
-        *("InputError", "InvalidCall", "ToolSet", "UsageError", "load"),
+        *("InputError", "InvalidCall", "Project", "ToolError", "ToolSet", "UsageError"),
+        *("load", "load_project"),
     ]
     assert not hasattr(toolschema, "locate")
 

@@ -43,7 +43,7 @@ def test_a_swept_file_that_does_not_parse_fails_only_if_it_may_hold_tools(projec
     result = project.run("lint", "tools")
     assert result.exit_code == 0
     assert result.stderr.startswith("skipped tools/tsconfig.json:1:")
-    for broken in ('{"name": "a", "description": "b",}', '{"tools": [,'.encode("utf-16")):
+    for broken in ('{"name": "a", "description": b}', '{"tools": [,'.encode("utf-16")):
         project.write("tools/b.json", broken)
         assert project.run("lint", "tools").exit_code == 2
 

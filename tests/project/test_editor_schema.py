@@ -8,7 +8,7 @@ from toolschema.errors import InputError
 from toolschema.lint.registry import RULES
 from toolschema.project import editor_schema
 from toolschema.schema.keywords import IGNORE_KEY, SHAPES
-from toolschema.spec.fields import HINTS, SPELLINGS
+from toolschema.spec.fields import HINTS, SOURCE_KEY, SPELLINGS
 
 SCHEMA = json.loads(editor_schema.render())
 EDITOR = Draft7Validator(SCHEMA)
@@ -25,7 +25,7 @@ def reader_accepts(spec):
 def test_it_is_a_schema_with_all_the_readers_names():
     Draft7Validator.check_schema(SCHEMA)
     parts = SCHEMA["definitions"]
-    assert parts["tool"]["properties"].keys() == {*SPELLINGS, IGNORE_KEY}
+    assert parts["tool"]["properties"].keys() == {*SPELLINGS, IGNORE_KEY, SOURCE_KEY}
     assert parts["tool"]["properties"]["annotations"]["properties"].keys() == set(HINTS)
     assert parts["schema"]["properties"].keys() == {*SHAPES, IGNORE_KEY}
     assert [rule["const"] for rule in parts["ignore"]["items"]["anyOf"]] == list(RULES)

@@ -13,7 +13,7 @@ from toolschema.schema.keywords import (
     SHAPES,
     TYPES,
 )
-from toolschema.spec.fields import HINTS
+from toolschema.spec.fields import HINTS, SOURCE_KEY
 from toolschema.values import Json, json_type
 
 _SCHEMA = {"$ref": "#/definitions/schema"}
@@ -24,6 +24,7 @@ _SAMPLES: tuple[Json, ...] = ("a", 1, 0.5, True, ["a"], {}, None)
 
 
 def render() -> str:
+    """Write the schema as JSON text."""
     spec = {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "toolschema spec",
@@ -54,6 +55,7 @@ def _tool() -> Json:
             "examples": _field("array", "The arguments of good calls.", items={"type": "object"}),
             "annotations": _field("object", "Hints for MCP clients.", properties=hints),
             "strict": _field("boolean", "Wins over the file and the command line."),
+            SOURCE_KEY: _field("object", "Where it came from. `toolschema sync` writes this."),
             **_IGNORE,
         },
     }

@@ -17,6 +17,7 @@ class Patterns:
         return bool(self.globs)
 
     def covers(self, path: str | Path) -> bool:
+        """Whether a pattern matches `path`, or a folder that holds it."""
         return any(_covers(pattern, _absolute(path)) for pattern in self._parts)
 
 
