@@ -27,8 +27,6 @@ def examples(rule, heading):
 
 
 def linter(rule, text, options):
-    if old := re.match(r"# options: (.*)", text):
-        options = json.loads(old[1])
     target = re.match(r"# toolschema lint( --as-is)? --target (\S+)", text)
     settings = Settings(select=("default", rule.name), options={rule.name: options})
     if target:

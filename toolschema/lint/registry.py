@@ -3,6 +3,7 @@
 from toolschema.errors import UsageError
 from toolschema.lint.checks.descriptions import (
     ambiguous_parameter,
+    description_mismatch,
     invisible_characters,
     missing_description,
     missing_enum,
@@ -16,6 +17,8 @@ from toolschema.lint.checks.descriptions import (
 )
 from toolschema.lint.checks.design import (
     destructive_read_only,
+    house_rules,
+    injected_instructions,
     missing_returns,
     mixed_naming,
     secret_parameter,
@@ -67,10 +70,13 @@ _RULES = (
     array_without_items.RULE,
     builtin_tool.RULE,
     dangling_ref.RULE,
+    description_mismatch.RULE,
     destructive_read_only.RULE,
     duplicate_name.RULE,
     free_form_object.RULE,
+    house_rules.RULE,
     implicit_strict.RULE,
+    injected_instructions.RULE,
     invalid_field.RULE,
     invalid_ignore.RULE,
     invalid_name.RULE,

@@ -1,10 +1,4 @@
-"""The phrases by which prose marks a list as closed, as a sample, or as about something else.
-
-Patterns are compiled on first use, since most runs need few of them.
-"""
-
-import re
-from functools import cache
+"""The phrases by which prose marks a list as closed, as a sample, or as about something else."""
 
 QUOTES = "`'\""
 QUOTED = (
@@ -12,6 +6,28 @@ QUOTED = (
 )
 _MEDIA_TYPE = r"(?:(?:application|audio|image|video|text(?=/(?:plain|html|csv|markdown)))/)"
 BARE = rf"(?<![\w.+-])(?!(?:or|and)\b){_MEDIA_TYPE}?-?\w++(?:[.+-]\w++|:\d++)*+[+#]*+"
+
+# Quick tests, which spare most texts the slower patterns.
+MAY_DECLARE = (
+    r"ne of|alues|ptions|hoices|num\b|[Vv]alid|llowed|ossible|upported|vailable|ccept|可选"
+)
+MAY_LIST_NUMBERS = r"\d(?:[,|/] ?|,? or |、)\d|\d ?[=:(-] ?[^\W\d]|\d for "
+MAY_LIST = r"""(?x)['"`|=\n] | \*\* | \d(?::|\ for\ |\ -) | ne\ of | alues | :(?:\ \S+){4}$
+    | (?:[,;/]|\ or|\ and|\ OR)\ ?[\w.+\#:-]+(?:$|[^\w\ ]|\ [(\[]|\ only|\ resp|\ default)"""
+
+# Other languages' marks and cues, as the patterns below expect them.
+TRANSLATIONS = {
+    **dict.fromkeys("\u2018\u2019\u201c\u201d", "'"),
+    **dict.fromkeys("\u3001\uff0c", ", "),
+    "\uff1a": ": ",
+    "\uff08": " (",
+    "\uff09": ")",
+    "\u3002": ". ",
+    "或": " or ",
+    "可选值": " options",
+    "默认为": " default ",
+    "默认": " default ",
+}
 
 # What comes just before a list. After a firm cue, nothing but values can follow.
 FIRM_CUE = r"""(?ix)\b(?:
@@ -21,7 +37,7 @@ FIRM_CUE = r"""(?ix)\b(?:
     | (?:options|choices|values|enum)(?:\ are|\ ?:)
     | (?:choose|select|pick)\ (?:from|between|among)
 )[\s:\[({]*"""
-SOFT_CUE = r"""(?ix)\b(?:(?:can|must|should|may)\ (?:only\ )?be|either|accepts|supports|use
+SOFT_CUE = r"""(?ix)\b(?:(?:can|must|should|may)\ (?:only\ )?be|either|accepts|use
     |(?:sort|order|group)(?:\ \w+)?\ by)[\ :(]*$"""
 OPENING = r"(?:^|[:(\[]|\w\.|\s[-\u2013\u2014]|: \{)\s*$"
 CLOSING = r"(?i)\s*(?:[.!]?$|[)\]};]|\. |(?:only|respectively)\b|[,\u2013\u2014-]? ?\(?default)"
@@ -29,14 +45,19 @@ CLOSING = r"(?i)\s*(?:[.!]?$|[)\]};]|\. |(?:only|respectively)\b|[,\u2013\u2014-
 # A sample, in the languages whose lists would otherwise pass for closed ones.
 EXAMPLE = r"""(?ix)\b(?:e\.?g|ex|examples?|such\ as|like|for\ instance|including|common(?:ly)?
     |typical(?:ly)?|usually|often|popular|suggested|some|pl|például|esim\w*|kuten|np|przykład\w*|m\.in
-    |z\.\ ?b|beispiel\w*|exemple|ejemplo|exemplo|esempio|например)\b|如|例|예"""
+    |z\.\ ?b|beispiel\w*|exemple|ejemplo|exemplo|esempio|например|örn\w*
+    |eg|good|bad)\b|如|例|예"""
 SHORT_FOR_EXAMPLE = ("esim", "m.in", "np", "pl")
 QUOTED_EXAMPLE = rf"(?i)\b(?:e\.g\.|examples?|such as)[:, ]+({QUOTED})"
-AND_SO_ON = r"(?i)\b(?:etc|and so on|and more|others|stb|jne|itd|itp|usw)\b|\.\.\.|…|等|など"
+AND_SO_ON = r"(?i)\b(?:etc|and so on|and more|others|stb|jne|itd|itp|usw|vb)\b|\.\.\.|…|等|など|등"
 OPEN_ENDED = r"""(?ix)\bor\ (?:any|another|(?:an?\ )?(?:other|custom|specific))\b|exhaustive
     |\bnot\ limited|\bfree[-\ ](?:form|text)|\balso\ (?:accept|support|be\b)|\bany\ (?:other|valid)
     |\bfor\ custom\b|[.;]\ (?:custom|other)\ \w|\buser-defined|\beither\ an?\ [^.]{1,80}\ or\ an?\b
-    |\b(?:full|complete)\ list"""
+    |\b(?:full|complete)\ list|\bsomething\ else
+    |\bto\ (?:find|discover|look\ up)\b|\buse\ exact\b"""
+# The list is the tool's own, but an enum made of it might refuse a value that works.
+INEXACT = r"""(?ix)\b(?:values|options)\ include|case[-\ ]?insensitive|any\ case|\balias
+    |\bempty\ string|(?<![\w'"])(?:""|'')"""
 # Another kind of value, in the sentence of a list: "or a hex code", "An ID, 'me' or 'none'".
 OR_ELSE = r"""(?x)[)'"`],?\ or\ (?:an?|the)\ |(?:\b(?:ID|id|URL|name|number|path|email)|format),
     \ (?:or\ )?['"`]"""
@@ -46,15 +67,6 @@ ASIDE = r"""(?ix)\b(?:if(?!\ (?:provided|given|set|specified))|when|unless|excep
     |^for\b"""
 JOINED = r"""(?ix)(?:comma|space|pipe|semicolon)s?[-\ ](?:sep|delim|join)|(?:separated?|joined)
     \ (?:\w+\ )?(?:by|with)|\bcombin|\bone\ or\ more|\bmultiple\b|\blist\ of|\bprefix|\bsuffix
-    |\bjson\ (?:string|array|object)|["'`]\w+,\w+[\w,]*["'`]"""
+    |\bjson\ (?:string|array|object)|逗号|["'`]\w+,\w+[\w,]*["'`]"""
 # A form to fill in, rather than a value.
 TEMPLATE = r"[<{\[]\w|\w[=,*]|://|^[/~]|\w:[A-Za-z]|YY|yyyy|HH|\d{4}-\d\d"
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
-
-
-def has(pattern: str, text: str) -> bool:
-    return compiled(pattern).search(text) is not None

@@ -17,7 +17,7 @@ _OPENING = 40  # characters
 
 
 def destructive_verb(tool: Tool) -> str | None:
-    """The verb that the name holds, if the name or the description opens with one like it."""
+    """Find a destructive verb in the name, if the name or the description opens with one."""
     words = name_words(tool.name)
     if _DESTROYING.isdisjoint(words):
         return None

@@ -1,4 +1,4 @@
-"""The closed list of values that a description gives in prose, if it gives one."""
+"""Finding the lists in a description that may be all the values of what it describes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,11 +7,13 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from toolschema.lint.prose import cues
-from toolschema.lint.prose.cues import BARE, QUOTED, QUOTES, compiled, has
+from toolschema.lint.prose.cues import BARE, QUOTED, QUOTES
+from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.vocabulary import CHOICE_NOUNS, DESCRIPTORS, NOT_VALUES, PLAIN_NOUNS
 from toolschema.lint.prose.words import STOP_WORDS, first_sentence, stem, text_words
 
 _LONGEST_TEXT = 4000  # past this a description is a manual, and its lists are about other things
+_MOST_SCALE_POINTS = 3
 _SAMPLE_CUE_WITHIN = 14  # characters, enough for "for instance, "
 
 _ITEM = rf"({QUOTED}|{BARE})(?: ?\([^()]*+\)| ?\[default\])?"
@@ -28,33 +30,43 @@ _CLAUSE_START = r"(?:^|[.:;,(\n•-] *|\b(?i:or|and|use|pass|set to|either|can b
 _QUOTED_WITH_GLOSS = rf"{_CLAUSE_START}({QUOTED})"
 _WORD_WITH_GLOSS = rf"{_CLAUSE_START}({BARE}) ?= ?\w"
 _NUMBER_WITH_GLOSS = r"(?<![\w.-])(-?\d{1,9})(?: ?[=:] ?| - | for | \()(?=[^\W\d])"
+_CJK_WORD = r"^[\w-]*[\u2e80-\u9fff]"
+_CJK_PHRASE = r"^\d+-"
 _NUMBER = r"^-?[\d.]+$"
 _ANY_VALUES = frozenset(map(stem, ("values", "options", "choices")))
 
 
 class Listing(NamedTuple):
+    """A list of values, and the signs that it is complete."""
+
     values: tuple[str, ...]
     is_sure: bool  # otherwise it takes a sign from outside the text, such as the parameter's name
     is_declared: bool  # by words such as "one of"
     noun: str  # the stem of what the text calls them, as in "Supported formats:", or ""
+    heading: tuple[str, ...] = ()  # the stems of the words before it, in the first sentence
+    ends_with_or: bool = False
 
 
 @lru_cache(maxsize=1 << 14)
 def listings(text: str, one_value: bool = True) -> tuple[Listing, ...]:
-    """The lists in `text` that may be all the values of what it describes, likeliest first.
+    """Find the lists in `text` that may be all the values of what it describes, likeliest first.
 
     With `one_value`, values that are meant to be joined into one string do not count.
     """
-    if len(text) > _LONGEST_TEXT or not has(rf"{_MAY_HOLD_RUN}|[\n{QUOTES}]", text):
+    if not text.isascii():
+        for foreign, english in cues.TRANSLATIONS.items():
+            text = text.replace(foreign, english)
+    if len(text) > _LONGEST_TEXT or not has(cues.MAY_LIST, text):
         return ()
-    text = compiled("[\u2018\u2019\u201c\u201d]").sub("'", text)
     found = [
         listing
         for listing in (*_bulleted(text), *_inline(text), *_glossed(text))
         if len(listing.values) > 1 and not any(has(cues.TEMPLATE, v) for v in listing.values)
     ]
-    frame = compiled(_BULLET_LINE).sub("", text) if found else ""
-    if not found or has(cues.OPEN_ENDED, frame) or (one_value and has(cues.JOINED, frame)):
+    if not found:
+        return ()
+    frame = compiled(_BULLET_LINE).sub("", text)
+    if has(cues.OPEN_ENDED, frame) or (one_value and has(cues.JOINED, frame)):
         return ()
     examples = {quoted.strip(QUOTES) for quoted in compiled(cues.QUOTED_EXAMPLE).findall(frame)}
     return tuple(listing for listing in found if examples.issubset(listing.values))
@@ -66,7 +78,7 @@ def names_a_choice(words: Sequence[str]) -> bool:
 
 
 def _speaks_of_a_choice(lead: str) -> bool:
-    """The same for a phrase: "Sort order" or "The level of detail", but not "Path for a format"."""
+    """Whether a phrase names such a noun: "The level of detail", but not "Path for a format"."""
     words = text_words(first_sentence(lead))
     head = list(takewhile(lambda word: word not in ("of", "to", "for", "with"), words))
     ends_in_aside = "with" in words or ("for" in words and words[-1] != "by")
@@ -77,6 +89,8 @@ def _listing(items: list[str], is_sure: bool, cue: re.Match[str] | None = None) 
     values = [item.removeprefix("**").removesuffix("**").strip(QUOTES) for item in items]
     if not cue and any(has(r"[a-z]{2}\.[A-Za-z]{2}", value) for value in values):
         values = []  # dotted names are samples from a large space
+    if any(has(_CJK_PHRASE if cue else _CJK_WORD, item) for item in items if not item.isascii()):
+        values = []  # without spaces between words, a phrase looks like a value
     noun = stem(cue["noun"].lower()) if cue and cue["noun"] else ""
     noun = "" if noun in _ANY_VALUES else noun
     return Listing(tuple(dict.fromkeys(values)), is_sure, cue is not None, noun)
@@ -91,7 +105,7 @@ def _is_about_something_else(lead: str) -> bool:
 
 
 def _bulleted(text: str) -> Iterator[Listing]:
-    """One value on each line, with or without a gloss."""
+    """Find a list with one value on each line, with or without an explanation."""
     lines = list(compiled(_BULLET_LINE).finditer(text)) if "\n" in text else []
     items = [value[0] for line in lines if (value := compiled(_BULLET_VALUE).match(line[1]))]
     if not items or len(items) < len(lines) or items[-1].startswith("etc"):
@@ -106,10 +120,11 @@ def _bulleted(text: str) -> Iterator[Listing]:
 
 
 def _inline(text: str) -> Iterator[Listing]:
-    """Values side by side in a sentence."""
+    """Find the lists whose values stand side by side in a sentence."""
     for number, written in enumerate(compiled(_SENTENCE_BREAK).split(text)):
         sentence = " ".join(written.split())
-        if not has(_MAY_HOLD_RUN, sentence):
+        # A list within one of several bullets shows one way to write the value.
+        if not has(_MAY_HOLD_RUN, sentence) or len(compiled(_BULLET_LINE).findall(written)) > 1:
             continue
         runs = _runs(sentence, is_first=number == 0)
         found = list(islice(runs, 2)) or list(_loosely_written(sentence))
@@ -132,8 +147,9 @@ def _runs(sentence: str, is_first: bool) -> Iterator[Listing]:
 
 
 def _judge_run(run: re.Match[str], is_first: bool) -> Listing | None:
+    """Turn a run of words with separators between them into a listing, if it is one."""
     lead, rest = run.string[: run.start()], run.string[run.end() :]
-    items = compiled(_ITEM).findall(run[0])
+    items = _items(run[0])
     if len(items) < 2:
         return None
     # The run may take in a word on each side: "The order, asc, desc, default asc".
@@ -153,7 +169,25 @@ def _judge_run(run: re.Match[str], is_first: bool) -> Listing | None:
     if cue := compiled(cues.FIRM_CUE + "$").search(lead):
         return _listing(items, not bare or not bare <= DESCRIPTORS, cue)
     is_sure = _weigh_bare(bare, run[0], lead, is_first) if bare else _weigh_quoted(lead, is_first)
-    return None if is_sure is None else _listing(items, is_sure)
+    if is_sure is None:
+        return None
+    is_plain = is_first and bare.isdisjoint(DESCRIPTORS)
+    heading = tuple(map(stem, text_words(lead))) if is_plain and " with " not in lead else ()
+    return _listing(items, is_sure)._replace(
+        heading=heading, ends_with_or=is_plain and " or " in run[0]
+    )
+
+
+def _items(run: str) -> list[str]:
+    """Split a run into its values. Among commas, `Town/County` is one."""
+    items: list[str] = []
+    has_commas = "," in compiled(r"\([^()]*\)").sub("", run)
+    for item in compiled(_ITEM).finditer(run):
+        if has_commas and items and run[item.start() - 1] == "/" and not _is_quoted(item[1]):
+            items[-1] += f"/{item[1]}"
+        else:
+            items.append(item[1])
+    return items
 
 
 def _weigh_quoted(lead: str, is_first: bool) -> bool | None:
@@ -167,7 +201,7 @@ def _weigh_quoted(lead: str, is_first: bool) -> bool | None:
 
 
 def _weigh_bare(words: set[str], run: str, lead: str, is_first: bool) -> bool | None:
-    """The same for plain words, which more often describe a value than spell it."""
+    """Weigh unquoted words as `_weigh_quoted` does. They more often only describe the value."""
     has_bars = "|" in run and "/" not in run
     offers_choice = " or " in run or has_bars
     may_open = is_first or (offers_choice and not lead) or _speaks_of_a_choice(lead)
@@ -184,7 +218,7 @@ def _weigh_bare(words: set[str], run: str, lead: str, is_first: bool) -> bool | 
 
 
 def _loosely_written(sentence: str) -> Iterator[Listing]:
-    """After a firm cue: values of several words, or values with only spaces between them."""
+    """Find values of several words, or with only spaces between them, after a firm cue."""
     may_have_cue = ":" in sentence or "ne of " in sentence or " are " in sentence
     cue = compiled(cues.FIRM_CUE).search(sentence) if may_have_cue else None
     if not cue or _is_about_something_else(sentence[: cue.start()]):
@@ -201,7 +235,7 @@ def _loosely_written(sentence: str) -> Iterator[Listing]:
 
 
 def _glossed(text: str) -> Iterator[Listing]:
-    """Values with an explanation between each and the next."""
+    """Find a list in which an explanation, its gloss, follows each value."""
     found = _quoted_with_glosses(text) or _numbers_with_glosses(text) or _words_with_glosses(text)
     if len(found) < 2 or has(cues.AND_SO_ON, text):
         return
@@ -220,21 +254,22 @@ def _glossed(text: str) -> Iterator[Listing]:
 
 
 def _quoted_with_glosses(text: str) -> list[re.Match[str]]:
-    """`'a' does this; 'b' does that`, unless other quoted words may be values too."""
+    """Match `'a' does this; 'b' does that`, unless other quoted words may be values too."""
     quoted = set(compiled(QUOTED).findall(text)) if has(f"[{QUOTES}]", text) else set()
     found = list(compiled(_QUOTED_WITH_GLOSS).finditer(text)) if len(quoted) > 1 else []
     return found if {match[1] for match in found} == quoted else []
 
 
 def _numbers_with_glosses(text: str) -> list[re.Match[str]]:
-    """`1 = low, 2 = high`, unless a gap shows them to be points on a scale."""
+    """Match `1 = low, 2 = high`, unless a gap shows them to be points on a scale."""
     found = list(compiled(_NUMBER_WITH_GLOSS).finditer(text)) if has(r"\d", text) else []
     numbers = {int(match[1]) for match in found}
-    return found if len(numbers) > 1 and max(numbers) - min(numbers) < len(numbers) else []
+    has_no_gap = bool(numbers) and max(numbers) - min(numbers) < len(numbers)
+    return found if len(numbers) > 1 and (has_no_gap or len(numbers) > _MOST_SCALE_POINTS) else []
 
 
 def _words_with_glosses(text: str) -> list[re.Match[str]]:
-    """`fast=no checks, safe=every check`."""
+    """Match `fast=no checks, safe=every check`."""
     found = list(compiled(_WORD_WITH_GLOSS).finditer(text)) if "=" in text else []
     is_whole = len(found) == text.count("=") and not any(has(_NUMBER, m[1]) for m in found)
     return found if is_whole else []

@@ -1,36 +1,47 @@
 """Which parameters a model can fill in from name and schema alone, and which it must guess at."""
 
-from toolschema.lint.prose.vocabulary import OPEN_NOUNS, PLAIN_NOUNS, UNITS
+from toolschema.lint.prose.parameters import value_parts
+from toolschema.lint.prose.vocabulary import EVERYDAY_NOUNS, OPEN_NOUNS, PLAIN_NOUNS, UNITS
 from toolschema.lint.prose.words import name_words, stem
 from toolschema.schema.model import Parameter, Schema
 from toolschema.schema.node import Node, types_of
 
-_TELLING = frozenset({"enum", "const", "format", "pattern", "examples", "properties"})
+_SHOWS_THE_FORM = frozenset({"enum", "const", "format", "pattern", "examples", "properties"})
+_PLAIN_ENDINGS = ("id", "ids", "name", "names", "path", "url")  # as in `hostname`
 
 
-def leaves_a_guess(parameter: Parameter, schema: Schema, strictly: bool = False) -> bool:
-    """Whether name and schema leave open the shape, unit, syntax or spelling of the value.
-
-    Taken `strictly`, so does any name of one word that is not known to be plain.
-    """
+def leaves_a_guess(parameter: Parameter, schema: Schema) -> bool:
+    """Whether name and schema leave open the shape, unit, syntax or spelling of the value."""
     parts = value_parts(schema, parameter.node)
-    types = {name for part in parts for name in types_of(part)} - {"null", "array"}
-    if types == {"boolean"} or not all(map(_TELLING.isdisjoint, parts)):
+    if not all(map(_SHOWS_THE_FORM.isdisjoint, parts)):
         return False
-    words = name_words(parameter.name) or ("",)
+    types = value_types(parts)
     if "object" in types:
-        return not any(part.get("additionalProperties") not in (None, True, {}) for part in parts)
-    if words[-1] in ("args", "arguments") and types == {"string"} and len(parts) > 1:
-        return False  # a command line
-    if words[-1] in UNITS and len(words) > 1:
+        return all(part.get("additionalProperties") in (None, True, {}) for part in parts)
+    words = name_words(parameter.name)
+    if types == {"boolean"} or not words:
         return False
-    if words[-1] in ("value", "state") and not parameter.is_top_level:  # siblings say of what
+    noun = words[-1]
+    is_command_line = noun in ("args", "arguments") and types == {"string"} and len(parts) > 1
+    has_unit = noun in UNITS and len(words) > 1
+    is_rank = noun in ("order", "position") and len(parts) == 1 and "string" not in types
+    is_explained_by_siblings = noun in ("value", "state") and not parameter.is_top_level
+    if is_command_line or has_unit or is_rank or is_explained_by_siblings:
         return False
-    noun = stem(words[-1])
-    return noun in OPEN_NOUNS or (strictly and len(words) == 1 and noun not in PLAIN_NOUNS)
+    return stem(noun) in OPEN_NOUNS
 
 
-def value_parts(schema: Schema, node: Node) -> list[Node]:
-    """The schemas that describe a value and, if it is an array, its items."""
-    parts = schema.parts(node)
-    return parts + [item for p in parts if p.get("items") for item in schema.parts(p["items"])]
+def has_unfamiliar_name(parameter: Parameter, schema: Schema) -> bool:
+    """Whether a parameter takes free text, and its name is one word not known to be plain."""
+    words = name_words(parameter.name)
+    if len(words) != 1 or words[0].endswith(_PLAIN_ENDINGS):
+        return False
+    if stem(words[0]) in PLAIN_NOUNS or stem(words[0]) in EVERYDAY_NOUNS:
+        return False
+    parts = value_parts(schema, parameter.node)
+    return value_types(parts) <= {"string"} and all(map(_SHOWS_THE_FORM.isdisjoint, parts))
+
+
+def value_types(parts: list[Node]) -> set[str]:
+    """Give the types that `parts` name, other than null and the array that holds the values."""
+    return {name for part in parts for name in types_of(part)} - {"null", "array"}

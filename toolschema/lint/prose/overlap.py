@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from toolschema.lint.prose.likeness import overlap
 from toolschema.lint.prose.signature import ToolSignature
-from toolschema.lint.prose.thesaurus import Thesaurus
+from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, Thesaurus
 from toolschema.lint.prose.vagueness import is_placeholder
 from toolschema.spec.model import Tool
 
@@ -22,19 +23,20 @@ class Group(NamedTuple):
 
 
 def overlapping(tools: Sequence[Tool], thesaurus: Thesaurus) -> Iterator[Group]:
+    """Find the groups of two or more tools that overlap."""
     twins = {group[0]: group for group in _by_description(tools, thesaurus)}
-    for jobs in _by_job([ToolSignature(tool, thesaurus) for tool in twins]):
-        members = [tool for job in jobs for tool in twins[job.tool]]
+    for signatures in _by_job([ToolSignature(tool, thesaurus) for tool in twins]):
+        members = [tool for signature in signatures for tool in twins[signature.tool]]
         if len(members) > 1:
-            yield Group(members, jobs[0].phrase if len(jobs) > 1 else "")
+            yield Group(members, signatures[0].phrase if len(signatures) > 1 else "")
 
 
 def _by_description(tools: Iterable[Tool], thesaurus: Thesaurus) -> Iterator[list[Tool]]:
-    """Every tool, in groups whose descriptions differ at most in articles and the opening verb."""
+    """Group the tools whose descriptions differ at most in articles and the opening verb."""
     groups: dict[str, list[Tool]] = defaultdict(list)
     for tool in tools:
         verb, *rest = (tool.description or "").lower().rstrip(". \n").split() or [""]
-        words = [word for word in rest if word not in _ARTICLES]
+        words = filterfalse(_ARTICLES.__contains__, rest)
         groups[" ".join([thesaurus.usual_verb(verb), *words])].append(tool)
     for group in groups.values():
         # Other rules report a placeholder, or no description.
@@ -44,30 +46,37 @@ def _by_description(tools: Iterable[Tool], thesaurus: Thesaurus) -> Iterator[lis
             yield group
 
 
-def _by_job(jobs: Sequence[ToolSignature]) -> list[list[ToolSignature]]:
-    """Every job, with the first earlier one that it overlaps.
+def _by_job(signatures: Sequence[ToolSignature]) -> list[list[ToolSignature]]:
+    """Put each tool in the group of the first earlier one that it overlaps, or in a new one.
 
-    In an overlap each tool knows every word of the other's gist, the rarest included. So a group
-    is filed under (its rarest, each that it knows), and a job looks under the reverse.
+    In an overlap each tool knows every word of the other's core topic, the rarest included. So
+    groups are indexed by a word that they know and by their rarest, and a tool is compared only
+    with those that know its rarest word, and whose rarest word it knows.
     """
-    frequency = Counter(sense for job in jobs for sense in job.known)
+    frequency = Counter(chain.from_iterable(signature.known for signature in signatures))
+    rarest_of = [_rarest_word(signature, frequency) for signature in signatures]
+    looked_up = set().union(*rarest_of)
     groups: list[list[ToolSignature]] = []
     index: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for job in jobs:
-        topic = map(job.thesaurus.meaning, job.gist)
-        rarest = min(topic, key=lambda senses: sum(frequency[s] for s in senses), default=())
+    for signature, rarest in zip(signatures, rarest_of, strict=True):
         candidates = {
             number
             for own in rarest
-            for known in index[own].keys() & job.known
+            for known in index[own].keys() & signature.known
             for number in index[own][known][-_MOST_CANDIDATES:]
         }
-        match = next((n for n in sorted(candidates) if overlap(groups[n][0], job)), None)
+        match = next((n for n in sorted(candidates) if overlap(groups[n][0], signature)), None)
         if match is not None:
-            groups[match].append(job)
+            groups[match].append(signature)
             continue
-        for known in job.known:
+        for known in signature.known & looked_up:
             for own in rarest:
                 index[known][own].append(len(groups))
-        groups.append([job])
+        groups.append([signature])
     return groups
+
+
+def _rarest_word(signature: ToolSignature, frequency: Counter[str]) -> Senses:
+    """Give the senses of the word in the tool's core topic that the fewest tools know."""
+    topic = map(signature.thesaurus.meaning, signature.core_topic)
+    return min(topic, key=lambda senses: sum(map(frequency.__getitem__, senses)), default=NO_SENSES)

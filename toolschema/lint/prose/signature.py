@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain, takewhile
 
 from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, Thesaurus, form, roots
-from toolschema.lint.prose.words import STOP_WORDS, first_sentence, name_words, text_words
+from toolschema.lint.prose.words import first_sentence, name_words, text_words
 from toolschema.spec.model import Tool
 
 _LONGEST_SUMMARY = 300  # characters
@@ -17,11 +17,13 @@ _MANY = frozenset({"list", "all"})
 
 
 class ToolSignature:
-    """For `list_open_orders` the `verb` is "list", the `topic` "open orders", the `head` "orders".
+    """The words of a tool's name, first sentence and inputs, sorted by their part.
+
+    For `list_open_orders` the `verb` is "list", the `topic` "open orders", the `head` "orders".
 
     `summary` is the description's first sentence, and `predicate` what follows that one's verb.
-    `deed` is the verb as a thing, so that `book_table` knows the word "reservation".
-    `gist` is the topic without words that only round it off, as "slot" in `book_room_slot`.
+    `verb_noun` is the verb as a noun, so that `book_table` knows the word "reservation".
+    `core_topic` is the topic without light words, such as "slot" in `book_room_slot`.
     `known` is all that the name, the summary and the main inputs may mean.
     """
 
@@ -39,16 +41,20 @@ class ToolSignature:
         self.topic = self.content(rest) or rest or self.object
         self.head = self._head(rest)
         self.action = thesaurus.action(self.verb) | thesaurus.action(f"{self.verb}+{self.head}")
-        self.deed = f"to+{self.verb}"
-        inputs = [p for p in tool.parameters.parameters if p.is_top_level]
+        self.verb_noun = f"to+{self.verb}"
+        inputs = [p for p in tool.parameters.own_parameters if p.is_top_level]
         self.inputs = [name_words(p.name) for p in inputs]
         self.required = [name_words(p.name) for p in inputs if p.is_required]
         self.main_inputs = self.required or self.inputs
-        self.known = self.senses(chain(self.name, [self.deed], self.summary, *self.main_inputs))
-        self.gist = [word for word in self.topic if form(word) not in thesaurus.light] or self.topic
+        self.known = self.senses(
+            chain(self.name, [self.verb_noun], self.summary, *self.main_inputs)
+        )
+        self.core_topic = [
+            word for word in self.topic if form(word) not in thesaurus.light
+        ] or self.topic
 
     def _split_name(self) -> tuple[str, list[str]]:
-        """The name's verb and its other words. Failing that the summary's verb, or "get"."""
+        """Split the name into its verb and the rest. Without one, take the summary's, or "get"."""
         action = self.thesaurus.action
         verbs = [word for word in self.name if action(word) and not is_plural(word)]
         sure = (word for word in verbs if word not in self.thesaurus.nouns_too)
@@ -60,17 +66,20 @@ class ToolSignature:
         return verb, self.name[:at] + self.name[at + 1 :]
 
     def _head(self, words: list[str]) -> str:
-        """`add_to_cart` acts on what its summary names, and not on the cart."""
+        """Find the noun that the tool acts on. For `add_to_cart` that is in the summary."""
         return (self.content(_before(_LINKS, words)) or self.object or self.topic or [""])[-1]
 
     def content(self, words: Iterable[str]) -> list[str]:
-        return [w for w in words if w not in STOP_WORDS and w not in self.thesaurus.padding]
+        """Drop stop words, and padding such as "info"."""
+        return [word for word in words if word not in self.thesaurus.ignored]
 
     def senses(self, words: Iterable[str]) -> Senses:
+        """Collect all that `words` may mean."""
         return NO_SENSES.union(*map(self.thesaurus.meaning, words))
 
     @property
     def phrase(self) -> str:
+        """The job in a few words, for a message."""
         verb = self.verb if self.verb in self.name else self.thesaurus.usual_verb(self.verb)
         return " ".join([verb, *self.topic]).replace("_", " ")
 
@@ -84,18 +93,20 @@ class ToolSignature:
         is_named = self.verb in self.name
         if is_named and self.verb not in _LIGHT_VERBS and self.verb not in nouns_too:
             return self.action
-        deeds = NO_SENSES.union(*map(action, roots(self.head)))
+        implied = NO_SENSES.union(*map(action, roots(self.head)))
         if not is_named or self.head not in nouns_too:
-            deeds |= action(self.head)
-        own = deeds if deeds and self.verb in _LIGHT_VERBS else deeds | self.action
+            implied |= action(self.head)
+        own = implied if implied and self.verb in _LIGHT_VERBS else implied | self.action
         return own | action(self.summary_verb)
 
     @cached_property
     def involves(self) -> Senses:
+        """The senses of its name and main inputs."""
         return self.senses(chain(self.name, *self.main_inputs))
 
     @cached_property
     def takes(self) -> Senses:
+        """The senses of all its inputs."""
         return self.senses(chain(*self.inputs))
 
     @cached_property
@@ -107,7 +118,7 @@ class ToolSignature:
 
     @property
     def is_for_many(self) -> bool:
-        """A plural before the verb, as in `files_get`, only names the family."""
+        """Whether it acts on many things. The plural in `files_get` only names a family."""
         is_prefix = self.verb in self.name and self.head in _before({self.verb}, self.name)
         return self.says_many or (is_plural(self.head) and not is_prefix)
 

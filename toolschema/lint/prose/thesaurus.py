@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, compress, count
 from pathlib import Path
 from typing import TypeAlias
 
-from toolschema.lint.prose.words import name_words, stem
+from toolschema.lint.prose.words import STOP_WORDS, name_words, stem
 
 # What a word may mean: the groups that it is in, each named by its line. Synonyms share one.
 Senses: TypeAlias = frozenset[str]
 NO_SENSES: Senses = frozenset()
-_SHORTEST_DEED = 7  # letters, which leaves out `portal` and `action`
-_DEED_ENDINGS = ("lation", "ation", "ion", "ment", "al")
+_SHORTEST_VERB_NOUN = 7  # letters, which leaves out `portal` and `action`
+_VERB_NOUN_ENDINGS = ("lation", "ation", "ion", "ment", "al")
 
 
 class Thesaurus:
@@ -21,7 +21,7 @@ class Thesaurus:
     def __init__(self, synonyms: Iterable[Iterable[str]] = ()) -> None:
         lists = _read_lists()
         own = [["_".join(words) for words in map(name_words, group) if words] for group in synonyms]
-        self.padding = set(chain(*lists["padding"]))
+        self.ignored = STOP_WORDS.union(*lists["padding"])
         self.light = set(map(form, chain(*lists["light"])))
         self.uncounted = set(chain(*lists["uncounted"]))
         self.nouns_too = set(chain(*lists["nouns too"]))
@@ -43,34 +43,35 @@ class Thesaurus:
             key.partition("_")[0] for key in (*self._verbs, *self._nouns) if "_" in key
         }
         self.meaning = lru_cache(maxsize=1 << 16)(self._meaning)
+        self._opens_phrase = lru_cache(maxsize=1 << 16)(lambda word: form(word) in self._openers)
 
     def _add_if_verbs(self, group: list[str]) -> None:
-        """A project's group that holds a verb makes its other words that verb too."""
+        """Take a project's group as verbs too, if it holds a known verb."""
         verbs = (word for word in group if word not in self.nouns_too)
         if shared := NO_SENSES.union(*map(self.action, verbs)):
             self.nouns_too.update(word for word in group if not self.action(word))
             self._verbs.update(dict.fromkeys(map(form, group), shared | {" ".join(group)}))
 
     def action(self, term: str) -> Senses:
-        """The senses of a verb; none for any other word."""
+        """Give the senses of a verb; none for any other word."""
         return self._verbs.get(form(term), NO_SENSES)
 
     def has_noun(self, term: str) -> bool:
         return form(term) in self._nouns
 
     def usual_verb(self, word: str) -> str:
-        """`get` for `retrieves`; any other word as it is."""
+        """Replace a verb by its usual synonym, as `retrieves` by `get`. Keep any other word."""
         return self._usual_verbs.get(form(word), word)
 
     def _meaning(self, term: str) -> Senses:
-        """The senses of a noun. One that has no close synonym is also a sense of its own."""
+        """Give the senses of a noun. One that has no close synonym is also a sense of its own."""
         senses = self._nouns.get(form(term), NO_SENSES)
         return senses if senses - self.loose else senses | {form(term), *roots(term)}
 
     def terms(self, words: Sequence[str]) -> list[str]:
-        """`words`, with each known phrase joined into one term."""
+        """Join each known phrase among `words` into one term."""
         terms = list(words)
-        for start in reversed([at for at, word in enumerate(words) if form(word) in self._openers]):
+        for start in reversed(list(compress(count(), map(self._opens_phrase, words)))):
             for end in (start + 3, start + 2):
                 phrase = "_".join(terms[start:end])
                 if self.has_noun(phrase) or self.action(phrase):
@@ -81,26 +82,26 @@ class Thesaurus:
 
 @lru_cache(maxsize=1 << 16)
 def form(term: str) -> str:
-    """As `stem`, but a `booking` is not a `book`, and `blocked` is not a `block`."""
+    """Stem a term, but so that a `booking` is not a `book`, and `blocked` is not a `block`."""
     if "_" in term:
         return "_".join(map(form, term.split("_")))
     return term.removesuffix("s") if term.endswith(("ing", "ings", "ed")) else stem(term)
 
 
 def roots(noun: str) -> list[str]:
-    """The forms of the verbs that a noun may come from, as `invitation` does from `invite`."""
+    """Guess the verbs that a noun may come from, as `invitation` does from `invite`."""
     word = form(noun)
-    if len(word) < _SHORTEST_DEED or not word.endswith(_DEED_ENDINGS):
+    if len(word) < _SHORTEST_VERB_NOUN or not word.endswith(_VERB_NOUN_ENDINGS):
         return []
-    return [word.removesuffix(ending) for ending in _DEED_ENDINGS if word.endswith(ending)]
+    return [word.removesuffix(ending) for ending in _VERB_NOUN_ENDINGS if word.endswith(ending)]
 
 
 def _senses(groups: list[list[str]]) -> dict[str, Senses]:
     senses: dict[str, Senses] = {}
     for group in groups:
-        sense = {" ".join(group)}
+        sense = frozenset([" ".join(group)])
         for key in map(form, group):
-            senses[key] = senses.get(key, NO_SENSES) | sense
+            senses[key] = senses[key] | sense if key in senses else sense
     return senses
 
 

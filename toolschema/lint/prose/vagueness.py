@@ -1,52 +1,74 @@
 """Whether a description says anything that its subject's name does not."""
 
-import re
 from collections.abc import Iterable
 
+from toolschema.lint.prose.docstrings import split_arguments, split_results
+from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.vocabulary import (
+    ABBREVIATIONS,
     EMPTY_WORDS,
     ENGLISH,
     FILLER,
     LIGHT_VERBS,
     QUALIFIERS,
+    RESULT_WORDS,
     SAME_VERBS,
+    VAGUE_NOUNS,
+    VAGUE_VERBS,
 )
 from toolschema.lint.prose.words import STOP_WORDS, name_words, stem, text_words
 
-_LONGEST_VAGUE = 300
+LONGEST_VAGUE = 120  # characters
+_LONGEST_DOCSTRING = 1000  # characters; a longer one says something
 _MOST_WORDS = 12
+_MOST_RESULT_WORDS = 2  # new ones, in a `Returns:` section
+_MOST_SECTION_WORDS = 12  # new ones, in all sections
 _WORDS_OF_A_FULL_NAME = 4
 _CLAUSE_WORDS = frozenset({"by", "if", "or", "that", "when", "where", "which"})
-_PLACEHOLDER = re.compile(
-    r"""\W*(?:(?-i:TODO|FIXME|TBD|XXX)(?:\s*[:(-]|\ (?:add|write|describe|document|fill)\b).*
-    | (?:todo|fixme):.* | lorem\ ipsum.*
-    | todo|fixme|tbd|tba|wip|x{3,}|n/?a|none|null|undefined|placeholder|test|foo|bar|asdf
-    | (?:(?:no|missing|add|insert|enter|write|your|an?|the|tool|parameter|short|brief|default)\ )*
-      (?:desc|description|docstring|summary)
-      (?:\ (?:of|for|the|this|your|tool|function|parameter|goes|here|provided|available))*
-    | coming\ soon|to\ be\ (?:done|written|determined|documented)
-    | (?:change|fill|replace)\ ?me(?:\ in)?
-    | see\ (?:the\ )?(?:docs|documentation|above|below)
-    )?\W*""",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+
+_MARKERS = ("todo", "fixme", "tbd", "xxx", "lorem")
+_MARKED = r"""(?x)(?:TODO|FIXME|TBD|XXX)(?:\s*[:(-]|\ (?:add|write|describe|document|fill)\b)
+    |(?i:todo:|fixme:|lorem\ ipsum)"""
+_PLACEHOLDERS = frozenset(
+    """todo, fixme, tbd, tba, wip, xxx, xxxx, na, n a, none, null, undefined, placeholder, test,
+    foo, bar, asdf, coming soon, to be done, to be written, to be determined, to be documented,
+    change me, changeme, fill me, fill me in, replace me, see docs, see the docs,
+    see documentation, see the documentation, see above, see below""".replace("\n   ", "").split(
+        ", "
+    )
+)
+# "Your tool description", "Description goes here" and "No description provided".
+_DESCRIPTION_WORDS = frozenset({"desc", "description", "docstring", "summary"})
+_TEMPLATE_WORDS = _DESCRIPTION_WORDS | frozenset(
+    """a add an available brief default enter for function goes here insert missing no of parameter
+    provided short the this tool write your""".split()  # noqa: SIM905
 )
 # What generators add to every tool: a list of HTTP statuses, and empty docstring headings.
-_BOILERPLATE = re.compile(r"(?m)^[ \t]*(?:[\w ]{1,20}:|[1-5]\d\d: [\w ]{1,30})[ \t]*$")
+_BOILERPLATE = r"(?m)^(?:[\w ]{1,20}:|[1-5]\d\d: [\w ]{1,30})$"
+_BY_ID = r"(?i) by (?:its |their )?ids?\b"
 # As in "in the workbook": where the thing lives, which the tool's set already tells.
-_PLACE = re.compile(
+_PLACE = (
     r"\b(?:(?:in|on|from|for|of|to|within) (?:an?|the|this|your)|from)"
     r"(?: (?:specific|specified|given|current))?(?: [A-Z]\w+)* (\w+)\W*$"
 )
-_PRODUCT = re.compile(r"(?<=[a-z] )[A-Z][a-z]\w+|^\w+(?= \|)")
+_PRODUCT = r"(?<=[a-z] )[A-Z][a-z]\w+|^\w+(?= \|)"
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) <= _LONGEST_VAGUE and _PLACEHOLDER.fullmatch(text) is not None
+    """Whether `text` stands in for a description that was never written."""
+    opening = text.lstrip(" \n<[({*#_-")
+    if opening[:5].lower().startswith(_MARKERS) and compiled(_MARKED).match(opening):
+        return True
+    if len(text) > LONGEST_VAGUE // 2:
+        return False
+    words = text_words(text)
+    is_template = _TEMPLATE_WORDS.issuperset(words) and not _DESCRIPTION_WORDS.isdisjoint(words)
+    return not words or is_template or " ".join(words) in _PLACEHOLDERS
 
 
 def is_filler(text: str) -> bool:
     """Whether `text` could describe anything at all, as "A useful tool for various tasks"."""
-    return len(text) <= _LONGEST_VAGUE and all(
+    return all(
         word in STOP_WORDS or stem(word) in FILLER or stem(word) in EMPTY_WORDS
         for word in text_words(text)
     )
@@ -54,7 +76,27 @@ def is_filler(text: str) -> bool:
 
 def echoes(text: str, *names: str) -> bool:
     """Whether `text` holds nothing but the words of `names`, and filler."""
-    return len(text) <= _LONGEST_VAGUE and not _added(text, _stems_of(names))
+    return not _new_words(text_words(text), _stems_of(names))
+
+
+def short_summary(description: str, names: Iterable[str]) -> str | None:
+    """Give all that a description says of its tool, or None if that is too much to be vague.
+
+    `Args:` and `Returns:` sections are left out if they do little but repeat `names`.
+    """
+    summary = description.strip()
+    if "\n" in summary:
+        if len(summary) > _LONGEST_DOCSTRING or summary.index("\n") > LONGEST_VAGUE:
+            return None
+        summary, results = split_results(split_arguments(summary)[0])
+        summary = compiled(_BOILERPLATE).sub("", summary).strip()
+        if len(summary) > LONGEST_VAGUE:
+            return None
+        known = _stems_of([*names, summary]) | RESULT_WORDS | EMPTY_WORDS
+        for text, most in ((results, _MOST_RESULT_WORDS), (description, _MOST_SECTION_WORDS)):
+            if summary and len(_new_words(text_words(text), known)) > most:
+                return None
+    return summary if len(summary) <= LONGEST_VAGUE else None
 
 
 def restates_tool(text: str, name: str, arguments: Iterable[str]) -> bool:
@@ -63,42 +105,74 @@ def restates_tool(text: str, name: str, arguments: Iterable[str]) -> bool:
     Such a sentence may also name the required `arguments`, the product, the place where the thing
     lives, and one more plain noun. Only English is given that latitude.
     """
-    if len(text) > _LONGEST_VAGUE:
-        return False
-    text = _BOILERPLATE.sub("", text).strip() if "\n" in text else text
+    if " by " in text:
+        text = compiled(_BY_ID).sub("", text)
     words = text_words(text)
     if len(words) > _MOST_WORDS or _CLAUSE_WORDS.intersection(words).difference(name_words(name)):
         return False
-    own = _stems_of([name])
-    verbs = {verb for group in SAME_VERBS if group & own for verb in group}
-    said = set(map(stem, words))
-    nouns = own - verbs - STOP_WORDS - FILLER
-    if said.isdisjoint(nouns or own):
+    in_name = _stems_of([name])
+    words = _abbreviate(words, in_name)
+    verbs = {verb for group in SAME_VERBS if group & in_name for verb in group}
+    in_text = set(map(stem, words))
+    nouns = in_name - verbs - STOP_WORDS - FILLER
+    if in_text.isdisjoint(nouns or in_name):
         return False
-    added = _added(text, own | verbs | LIGHT_VERBS)
+    added = _new_words(words, in_name | verbs | LIGHT_VERBS)
     if not added:
         return True
-    is_english = text.isascii() and not ENGLISH.isdisjoint(said)
-    if not is_english or len(said & own - STOP_WORDS) >= _WORDS_OF_A_FULL_NAME:
+    is_english = text.isascii() and not ENGLISH.isdisjoint(in_text)
+    if not is_english or len(in_text & in_name - STOP_WORDS) >= _WORDS_OF_A_FULL_NAME:
         return False
     given = _stems_of(arguments)
     added = {word for word in added if stem(word) not in given}
-    unsaid = nouns - said
+    unsaid = nouns - in_text
     if added and (len(unsaid) > 1 or any(map(_qualifies, added))):
         return False
     says_whole_name = unsaid <= {stem(name_words(name)[0])}  # but for a prefix
-    return len(added - _setting(text)) <= (1 if says_whole_name else 0)
+    allowed = 1 if says_whole_name else 0
+    return len(added) <= allowed or len(added - _setting_words(text)) <= allowed
+
+
+def leaves_name_unclear(text: str, name: str) -> bool:
+    """Whether a description that restates `name` leaves open what the tool does.
+
+    It does if it is the bare identifier, or if the two together have only a vague verb
+    ("Handle a dialog"), only vague nouns ("Get the current setting") or only an abbreviation.
+    """
+    if text.strip(". ").lower() == name.lower():
+        return True
+    words = [word for word in text_words(text) if word not in STOP_WORDS]
+    in_name = _stems_of([name])
+    verb, *others = list(map(stem, words)) or [""]
+    if verb in VAGUE_VERBS and verb in in_name:
+        return not _new_words(words, in_name) and len(others) < 3
+    things = {word for word in others if word not in FILLER or word in VAGUE_NOUNS}
+    is_plain_verb = any(verb in group for group in SAME_VERBS)
+    return is_plain_verb and bool(things) and all(map(_is_vague_noun, things))
+
+
+def _is_vague_noun(root: str) -> bool:
+    return root in VAGUE_NOUNS or (root.isascii() and not has("[aeiouy0-9]|^(?:pdf|dns|sms)", root))
+
+
+def _abbreviate(words: list[str], in_name: set[str]) -> list[str]:
+    """Shorten each word that the name does, as `stats` shortens "statistics"."""
+    shortened = [ABBREVIATIONS.get(stem(word), word) for word in words]
+    return [
+        short if short in in_name else word for short, word in zip(shortened, words, strict=True)
+    ]
 
 
 def _stems_of(names: Iterable[str]) -> set[str]:
     return {stem(word) for name in names for word in (*name_words(name), *text_words(name))}
 
 
-def _added(text: str, known: set[str]) -> set[str]:
+def _new_words(words: Iterable[str], known: set[str]) -> set[str]:
+    """Pick the words that are neither filler nor forms of the `known` stems."""
     return {
         word
-        for word in text_words(text)
-        if word not in STOP_WORDS and stem(word) not in known and stem(word) not in FILLER
+        for word in words
+        if word not in STOP_WORDS and (root := stem(word)) not in known and root not in FILLER
     }
 
 
@@ -107,7 +181,7 @@ def _qualifies(word: str) -> bool:
     return stem(word) in QUALIFIERS or word.endswith(("ly", "ed", "able")) or not word.isalpha()
 
 
-def _setting(text: str) -> set[str]:
-    """The words that only name the product, or the place where the thing lives."""
-    products = [] if text.istitle() else _PRODUCT.findall(text)
-    return {word.lower() for word in (*products, *_PLACE.findall(text))}
+def _setting_words(text: str) -> set[str]:
+    """Find the words that only name the product, or the place where the thing lives."""
+    products = [] if text.istitle() else compiled(_PRODUCT).findall(text)
+    return {word.lower() for word in (*products, *compiled(_PLACE).findall(text))}

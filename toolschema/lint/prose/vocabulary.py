@@ -21,8 +21,14 @@ CHOICE_NOUNS = _stems(
 )
 # Things of which there are too many to list, so that a list of them is a sample.
 COUNTLESS_NOUNS = _stems(
-    """branch city color colour country currency extension font label lang language locale
-    mimetype model region symbol tag ticker timezone tz"""
+    """blockchain branch chain city coin color colour country currency exchange extension font
+    label lang language locale mimetype model region symbol tag ticker timezone tz"""
+)
+# Things that are written freely, or made up by the tool, so that no list has them all.
+FREE_TEXT_NOUNS = _stems(
+    """address anchor body cell command comment content cursor date description email file id ids
+    keyword message owner password path pattern prompt q query repo script selector sha text title
+    token uri url"""
 )
 # "User (name or ID)" lists ways to give a value, and "Limit (optional, integer)" remarks on it.
 DESCRIPTORS = _words(
@@ -32,16 +38,22 @@ DESCRIPTORS = _words(
 )
 NOT_VALUES = _words(
     """optional required inclusive exclusive case-sensitive case-insensitive deprecated nullable
-    null empty omitted unique"""
+    null empty omitted unique uppercase lowercase"""
 )
 
-# Names that leave open a unit, a syntax or a spelling, and so need a description.
-OPEN_NOUNS = CHOICE_NOUNS - _stems("dir size") | _stems(
-    """after amount arg argument before condition config criteria data date deadline delay
-    distance duration end expression extra filter flag from info input option param parameter
-    payload range setting since spec start target temperature threshold time timeout timestamp to
-    ttl until val value when where"""
+# Quantities that mean nothing without a unit or a scale.
+MEASURES = _stems(
+    "amount delay distance duration interval radius temperature threshold timeout ttl"
 )
+# Names that say little, but that the tool's purpose often explains: the `input` of `hash_text`.
+BROAD_NOUNS = _stems("data extra from info input target to val value")
+# Objects whose keys are the caller's to choose.
+MAP_NOUNS = _stems("annotations cookies env headers labels metadata tags variables")
+# Names that leave open a unit, a syntax or a spelling, and so need a description.
+OPEN_NOUNS = _stems(
+    """after arg argument before condition config criteria date deadline end expression filter flag
+    option param parameter payload range setting since spec start time timestamp until when where"""
+).union(CHOICE_NOUNS - _stems("dir size"), MEASURES, BROAD_NOUNS)
 # Names that say what to pass.
 PLAIN_NOUNS = _stems(
     """address author body branch code collection column comment content count cursor database
@@ -49,6 +61,12 @@ PLAIN_NOUNS = _stems(
     keyword label limit line message name namespace note number offset owner page password path
     phone pid port prompt query question reason repo repository row sha size slug source sql
     subject summary table tag term text title token uri url username uuid version x y z"""
+)
+# Everyday words that need no description either, though their values may come from a list.
+EVERYDAY_NOUNS = _stems(
+    """answer caption city command company conclusion country domain explanation feedback goal
+    height ip keyword lat latitude lng lon longitude month package phrase problem script search
+    selector sentence statement story street thought topic width word year"""
 )
 UNITS = _words("ms millis milliseconds s sec secs seconds minutes hours days bytes kb mb px cents")
 
@@ -67,6 +85,26 @@ EMPTY_WORDS = _stems(
     important integer job list main manage number process purpose request result return run string
     task text work"""
 )
+# In a tool's name these leave open what it does, or what it does it to.
+VAGUE_VERBS = _stems("act apply do execute handle manage perform process query run sync use")
+VAGUE_NOUNS = _stems(
+    "action config content context data entity entry item metadata object option resource setting"
+)
+# What a `Returns:` section says when it says nothing.
+RESULT_WORDS = _stems(
+    """any bool confirmation containing dict dictionary error fail failure formatted indicating int
+    json message none raise response rtype status str success successful"""
+)
+# How names shorten common words, by their stems.
+ABBREVIATIONS = {
+    stem(word): short
+    for short, _, word in (
+        pair.partition(":")
+        for pair in """app:application auth:authentication config:configuration db:database
+        dir:directory doc:document env:environment msg:message org:organization repo:repository
+        stat:statistics""".split()  # noqa: SIM905
+    )
+}
 # Verbs that stand in for each other. One adds nothing to a name that has another of its group.
 SAME_VERBS = tuple(
     map(
@@ -84,9 +122,10 @@ SAME_VERBS = tuple(
 # Verbs that only make a noun into a sentence: "Take a screenshot".
 LIGHT_VERBS = _stems("capture execute fetch get make retrieve return run take")
 # Words that tell an English sentence from one in another language.
-ENGLISH = _stems("the of for from all new with an move available specific").union(
-    LIGHT_VERBS, *SAME_VERBS
-) - {"post", "list"}
+ENGLISH = _stems(
+    """all an available cancel clear close for from move new of open send specific the toggle
+    with"""
+).union(LIGHT_VERBS, *SAME_VERBS) - {"post", "list"}
 # One of these is enough to tell a reader something: a scope, an order, a unit or a format.
 QUALIFIERS = _stems(
     """active after before both celsius csv default each every fahrenheit first full hidden html

@@ -1,4 +1,4 @@
-"""The words in names and descriptions."""
+"""Splitting names and descriptions into words and sentences."""
 
 import re
 from functools import lru_cache
@@ -9,6 +9,7 @@ STOP_WORDS = frozenset(
     where which will with within you your""".split()  # noqa: SIM905
 )
 
+_VOWELS = frozenset("aeiouy")
 _WORD = re.compile(r"[^\W_]+")
 # Inside `getHTTPStatus`, but not before the plural `s` of `userIDs`.
 _CAMEL_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])")
@@ -19,37 +20,34 @@ _SENTENCE_END = re.compile(
 
 @lru_cache(maxsize=1 << 16)
 def name_words(name: str) -> tuple[str, ...]:
-    """The lower-case words of a snake, kebab, dotted or camel name."""
+    """Split a snake, kebab, dotted or camel name into lower-case words."""
     return tuple(text_words(name if name.islower() else _CAMEL_HUMP.sub(" ", name)))
 
 
 def text_words(text: str) -> list[str]:
-    """The lower-case words of a text, in any script. `GitHub` is one word and `user_id` two."""
+    """Split text in any script into lower-case words. `GitHub` is one word, `user_id` two."""
     return _WORD.findall(text.lower())
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """A key that the English forms of a lower-case word share. It need not be a word itself."""
+    """Reduce a lower-case word to a key that its English forms share, which may be no word."""
+    if not word.endswith(("s", "d", "g", "e")):
+        return word
     if len(word) > 4 and word.endswith(("ies", "ied")):
         return word[:-3] + "y"
     if word == "ids" or (len(word) > 3 and word[-1] == "s" and word[-2] not in "sui"):
         word = word[:-1]
-    for ending in ("ing", "ed"):
-        root = word.removesuffix(ending)
-        if (
-            root != word
-            and len(root) > 2
-            and not word.endswith("eed")
-            and set(root) & set("aeiouy")
-        ):
+    if word.endswith(("ing", "ed")) and not word.endswith("eed"):
+        root = word.removesuffix("ing" if word[-1] == "g" else "ed")
+        if len(root) > 2 and not _VOWELS.isdisjoint(root):
             doubled = len(root) > 3 and root[-1] == root[-2] and root[-1] not in "lsfz"
             return root[:-1] if doubled else root
     return word[:-1] if len(word) > 3 and word[-1] == "e" else word
 
 
 def first_sentence(text: str) -> str:
-    """Up to the first full stop, or the first line break that does not merely wrap a sentence."""
+    """Cut text at its first full stop, or at a line break that does not just wrap a sentence."""
     text = text.strip()
     end = _SENTENCE_END.search(text)
     return " ".join((text[: end.end()] if end else text).split())

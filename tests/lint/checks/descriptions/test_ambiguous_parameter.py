@@ -8,7 +8,7 @@ def found(schema, others=None, **fields):
     return findings_of("ambiguous-parameter", tool(parameters=parameters, **fields))
 
 
-@pytest.mark.parametrize("schema", [{}, {"description": "The user"}, {"description": "Who to ask"}])
+@pytest.mark.parametrize("schema", [{}, {"description": "The user"}])
 def test_a_bare_thing_is_found(schema):
     [finding] = found(schema)
     assert "could be an id or a name" in finding.message
@@ -26,6 +26,7 @@ def test_an_id_is_to_be_named_so_in_the_style_of_its_neighbours():
         {"description": "The user's email address."},
         {"description": "ID or login of the user."},
         {"description": "The user, e.g. U123."},
+        {"description": "The prompt's human turn."},
         {"description": "A felhasználó azonosítója."},
         {"description": "Asiakkaan tunnus."},
         {"format": "uuid"},

@@ -28,7 +28,7 @@ def test_description_of_the_wrong_type_is_left_to_another_rule(description):
         ("timeout", {"type": "integer"}),
         ("dueDate", {"type": "string", "description": " "}),
         ("mode", {"type": "string", "default": None}),
-        ("headers", {"type": "object"}),
+        ("layers", {"type": "object"}),
         ("filters", {"type": "array", "items": TEXT}),
     ],
 )

@@ -21,8 +21,8 @@ def severities(*arguments):
     return [finding.severity for finding in findings_of(*arguments)]
 
 
-@pytest.mark.parametrize(("count", "expected"), [(20, []), (21, ["warning"]), (41, ["warning"])])
-def test_a_large_set_gets_one_warning(count, expected):
+@pytest.mark.parametrize(("count", "expected"), [(20, []), (21, ["note"]), (51, ["warning"])])
+def test_a_large_set_gets_one_finding(count, expected):
     assert severities("too-many-tools", tools(count)) == expected
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
-from toolschema.lint.prose.arguments import argument_notes
-from toolschema.lint.prose.words import STOP_WORDS, stem, text_words
+from toolschema.lint.prose.parameters import described_parameters
+from toolschema.lint.prose.vagueness import echoes
+from toolschema.lint.prose.words import stem, text_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.schema.kinds import kinds
@@ -19,59 +20,58 @@ _THINGS = frozenset(
 _IDS = frozenset({"id", "guid", "uid", "uuid"})
 _OTHER_FORMS = frozenset(
     stem(word)
-    for word in """address alias arn code description directory domain email example folder format
-    handle hostname json key like login mail name namespace number path phone sku slug such summary
-    text title uri url username""".split()  # noqa: SIM905
+    for word in """address alias arn code domain email example format handle key login name number
+    path phone slug uri url username""".split()  # noqa: SIM905
 )
-_TELLING = frozenset({"enum", "const", "format", "pattern", "examples"})
-# "a" is a word of several other languages too.
-_ENGLISH = STOP_WORDS - {"a"}
+_SHOWS_THE_FORM = frozenset({"enum", "const", "format", "pattern", "examples"})
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    for parameter in tool.parameters.parameters:
+    for parameter in tool.parameters.own_parameters:
         name = parameter.name
         if name not in _THINGS or not _is_bare_scalar(tool, parameter):
             continue
-        text = _prose(tool, parameter)
-        words = set(text_words(text))
-        is_english = not words or (text.isascii() and not words.isdisjoint({name, *_ENGLISH}))
-        if not is_english or "e.g" in text or not _OTHER_FORMS.isdisjoint(map(stem, words)):
-            continue
+        described = described_parameters(tool)
+        text = next((each.text for each in described if each.parameter is parameter), "")
+        if not text and parameter.is_required and parameter.is_top_level:
+            continue  # `missing-description` reports it
         is_camel = any(not other.islower() for other in parameter.owner["properties"])
         better = f"{name}Id" if is_camel else f"{name}_id"
-        if words.isdisjoint(_IDS):
-            yield Diagnostic(
-                parameter.node.path,
-                f"`{name}` could be an id or a name, so a model has to guess which to send",
-                f"name it for what it holds, such as `{better}`, or say so in its description",
-            )
-        else:
+        if _names_only_an_id(text):
             yield Diagnostic(
                 parameter.node.path,
                 f"`{name}` takes an id, but a model may go by its name and send the {name}'s name",
                 f"rename it `{better}`",
             )
+        elif echoes(text, name, tool.name):  # other words may give the name another sense
+            yield Diagnostic(
+                parameter.node.path,
+                f"`{name}` could be an id or a name, so a model has to guess which to send",
+                f"name it for what it holds, such as `{better}`, or say so in its description",
+            )
 
 
 def _is_bare_scalar(tool: Tool, parameter: Parameter) -> bool:
+    """Whether it takes a string or a number, and nothing but prose could show which one."""
     schema, node = tool.parameters, parameter.node
     return (
-        all(map(_TELLING.isdisjoint, schema.parts(node)))
+        all(map(_SHOWS_THE_FORM.isdisjoint, schema.parts(node)))
         and not node.get("default")
+        and "password" not in parameter.owner["properties"]  # then it is a login
         and not any(parameter.name in call for call in tool.examples if isinstance(call, dict))
         and kinds(node, schema.definitions) <= {"string", "integer", "number", "null"}
     )
 
 
-def _prose(tool: Tool, parameter: Parameter) -> str:
-    own = tool.parameters.lookup(parameter.node, "description") or ""
-    return " ".join([own, *argument_notes(tool.description or "", {parameter.name}).values()])
+def _names_only_an_id(text: str) -> bool:
+    stems = set(map(stem, text_words(text)))
+    return bool(stems & _IDS) and not stems & _OTHER_FORMS and "e.g" not in text
 
 
 RULE = Rule(
     RuleName.AMBIGUOUS_PARAMETER,
     summary=__doc__,
-    severity="warning",
+    severity="note",
+    is_about_wording=True,
     check_tool=check_tool,
 )

@@ -66,10 +66,10 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 
 
 def _may_have_any(tool: Tool) -> bool:
-    """A quick look at all of a tool's text at once."""
+    """Rule out most tools quickly, by looking at all of their text at once."""
     texts = [tool.name, tool.description or ""]
     for schema in tool.schemas:
-        for node in schema.nodes:
+        for node in schema.own_nodes:
             texts.append(node.get("description", ""))
             if "properties" in node:
                 texts += node["properties"]
@@ -80,10 +80,10 @@ def _may_have_any(tool: Tool) -> bool:
 
 
 def _texts(tool: Tool) -> Iterator[tuple[KeyPath, str, bool]]:
-    """Each text with its place, and whether it is prose, not something to be written exactly."""
+    """Yield each text with its path, and whether it is prose rather than a name or a value."""
     yield tool.path_of("name"), tool.name, False
     yield tool.path_of("description"), tool.description or "", True
-    for node in (node for schema in tool.schemas for node in schema.nodes):
+    for node in (node for schema in tool.schemas for node in schema.own_nodes):
         if "description" in node:
             yield node.path_of("description"), node["description"], True
         for name, member in node.get("properties", {}).items():
@@ -94,7 +94,7 @@ def _texts(tool: Tool) -> Iterator[tuple[KeyPath, str, bool]]:
 
 
 def _hidden(text: str) -> list[str]:
-    """The invisible characters that are no part of an emoji or of a script's spelling."""
+    """Find the invisible characters that are no part of an emoji or of a script's spelling."""
     if not re.search(_INVISIBLE, text):
         return []
     rest = re.sub(_SPELLING, "", text)

@@ -1,15 +1,17 @@
 """A tool with no description, or a parameter that needs one and has none."""
 
-import re
 from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
-from toolschema.lint.prose.arguments import argument_notes
-from toolschema.lint.prose.needs_description import leaves_a_guess, value_parts
-from toolschema.lint.prose.words import name_words
+from toolschema.lint.prose.docstrings import argument_entries
+from toolschema.lint.prose.needs_description import has_unfamiliar_name, leaves_a_guess
+from toolschema.lint.prose.parameters import described_parameters
+from toolschema.lint.prose.regexes import compiled
+from toolschema.lint.prose.vocabulary import MAP_NOUNS
+from toolschema.lint.prose.words import name_words, stem, text_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
-from toolschema.schema.model import Parameter, Schema
+from toolschema.schema.model import Parameter
 from toolschema.spec.model import Tool
 
 _AS_CODE = r"""[`'"]([\w$.-]+)[`'"]|\b(\w+)(?: ?=|: | (?:param|arg|field|option))"""
@@ -23,53 +25,77 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
             f"`{tool.name}` has no description, so a model must choose it by name alone",
             "add `description`: what it does, when to use it and what it returns",
         )
-    for parameter in _bare_parameters(tool, options["every-parameter"]):
-        yield Diagnostic(
-            parameter.node.path,
-            f"`{parameter.name}` has no description, so a model must guess its value",
-            "add `description`, with the format, unit or allowed values, or an example",
-        )
+    needed = list(_needing_description(tool, options["every-parameter"]))
+    explained = _explained_elsewhere(tool, {parameter.name for parameter, _ in needed})
+    for parameter, is_minor in needed:
+        if parameter.name not in explained:
+            yield _diagnostic(parameter, is_minor)
 
 
-def _bare_parameters(tool: Tool, every_parameter: bool) -> list[Parameter]:
-    schema = tool.parameters
-    bare = [
-        parameter
-        for parameter in schema.parameters
-        if not _is_described(parameter, schema)
-        and (every_parameter or _needs_description(parameter, schema))
-    ]
-    if not bare:
+def _needing_description(tool: Tool, every_parameter: bool) -> Iterator[tuple[Parameter, bool]]:
+    """Yield each parameter that lacks one and needs it, and whether a model may well cope."""
+    for parameter in _undescribed(tool):
+        if every_parameter:
+            yield parameter, False
+        elif _has_other_help(parameter):
+            continue
+        elif leaves_a_guess(parameter, tool.parameters):
+            yield parameter, stem(parameter.name.lower()) in MAP_NOUNS
+        elif _is_required_and_unfamiliar(parameter, tool):
+            yield parameter, _is_in_tools_own_words(parameter.name, tool)
+
+
+def _undescribed(tool: Tool) -> list[Parameter]:
+    parameters, described = tool.parameters.own_parameters, described_parameters(tool)
+    if len(described) == len(parameters):
         return []
-    explained = _explained_elsewhere(tool, {parameter.name for parameter in bare})
-    return [parameter for parameter in bare if parameter.name not in explained]
+    nodes = {id(each.parameter.node) for each in described}
+    return [parameter for parameter in parameters if id(parameter.node) not in nodes]
 
 
-def _is_described(parameter: Parameter, schema: Schema) -> bool:
-    return any(part.get("description", "").strip() for part in value_parts(schema, parameter.node))
+def _has_other_help(parameter: Parameter) -> bool:
+    """Whether a default serves as an example, or a missing definition may hold a description."""
+    node = parameter.node
+    is_dangling = "$ref" in node.written and "$ref" not in node
+    return is_dangling or node.get("default") not in (None, "", [], {})
 
 
-def _needs_description(parameter: Parameter, schema: Schema) -> bool:
-    if parameter.node.get("default") not in (None, "", [], {}):  # it serves as an example
-        return False
-    written = parameter.node.source
-    if isinstance(written, dict) and "$ref" in written and "$ref" not in parameter.node:
-        return False  # the definition that is missing may have one
-    return leaves_a_guess(
-        parameter, schema, strictly=parameter.is_top_level and parameter.is_required
-    )
+def _is_required_and_unfamiliar(parameter: Parameter, tool: Tool) -> bool:
+    is_required = parameter.is_top_level and parameter.is_required
+    return is_required and has_unfamiliar_name(parameter, tool.parameters)
+
+
+def _is_in_tools_own_words(name: str, tool: Tool) -> bool:
+    """Whether the tool speaks of the thing, as "Validate a formula" does of `formula`."""
+    words = (*name_words(tool.name), *text_words(tool.description or ""))
+    return stem(name.lower()) in map(stem, words)
 
 
 def _explained_elsewhere(tool: Tool, names: set[str]) -> set[str]:
-    """Those of `names` that another description of the tool documents, or speaks of as code."""
-    texts = [tool.description or "", *(n.get("description", "") for n in tool.parameters.nodes)]
-    prose = "\n".join(texts)
-    words = set(re.findall(r"[\w$-]+", prose))
+    """Find which of `names` another description of the tool documents, or speaks of as code."""
+    if not names:
+        return set()
+    texts = [node.get("description", "") for node in tool.parameters.own_nodes]
+    prose = "\n".join([tool.description or "", *texts])
+    names = {name for name in names if name in prose}
+    if not names:
+        return set()
+    words = set(compiled(r"[\w$-]+").findall(prose))
     return {
-        *argument_notes(prose, names),
-        *(quoted or labelled for quoted, labelled in re.findall(_AS_CODE, prose)),
-        *(name for name in names if name in words and len(name_words(name)) > 1),
+        *argument_entries(prose, names),
+        *(quoted or labelled for quoted, labelled in compiled(_AS_CODE).findall(prose)),
+        *(name for name in names & words if len(name_words(name)) > 1),
     }
+
+
+def _diagnostic(parameter: Parameter, is_minor: bool) -> Diagnostic:
+    damage = "" if is_minor else ", so a model must guess its value"
+    return Diagnostic(
+        parameter.node.path,
+        f"`{parameter.name}` has no description{damage}",
+        "add `description`, with the format, unit or allowed values, or an example",
+        severity="note" if is_minor else None,
+    )
 
 
 RULE = Rule(
@@ -77,5 +103,6 @@ RULE = Rule(
     summary=__doc__,
     severity="warning",
     options={"every-parameter": False},
+    is_about_wording=True,
     check_tool=check_tool,
 )

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
-from toolschema.fix import Fix, Put
-from toolschema.lint.prose.arguments import argument_notes
+from toolschema.lint.prose import cues
 from toolschema.lint.prose.enum_extraction import Listing, listings, names_a_choice
-from toolschema.lint.prose.vocabulary import COUNTLESS_NOUNS
+from toolschema.lint.prose.parameters import add_keywords, described_parameters
+from toolschema.lint.prose.regexes import compiled, has
+from toolschema.lint.prose.vocabulary import COUNTLESS_NOUNS, FREE_TEXT_NOUNS
 from toolschema.lint.prose.words import name_words, stem
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
@@ -18,26 +20,60 @@ from toolschema.values import Json, compact
 from toolschema.wording import join_words
 
 _CONSTRAINING = frozenset({"enum", "const", "pattern", "properties", "prefixItems"})
+# "The `order` parameter must be either ...", in the description of the tool.
+_SENTENCE_ABOUT = r"""(?x)(?<![\w-])([\w-]+)[`'"]?(?:\ (?:parameter|argument|field))?
+    \ ((?i:must|can|should)\ be\ (?:either|one\ of)\b(?:[^.\n]|\.(?=\S))*)"""
+_SAMPLE_CALL = r"""\b(\w+)['"]? ?[=:] ?['"]([^'"\n]+)['"]"""
+_FEWEST_UNMARKED = 3
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    schema = tool.parameters
-    notes = argument_notes(tool.description or "", {p.name for p in schema.parameters})
-    for parameter in schema.parameters:
-        slot = _open_slot(schema, parameter.node)
-        if slot is None:
+    reported = set()
+    for parameter, text in _texts(tool):
+        if not _may_list_values(parameter, text) or parameter.node.path in reported:
             continue
-        own = schema.lookup(parameter.node, "description") or slot.get("description", "")
-        note = notes.get(parameter.name, "") if parameter.is_top_level else ""
-        one_value = schema.lookup(parameter.node, "items") is None
-        for listing in (*listings(own, one_value), *listings(note, one_value)):
-            if values := _values(listing, parameter, slot, schema):
-                yield _problem(parameter, slot, values, schema)
-                break
+        slot = _open_slot(tool.parameters, parameter.node)
+        if slot is not None and (diagnostic := _check(parameter, text, slot, tool)):
+            reported.add(parameter.node.path)
+            yield diagnostic
+
+
+def _texts(tool: Tool) -> Iterator[tuple[Parameter, str]]:
+    """Yield each text that may list a parameter's values, with that parameter."""
+    for described in described_parameters(tool):
+        if described.description:
+            yield described.parameter, described.description
+        if described.entry:
+            yield described.parameter, described.entry
+    description = tool.description or ""
+    if "be either" in description or "be one of" in description:
+        sentences = dict(compiled(_SENTENCE_ABOUT).findall(description))
+        for parameter in tool.parameters.own_parameters:
+            if parameter.name in sentences:
+                yield parameter, sentences[parameter.name]
+
+
+def _may_list_values(parameter: Parameter, text: str) -> bool:
+    """Rule out most parameters quickly, since looking for a list is slow."""
+    node = parameter.node
+    if "enum" in node or node.get("type") == "boolean":
+        return False
+    if node.get("type") in ("integer", "number"):
+        return has(cues.MAY_LIST_NUMBERS, text)
+    if _takes_free_text(parameter.name):
+        return has(cues.MAY_DECLARE, text)
+    return True
+
+
+@lru_cache(maxsize=1 << 14)
+def _takes_free_text(name: str) -> bool:
+    """Whether a name, such as `query` or `cell_id`, makes any unannounced list a sample."""
+    words = name_words(name)
+    return bool(words) and stem(words[-1]) in FREE_TEXT_NOUNS
 
 
 def _open_slot(schema: Schema, node: Node, in_array: bool = False) -> Node | None:
-    """The schema that lacks an enum: that of the value itself, or of an array's items."""
+    """Find the schema that lacks an enum: that of the value itself, or of an array's items."""
     parts = schema.parts(node)
     if not all(map(_CONSTRAINING.isdisjoint, parts)):
         return None
@@ -51,58 +87,105 @@ def _open_slot(schema: Schema, node: Node, in_array: bool = False) -> Node | Non
     return slot if types <= {"string", "integer", "number"} else None
 
 
-def _values(listing: Listing, parameter: Parameter, slot: Node, schema: Schema) -> list[Json]:
-    """The listed values in the parameter's type, unless the schema speaks against them."""
-    values: list[Json] = list(listing.values)
-    types = types_of(slot)
-    if "string" not in types and all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in values):
-        values = [float(value) if "." in value else int(value) for value in values]
-    elif types and "string" not in types:
-        return []
-    default = schema.lookup(parameter.node, "default")
-    known = [
-        value
-        for given in (default, *(schema.lookup(parameter.node, "examples") or ()))
-        for value in (given if isinstance(given, list) else [given])
-        if value not in (None, "")
-    ]
-    if any(value not in values for value in known):
-        return []
+def _check(parameter: Parameter, text: str, slot: Node, tool: Tool) -> Diagnostic | None:
+    is_array = tool.parameters.lookup(parameter.node, "items") is not None
+    for listing in listings(text, one_value=not is_array):
+        values = _typed_values(listing, slot)
+        known = _known_values(parameter, tool)
+        if not values or any(value not in values for value in known):
+            continue
+        # Two numbers and a default among them may be the ends of a range.
+        is_confirmed = bool(known) and (isinstance(known[0], str) or len(values) > 2)
+        if _is_closed(listing, parameter, is_confirmed):
+            return _diagnostic(parameter, slot, values, is_array, not has(cues.INEXACT, text))
+        if _is_probably_closed(listing, parameter):
+            return Diagnostic(
+                parameter.node.path,
+                f"`{parameter.name}` seems to list its values in prose: {_spelt(values)}",
+                'add an `enum` if those are all, or else write "such as"',
+                severity="note",
+            )
+    return None
+
+
+def _typed_values(listing: Listing, slot: Node) -> list[Json]:
+    """Give the listed values in the parameter's type; none if they are not of it."""
+    types, written = types_of(slot), listing.values
+    if "string" not in types and all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in written):
+        return [float(value) if "." in value else int(value) for value in written]
+    return list(written) if not types or "string" in types else []
+
+
+def _known_values(parameter: Parameter, tool: Tool) -> list[Json]:
+    """Collect the values that surely work: the default, and those of examples and sample calls."""
+    schema, name = tool.parameters, parameter.name
+    given = [schema.lookup(parameter.node, "default")]
+    given += schema.lookup(parameter.node, "examples") or ()
+    if parameter.is_top_level:
+        given += [call.get(name) for call in tool.examples if isinstance(call, dict)]
+        given += _sample_values(tool.description or "").get(name, ())
+    values = [item for value in given for item in (value if isinstance(value, list) else [value])]
+    return [value for value in values if value not in (None, "")]
+
+
+@lru_cache(maxsize=1)
+def _sample_values(description: str) -> dict[str, list[str]]:
+    """Find what sample calls in a description pass for each name, as in `sort="new"`."""
+    samples: dict[str, list[str]] = {}
+    for name, value in compiled(_SAMPLE_CALL).findall(description):
+        samples.setdefault(name, []).append(value)
+    return samples
+
+
+def _is_closed(listing: Listing, parameter: Parameter, is_confirmed: bool) -> bool:
+    """Whether `listing` surely has all of this parameter's values."""
     words = name_words(parameter.name)
-    if not listing.is_declared and _is_countless(words):
-        return []
+    is_open_kind = _is_countless(words) or _takes_free_text(parameter.name)
+    if is_open_kind and not listing.is_declared:
+        return False
     if names_a_choice(words):
-        return values
-    is_other_thing = listing.noun[:4] not in parameter.name.lower()
-    if is_other_thing or all(value in parameter.owner["properties"] for value in values):
-        return []
-    return values if listing.is_sure or (known and isinstance(values[0], str)) else []
+        return True
+    is_of_other_things = listing.noun[:4] not in parameter.name.lower()
+    if is_of_other_things or all(name in parameter.owner["properties"] for name in listing.values):
+        return False
+    return listing.is_sure or is_confirmed
+
+
+def _is_probably_closed(listing: Listing, parameter: Parameter) -> bool:
+    """Whether a list follows the name's own noun, as in "Social network (a, b, c)"."""
+    words = name_words(parameter.name)
+    if len(listing.values) < _FEWEST_UNMARKED or _takes_free_text(parameter.name):
+        return False
+    if _is_countless(words):
+        return listing.ends_with_or
+    return not set(map(stem, words[-1:])).isdisjoint(listing.heading)
 
 
 def _is_countless(words: tuple[str, ...]) -> bool:
-    """`country`, `country_code` and `mime_type`, but not `color_mode` or `model_type`."""
+    """Whether a name has too many values to list: `country_code`, but not `color_mode`."""
     things = words[-2:] if words[-1:] in (("code",), ("name",)) else words[-1:]
     return "mime" in words or any(stem(word) in COUNTLESS_NOUNS for word in things)
 
 
-def _problem(parameter: Parameter, slot: Node, values: list[Json], schema: Schema) -> Diagnostic:
-    node = parameter.node
-    is_array = schema.lookup(node, "items") is not None
+def _diagnostic(
+    parameter: Parameter, slot: Node, values: list[Json], is_array: bool, is_exact: bool
+) -> Diagnostic:
     written = slot.written
     enum = [*values, None] if "null" in types_of(slot) and "nullable" not in written else values
-    # A definition may serve other parameters, and an empty default would fall outside the enum.
-    can_fix = (
-        slot.path[: len(node.path)] == node.path
-        and slot.source is written
-        and schema.lookup(node, "default") != ""
-    )
+    # An empty default would fall outside the enum.
+    can_fix = is_exact and slot.source is written and parameter.node.get("default") != ""
+    where = " to its `items`" if is_array else ""
     return Diagnostic(
-        node.path,
+        parameter.node.path,
         f"`{parameter.name}` lists its values only in prose, so a model can send others: "
-        + join_words(map(str, values), "or", most=8),
-        f"add `enum: [{', '.join(map(compact, enum))}]`{' to its `items`' if is_array else ''}",
-        Fix((Put((*slot.path, "enum"), enum),), safe=False) if can_fix else None,
+        + _spelt(values),
+        f"add `enum: [{', '.join(map(compact, enum))}]`{where}",
+        add_keywords(parameter, slot, {"enum": enum}) if can_fix else None,
     )
+
+
+def _spelt(values: list[Json]) -> str:
+    return join_words(map(str, values), "or", most=8)
 
 
 RULE = Rule(
@@ -110,5 +193,6 @@ RULE = Rule(
     summary=__doc__,
     severity="warning",
     can_fix=True,
+    is_about_wording=True,
     check_tool=check_tool,
 )

@@ -30,5 +30,6 @@ RULE = Rule(
     severity="warning",
     is_default=False,
     options={"nested-only": True},
+    is_about_wording=True,
     check_tool=check_tool,
 )

@@ -1,26 +1,34 @@
 """A date or time whose format is stated only in prose."""
 
-import re
 from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
-from toolschema.lint.prose.constraints import Stated, stating
+from toolschema.lint.prose.parameters import (
+    Described,
+    add_keywords,
+    described_parameters,
+    typed_part,
+)
+from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.words import first_sentence, name_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
 
-_CLUE = re.compile("YYYY|yyyy|ISO|RFC|8601")
+_CLUE = "YYYY|yyyy|ISO|RFC|8601"
 _TEMPLATE = (
-    r"(?<![\w/.-])(?:(?:yyyy|dd|mm)[-/.]){1,2}(?:yyyy|dd|mm)"
+    r"(?i)(?<![\w/.-])(?:(?:yyyy|dd|mm)[-/.]){1,2}(?:yyyy|dd|mm)"
     r"(?:(?:'?t'?| )hh:mm[\w:.'+±]*(?<![.']))?(?![\w/-]|\.\w)"
 )
-_STANDARD = r"\b(?:iso.?8601|rfc.?3339|iso(?= (?:date|time|format)))"
+_STANDARD = r"(?i)\b(?:iso.?8601|rfc.?3339|iso(?= (?:date|time|format)))"
 _OTHER_VALUES = (
     r"\b(?:also|alternatively|comma|duration|interval|json|keywords?|natural|relative|separated"
     r"|today|yesterday)\b|\b(?:a|or) (?:date )?range\b"
 )
 _ALTERNATIVE = r"(?<!\bon )(?<!\bat )\bor\b(?! (?:after|before|equal|on)\b)"
+# A quoted word, as in "use 'latest' for the newest", is a value that no format allows.
+_SPECIAL_VALUE = r"""(?<!\w)['"`](?:[a-z]+|\*)?['"`](?!\w)|\bempty string|\bblank\b"""
+_QUOTED_NEIGHBOUR = r"""['"`], ['"`]"""  # as in a list of display masks
 _TIME_WORDS = frozenset(
     """after at before birthday date datetime day deadline due end expires from month since start
     time timestamp to until when""".split()  # noqa: SIM905
@@ -32,58 +40,65 @@ _WRITTEN_AS = {
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    for stated in stating(tool, _CLUE, ("string",)):
-        node = stated.parameter.node
-        if any("format" in part or "pattern" in part for part in tool.parameters.parts(node)):
+    schema, find_clue = tool.parameters, compiled(_CLUE).search
+    for described in described_parameters(tool):
+        parameter = described.parameter
+        if not find_clue(described.text):
             continue
-        if not (mention := _mention(stated)):
+        if any("format" in part or "pattern" in part for part in schema.parts(parameter.node)):
             continue
-        format = _format(mention, stated)
-        yield Diagnostic(
-            node.path,
-            f"`{stated.parameter.name}` gives its format, {mention}, only in prose, so nothing "
-            "stops a model from writing it another way",
-            f"add `format: {format}`"
-            if format
-            else "add `format: date` or `format: date-time` if one fits, or else a `pattern`",
-            stated.fix({"format": format}) if format else None,
+        part = typed_part(schema, parameter.node, {"string"})
+        if part is None or not (mention := _mentioned_format(described)):
+            continue
+        if format := _format_keyword(mention, described):
+            help, fix = f"add `format: {format}`", add_keywords(parameter, part, {"format": format})
+        else:
+            help, fix = (
+                "add `format: date` or `format: date-time` if one fits, or a `pattern`",
+                None,
+            )
+        message = (
+            f"`{parameter.name}` gives its format, {mention}, only in prose, so nothing stops a "
+            "model from writing it another way"
         )
+        yield Diagnostic(parameter.node.path, message, help, fix)
 
 
-def _mention(stated: Stated) -> str | None:
-    """The format, if it is that of the whole value and the only one allowed."""
-    text = stated.text
-    templates = list(re.finditer(_TEMPLATE, text, re.IGNORECASE))
-    found = templates[0] if templates else re.search(_STANDARD, text, re.IGNORECASE)
+def _mentioned_format(described: Described) -> str | None:
+    """Find the format that the prose names, if it is that of the whole value and the only one."""
+    text = described.text
+    templates = list(compiled(_TEMPLATE).finditer(text))
+    found = templates[0] if templates else compiled(_STANDARD).search(text)
     if not found or len({template[0] for template in templates}) > 1:
         return None
     sentence = text[: found.start()].rpartition(". ")[2] + first_sentence(text[found.start() :])
-    if re.search(_OTHER_VALUES, text.lower()) or re.search(_ALTERNATIVE, sentence.lower()):
+    if has(_OTHER_VALUES, text.lower()) or has(_ALTERNATIVE, sentence.lower()):
         return None
-    is_a_time = not _TIME_WORDS.isdisjoint(name_words(stated.parameter.name))
-    opens_with_it = found[0] in (opening := first_sentence(text))
-    if is_a_time or (templates and opens_with_it):
+    opening = first_sentence(text)
+    is_named_as_a_time = not _TIME_WORDS.isdisjoint(name_words(described.parameter.name))
+    is_a_sample = bool(templates) and has(_QUOTED_NEIGHBOUR, sentence)
+    if is_named_as_a_time or (templates and found[0] in opening and not is_a_sample):
         return found[0]
-    return found[0] if re.search(r"(?i)\b(?:date|time)", opening) else None
+    return found[0] if has(r"(?i)\b(?:date|time)", opening) and not is_a_sample else None
 
 
-def _format(mention: str, stated: Stated) -> str | None:
-    """The `format` that means just what the prose does, if there is one."""
-    said = mention.lower()
-    words = {*name_words(stated.parameter.name), *name_words(stated.text)}
+def _format_keyword(mention: str, described: Described) -> str | None:
+    """Choose the `format` that allows every value that the prose does, if there is one."""
+    said, text, parameter = mention.lower(), described.text, described.parameter
+    words = {*name_words(parameter.name), *name_words(text)}
     if said.startswith(("iso", "rfc")):
         has_time = not words.isdisjoint(("timestamp", "datetime")) or (
             said.startswith("rfc") and "date" not in words
         )
     else:
-        has_time = bool(re.fullmatch(r"yyyy-mm-dd'?t'?hh:mm:ss(?:\.s+)?'?z", said))
-    if not has_time and said != "yyyy-mm-dd":
+        has_time = has(r"^yyyy-mm-dd'?t'?hh:mm:ss(?:\.s+)?'?z$", said)
+    if (not has_time and said != "yyyy-mm-dd") or has(_SPECIAL_VALUE, text):
         return None
     format = "date-time" if has_time else "date"
-    samples = re.findall(r"\d{4}-\d\d-\d\d(?:[T ]\d[\w:.+-]*\w)?", stated.text)
-    if isinstance(default := stated.parameter.node.get("default"), str):
-        samples.append(default)
-    return format if all(re.fullmatch(_WRITTEN_AS[format], s) for s in samples) else None
+    samples = compiled(r"\d{4}-\d\d-\d\d(?:[T ]\d[\w:.+-]*\w)?").findall(text)
+    given = [parameter.node.get("default"), *parameter.node.get("examples", ())]
+    samples += [value for value in given if isinstance(value, str)]
+    return format if all(map(compiled(_WRITTEN_AS[format]).fullmatch, samples)) else None
 
 
 RULE = Rule(
@@ -91,5 +106,6 @@ RULE = Rule(
     summary=__doc__,
     severity="warning",
     can_fix=True,
+    is_about_wording=True,
     check_tool=check_tool,
 )

@@ -18,6 +18,8 @@ def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
     namespaces: dict[str, dict[str, Tool]] = defaultdict(dict)
     for tool in tools:
         namespaces[tool.namespace].setdefault(tool.name, tool)
+    if len(tools) < 2:
+        return
     thesaurus = Thesaurus(options["synonyms"])
     for by_name in namespaces.values():
         for group in overlapping(list(by_name.values()), thesaurus):
@@ -38,7 +40,7 @@ def _message(group: Group) -> str:
 
 
 def _help(group: Group) -> str:
-    """Where one tool takes all that another does and more, that is the likely difference."""
+    """Word the remedy. Inputs that only one of the tools takes are the likely difference."""
     remedy = "keep one, or say in each description what sets it apart and when to use another"
     narrow, wide = sorted(group.tools[:2], key=lambda tool: len(_inputs(tool)))
     if not _inputs(narrow) < _inputs(wide):
@@ -48,7 +50,7 @@ def _help(group: Group) -> str:
 
 
 def _inputs(tool: Tool) -> set[str]:
-    return {parameter.name for parameter in tool.parameters.parameters if parameter.is_top_level}
+    return {each.name for each in tool.parameters.own_parameters if each.is_top_level}
 
 
 RULE = Rule(
@@ -56,5 +58,6 @@ RULE = Rule(
     summary=__doc__,
     severity="warning",
     options={"synonyms": [[]]},  # groups of words
+    is_about_wording=True,
     check_set=check_set,
 )

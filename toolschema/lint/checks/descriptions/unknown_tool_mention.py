@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.findings import Finding
@@ -12,11 +13,11 @@ from toolschema.rule_names import RuleName
 from toolschema.schema.kinds import enum_values
 from toolschema.spec.model import Tool
 from toolschema.values import KeyPath
-from toolschema.wording import closest
+from toolschema.wording import closest, join_code
 
 # The end of a name of several words, from its first joint. Starting there keeps the search fast.
 _JOINT = re.compile(r"[_A-Z-](?<=[a-z0-9].)[A-Za-z][\w-]*")
-_FIRST_WORD = re.compile(r"[`'\"*]{0,2}([A-Za-z][a-z\d]*)")
+_FIRST_WORD = r"[`'\"*]{0,2}([A-Za-z][a-z\d]*)"
 _POINTERS = frozenset(
     """after before by call calling calls from invoke prefer run see tool tool: try use using via
     with""".split()  # noqa: SIM905
@@ -34,8 +35,16 @@ _VERBS = frozenset(
     """add cancel create delete fetch find get list lookup remove search send
     update""".split()  # noqa: SIM905
 )
+_ADJECTIVE_ENDINGS = ("-based", "-like", "-only", "-specific", "-style")
 _CONTEXT = 40  # characters
 _MOST_COMPARED = 200
+
+
+class _Mention(NamedTuple):
+    name: str
+    is_called_a_tool: bool  # as in "the x tool"
+    tool: Tool  # whose description has it
+    path: KeyPath
 
 
 class _Names:
@@ -66,17 +75,29 @@ class _Names:
         }
         for tool in self._tools:
             found.update(re.findall(_SAMPLE_VALUE, tool.description or ""))
-        for node in (n for tool in self._tools for schema in tool.schemas for n in schema.nodes):
+        schemas = [schema for tool in self._tools for schema in tool.schemas]
+        for node in (node for schema in schemas for node in schema.own_nodes):
             if "properties" in node:
                 found.update(node["properties"])
             if "enum" in node or "const" in node:
                 found.update(map(str, enum_values(node) or ()))
         return found
 
-    def nearest(self, name: str) -> str | None:
-        if len(self._tools) > _MOST_COMPARED:
-            return self.by_words.get(name_words(name))
-        return self.by_words.get(name_words(name)) or closest(name, self.by_words.values(), 0.85)
+    def resemble(self, name: str) -> bool:
+        """Whether `name` starts with a verb, and is joined as the tools' names are."""
+        if _joint(name) == "-" and name.endswith(_ADJECTIVE_ENDINGS):
+            return False
+        is_joined_alike = _joint(name) in self.joints or "_" in name
+        return is_joined_alike and name_words(name)[0] in self.verbs
+
+    def nearest(self, name: str, speaker: Tool) -> str | None:
+        """Find the tool that `name` probably meant, other than the one that mentions it."""
+        words = name_words(name)
+        if words in self.by_words or len(self._tools) > _MOST_COMPARED:
+            return self.by_words.get(words)
+        others = {known: n for known, n in self.by_words.items() if n != speaker.name}
+        reworded = (n for known, n in others.items() if _differ_by_a_word(words, known))
+        return closest(name, others.values(), 0.85) or next(reworded, None)
 
 
 def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
@@ -84,55 +105,64 @@ def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
         return  # its neighbours are in files that were not given
     known = {*options["known"], *(tool.name for tool in tools)}
     names = _Names(tools)
+    missing: dict[str, list[_Mention]] = {}
     for tool in tools:
-        for path, name, is_called_a_tool in _mentions_in(tool):
-            if name in known:
+        for mention in _mentions_in(tool):
+            name = mention.name
+            if name in known or not (mention.is_called_a_tool or names.resemble(name)):
                 continue
-            looks_like_one = name_words(name)[0] in names.verbs and (
-                _joint(name) in names.joints or "_" in name
-            )
-            if (is_called_a_tool or looks_like_one) and name not in names.others:
-                nearest = names.nearest(name)
-                yield Finding.about(
-                    tool,
-                    Diagnostic(
-                        path,
-                        f"this set has no tool `{name}`, "
-                        "so a model that follows the description fails",
-                        f"did you mean `{nearest}`?"
-                        if nearest and nearest != tool.name
-                        else (
-                            "correct the name, or add it to this rule's `known` if it is elsewhere"
-                        ),
-                    ),
-                )
+            if name not in names.others:
+                missing.setdefault(name, []).append(mention)
+    for mentions in missing.values():
+        yield _finding(mentions, names)
 
 
-def _mentions_in(tool: Tool) -> Iterator[tuple[KeyPath, str, bool]]:
-    for mention in _mentions(tool.description or ""):
-        yield tool.path_of("description"), *mention
-    for node in tool.parameters.nodes:
+def _finding(mentions: list[_Mention], names: _Names) -> Finding:
+    """Report all the mentions of one name at the first. A doubtful name is only a note."""
+    first = mentions[0]
+    nearest = names.nearest(first.name, first.tool)
+    is_sure = nearest is not None or any(mention.is_called_a_tool for mention in mentions)
+    message = f"this set has no tool `{first.name}`, so a model that follows the description fails"
+    others = [tool for tool in dict.fromkeys(m.tool for m in mentions) if tool is not first.tool]
+    if nearest:
+        help = f"did you mean `{nearest}`?"
+    else:
+        help = "correct the name, or add it to this rule's `known` if it is elsewhere"
+    if others:
+        message += f"; it is also mentioned by {join_code((t.name for t in others), most=3)}"
+    diagnostic = Diagnostic(first.path, message, help, severity=None if is_sure else "note")
+    return Finding.about(first.tool, diagnostic, others)
+
+
+def _differ_by_a_word(words: tuple[str, ...], known: tuple[str, ...]) -> bool:
+    """Whether two names share their verb and all but one word, or one is the other and more."""
+    shared = set(words) & set(known)
+    return words[0] in shared and len(shared) >= max(2, len(known) - 1)
+
+
+def _mentions_in(tool: Tool) -> Iterator[_Mention]:
+    for name, is_called_a_tool in _mentions(tool.description or ""):
+        yield _Mention(name, is_called_a_tool, tool, tool.path_of("description"))
+    for node in tool.parameters.own_nodes:
         if "description" in node:
-            for mention in _mentions(node["description"]):
-                yield node.path_of("description"), *mention
+            for name, is_called_a_tool in _mentions(node["description"]):
+                yield _Mention(name, is_called_a_tool, tool, node.path_of("description"))
 
 
 @lru_cache(maxsize=1 << 14)
 def _mentions(text: str) -> tuple[tuple[str, bool], ...]:
-    """The names that `text` points to, and whether it calls each a tool."""
+    """Find the names that `text` points to, and whether it calls each a tool."""
     found: dict[str, bool] = {}
     for rest in _JOINT.finditer(text):
-        *before, start = text[max(0, rest.start() - _CONTEXT) : rest.start()].split()
+        end = rest.start()
+        *before, start = text[max(0, end - _CONTEXT) : end].rsplit(maxsplit=3)
         cue = before.pop().lstrip("(").lower() if before else ""
         if cue not in _POINTERS and cue != "the":
             continue
         after = text[rest.end() : rest.end() + _CONTEXT]
-        first = _FIRST_WORD.fullmatch(start)
-        if (
-            not first
-            or rest[0].endswith(("_", "-", "_at"))
-            or re.match(_CALLED_SOMETHING_ELSE, after)
-        ):
+        first = re.fullmatch(_FIRST_WORD, start)
+        is_fragment_or_field = rest[0].endswith(("_", "-", "_at"))
+        if not first or is_fragment_or_field or re.match(_CALLED_SOMETHING_ELSE, after):
             continue
         name = first[1] + rest[0]
         # "The command-line tool" and "the GitHub tool" name none.
@@ -144,8 +174,8 @@ def _mentions(text: str) -> tuple[tuple[str, bool], ...]:
 
 
 def _joint(name: str) -> str:
-    """What joins the words of a name: `_`, `-`, or nothing in camel case."""
-    return "_" if "_" in name else "-" if "-" in name else ""
+    """Give what joins the words of a name: `_`, `-`, or nothing in camel case."""
+    return next((joint for joint in "_-" if joint in name), "")
 
 
 RULE = Rule(
@@ -153,5 +183,6 @@ RULE = Rule(
     summary=__doc__,
     severity="warning",
     options={"known": []},
+    is_about_wording=True,
     check_set=check_set,
 )

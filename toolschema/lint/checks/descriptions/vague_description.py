@@ -3,57 +3,111 @@
 from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
-from toolschema.lint.prose.needs_description import leaves_a_guess
-from toolschema.lint.prose.vagueness import echoes, is_filler, is_placeholder, restates_tool
+from toolschema.lint.prose import vagueness
+from toolschema.lint.prose.needs_description import leaves_a_guess, value_types
+from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
+from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, MEASURES, OPEN_NOUNS
+from toolschema.lint.prose.words import name_words, stem
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import TYPES
-from toolschema.schema.model import Parameter
+from toolschema.schema.model import Parameter, Schema
 from toolschema.spec.model import Tool
+
+_ECHO = "says little more than its name"
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    if flaw := _tool_fault(tool):
-        yield Diagnostic(
-            tool.path_of("description"),
-            f"the description of `{tool.name}` {flaw}, so a model must guess when to call it",
-            "say what the name cannot: when to use it, what it changes and what it returns",
-        )
-    for parameter in tool.parameters.parameters:
-        if flaw := _parameter_fault(parameter, tool, options["every-parameter"]):
-            yield Diagnostic(
-                parameter.node.path_of("description"),
-                f"the description of `{parameter.name}` {flaw}, so a model must guess its value",
-                "give its format, unit or allowed values, or an example",
-            )
+    if diagnostic := _check_summary(tool):
+        yield diagnostic
+    for described in described_parameters(tool):
+        if diagnostic := _check_parameter(described, tool, options["every-parameter"]):
+            yield diagnostic
 
 
-def _tool_fault(tool: Tool) -> str | None:
-    text = (tool.description or "").strip()
-    if not text:
+def _check_summary(tool: Tool) -> Diagnostic | None:
+    description = (tool.description or "").strip()
+    if not description:
         return None
-    if is_placeholder(text):
-        return "is a placeholder"
-    required = (p.name for p in tool.parameters.parameters if p.is_top_level and p.is_required)
-    if restates_tool(text, tool.name, required):
-        return "says little more than its name"
-    return "could describe any tool" if is_filler(text) else None
+    if vagueness.is_placeholder(description):
+        return _about_tool(tool, "is a placeholder")
+    parameters = tool.parameters.own_parameters
+    summary = vagueness.short_summary(description, (p.name for p in parameters))
+    if summary is None:
+        return None
+    if not summary:
+        return _about_tool(tool, "does not say what the tool does")
+    required = (p.name for p in parameters if p.is_top_level and p.is_required)
+    if vagueness.restates_tool(summary, tool.name, required):
+        return _about_tool(tool, _ECHO, not vagueness.leaves_name_unclear(summary, tool.name))
+    if vagueness.is_filler(summary):
+        return _about_tool(tool, "could describe any tool")
+    return None
 
 
-def _parameter_fault(parameter: Parameter, tool: Tool, every_parameter: bool) -> str | None:
-    text = parameter.node.get("description", "").strip()
-    if not text:
+def _about_tool(tool: Tool, flaw: str, is_minor: bool = False) -> Diagnostic:
+    damage = "" if is_minor else ", so a model must guess when to call it"
+    return Diagnostic(
+        tool.path_of("description"),
+        f"the description of `{tool.name}` {flaw}{damage}",
+        "say what the name cannot: when to use it, what it changes and what it returns",
+        severity="note" if is_minor else None,
+    )
+
+
+def _check_parameter(described: Described, tool: Tool, every_parameter: bool) -> Diagnostic | None:
+    parameter, text = described.parameter, described.text
+    if "description" not in parameter.node:
         return None
-    is_own_word = text.lower().strip(".") in parameter.name.lower() and text[0].isalpha()
-    if is_placeholder(text) and not is_own_word:
-        return "is a placeholder"
-    if text.lower() in TYPES and not is_own_word:
-        return "could describe any parameter"
-    if not (every_parameter or leaves_a_guess(parameter, tool.parameters)):
+    is_own_name = text.lower().strip(".") in parameter.name.lower() and text[0].isalpha()
+    if not is_own_name and vagueness.is_placeholder(text):
+        return _about_parameter(parameter, "is a placeholder")
+    if len(text) > vagueness.LONGEST_VAGUE:
         return None
-    if echoes(text, parameter.name, tool.name):
-        return "says little more than its name"
-    return "could describe any parameter" if is_filler(text) else None
+    if not is_own_name and text.lower() in TYPES:
+        return _about_parameter(parameter, "could describe any parameter")
+    if not (every_parameter or _needs_explaining(parameter, tool.parameters)):
+        return None
+    is_minor = not every_parameter and _is_likely_guessed(parameter, tool.parameters)
+    if vagueness.echoes(text, parameter.name, tool.name):
+        return _about_parameter(parameter, _ECHO, is_minor)
+    if vagueness.is_filler(text):
+        return _about_parameter(parameter, "could describe any parameter", is_minor)
+    return None
+
+
+def _needs_explaining(parameter: Parameter, schema: Schema) -> bool:
+    is_scalar = parameter.node.get("type") in ("string", "integer", "number", "boolean")
+    if is_scalar and _noun(parameter) not in OPEN_NOUNS:  # the usual case, settled quickly
+        return False
+    return leaves_a_guess(parameter, schema)
+
+
+def _is_likely_guessed(parameter: Parameter, schema: Schema) -> bool:
+    """Whether a default or the tool's purpose shows what to send. Neither shows a unit."""
+    noun = _noun(parameter)
+    if parameter.node.get("default") not in (None, "", [], {}):
+        return noun not in MEASURES or isinstance(parameter.node["default"], str)
+    types = value_types(value_parts(schema, parameter.node))
+    if "object" in types:
+        return noun in MAP_NOUNS
+    names_its_unit = "amount of" in parameter.node["description"].lower()
+    return noun in BROAD_NOUNS or names_its_unit or "name" in name_words(parameter.name)
+
+
+def _noun(parameter: Parameter) -> str:
+    words = name_words(parameter.name)
+    return stem(words[-1]) if words else ""
+
+
+def _about_parameter(parameter: Parameter, flaw: str, is_minor: bool = False) -> Diagnostic:
+    damage = "" if is_minor else ", so a model must guess its value"
+    return Diagnostic(
+        parameter.node.path_of("description"),
+        f"the description of `{parameter.name}` {flaw}{damage}",
+        "give its format, unit or allowed values, or an example",
+        severity="note" if is_minor else None,
+    )
 
 
 RULE = Rule(
@@ -61,5 +115,6 @@ RULE = Rule(
     summary=__doc__,
     severity="warning",
     options={"every-parameter": False},
+    is_about_wording=True,
     check_tool=check_tool,
 )

@@ -1,11 +1,11 @@
 """Tool names, or parameter names, written in more than one style within a set."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.findings import Finding
+from toolschema.lint.prose.regexes import compiled
 from toolschema.lint.prose.words import name_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
@@ -66,8 +66,8 @@ def _mixture(places: Places, noun: str) -> Iterator[Finding]:
 
 @lru_cache(maxsize=1 << 16)
 def _style(name: str) -> str | None:
-    """None for a single word, which fits any style, and for a name with a prefix in another."""
-    match = re.fullmatch(_ANY_STYLE, name)
+    """Name the style of `name`. A single word has none, nor has a name that mixes two."""
+    match = compiled(_ANY_STYLE).fullmatch(name)
     return list(_STYLES)[match.lastindex - 1] if match and match.lastindex else None
 
 

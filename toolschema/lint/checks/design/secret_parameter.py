@@ -12,11 +12,11 @@ from toolschema.schema.kinds import enum_values, kinds
 from toolschema.schema.model import Parameter, Schema
 from toolschema.spec.model import Tool
 
-_CLUE = re.compile("pass|secret|key|token|auth|credential")
+_CLUES = ("pass", "secret", "key", "token", "auth", "credential")
 _SECRET = (
     r"(?:^| )(?:password|passwd|passphrase|secret|credentials?|apikey|authorization"
     r"|(?:api|encryption|private|secret|secret access|signing) key"
-    r"|(?:access|api|auth|bearer|bot|oauth|refresh) token)$"
+    r"|(?:access|admin|api|auth|bearer|bot|jwt|oauth|personal|refresh|secret|webhook) token)$"
 )
 # Other tokens page through results, or are coins.
 _AUTHENTICATES = r"(?i)\b(?:(?:access|api|bearer|oauth) (?:token|key)|auth(?:enticat|ori[sz]|\b))"
@@ -25,24 +25,28 @@ _STORING = frozenset(
     {"add", "change", "create", "put", "reset", "rotate", "set", "store", "update"}
 )
 _STORED = frozenset({"credential", "credentials", "password", "secret", "secrets"})
+_SIGNING_IN = frozenset({"auth", "authenticate", "authentication", "connect", "login", "signin"})
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    for parameter in tool.parameters.parameters:
-        if _may_be_secret(parameter.name) and _is_secret(parameter, tool.parameters):
-            words = name_words(tool.name)
-            if _STORING.isdisjoint(words) or _STORED.isdisjoint(words):
-                yield Diagnostic(
-                    parameter.node.path,
-                    f"`{parameter.name}` asks the model for a secret, which then stays in prompts "
-                    "and logs",
-                    "remove it, and have the tool's code read the secret from its configuration",
-                )
+    for parameter in tool.parameters.own_parameters:
+        if not _may_be_secret(parameter.name) or not _is_secret(parameter, tool.parameters):
+            continue
+        words = name_words(tool.name)
+        if _STORING.isdisjoint(words) or _STORED.isdisjoint(words):
+            yield Diagnostic(
+                parameter.node.path,
+                f"`{parameter.name}` asks the model for a secret, which then stays in prompts "
+                "and logs",
+                "remove it, and have the tool's code read the secret from its configuration",
+                # A tool that signs in cannot just drop the parameter.
+                severity=None if _SIGNING_IN.isdisjoint(words) else "note",
+            )
 
 
 @lru_cache(maxsize=1 << 14)
 def _may_be_secret(name: str) -> bool:
-    return bool(_CLUE.search(name.lower()))
+    return any(clue in name.lower() for clue in _CLUES)
 
 
 def _is_secret(parameter: Parameter, schema: Schema) -> bool:

@@ -13,6 +13,7 @@ from toolschema.tokens import estimate_tokens
 from toolschema.values import compact
 
 _SAMPLED_TOOLS = 200
+_SAMPLED_DEFINITIONS = 1000  # each tool is sent with all that it reaches
 _SLICES, _SLICE_LENGTH = 30, 200
 _LEAST_BYTES_PER_TOKEN = 2
 _TOO_CLOSE_TO_CALL = 0.15  # of the budget
@@ -34,9 +35,10 @@ def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
 
 
 def _tokens(tools: list[Tool], budget: int) -> float:
-    """The set's tokens, or a bound on them: only as exact as it takes to judge the budget."""
-    sample = tools[:: len(tools) // _SAMPLED_TOOLS + 1]
-    text, scale = _as_sent(sample), len(tools) / len(sample)
+    """Estimate the set's tokens, only as exactly as it takes to compare them with the budget."""
+    definitions = sum(len(tool.parameters.definitions) for tool in tools)
+    sample = tools[:: max(len(tools) // _SAMPLED_TOOLS, definitions // _SAMPLED_DEFINITIONS) + 1]
+    text, scale = _as_json(sample), len(tools) / len(sample)
     most = scale * len(text.encode(errors="replace")) / _LEAST_BYTES_PER_TOKEN
     if most <= budget:
         return most
@@ -44,10 +46,10 @@ def _tokens(tools: list[Tool], budget: int) -> float:
     slices = "".join(text[start : start + _SLICE_LENGTH] for start in range(0, len(text), step))
     rough = scale * len(text) / len(slices) * estimate_tokens(slices)
     is_clear = abs(rough - budget) > _TOO_CLOSE_TO_CALL * budget
-    return rough if is_clear else estimate_tokens(_as_sent(tools))
+    return rough if is_clear else estimate_tokens(_as_json(tools))
 
 
-def _as_sent(tools: list[Tool]) -> str:
+def _as_json(tools: list[Tool]) -> str:
     return compact(
         [
             {

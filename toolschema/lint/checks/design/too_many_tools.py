@@ -11,26 +11,23 @@ from toolschema.spec.model import Tool
 
 def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
     loaded = [tool for tool in tools if not tool.is_deferred]
-    limit = options["max"]
+    limit = min(options["advised"], options["max"])
     if len(loaded) > limit:
-        yield Finding.about(
-            loaded[0],
-            Diagnostic(
-                loaded[0].path_of("name"),
-                f"this set has {len(loaded):,} tools, "
-                f"and past about {limit} a model picks the wrong "
-                "one more often",
-                "merge related tools, send each request only those it needs, "
-                "or mark the rarely used "
-                "ones `defer_loading: true`",
-            ),
+        diagnostic = Diagnostic(
+            loaded[0].path_of("name"),
+            f"this set has {len(loaded):,} tools, and past about {limit} a model picks the wrong "
+            "one more often",
+            "merge related tools, send each request only those it needs, or mark the rarely used "
+            "ones `defer_loading: true`",
+            severity=None if len(loaded) > options["max"] else "note",
         )
+        yield Finding.about(loaded[0], diagnostic)
 
 
 RULE = Rule(
     RuleName.TOO_MANY_TOOLS,
     summary=__doc__,
     severity="warning",
-    options={"max": 20},
+    options={"max": 50, "advised": 20},
     check_set=check_set,
 )

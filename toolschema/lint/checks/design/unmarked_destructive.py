@@ -38,7 +38,7 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 
 def _is_guarded(tool: Tool) -> bool:
     return bool(re.search(_CAUTION, tool.description or "")) or any(
-        re.search(_GUARD, parameter.name) for parameter in tool.parameters.parameters
+        re.search(_GUARD, parameter.name) for parameter in tool.parameters.own_parameters
     )
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from toolschema.lint.prose.arguments import argument_notes
+from toolschema.lint.prose.docstrings import argument_entries
 
 
 @pytest.mark.parametrize(
@@ -17,11 +17,11 @@ from toolschema.lint.prose.arguments import argument_notes
     ],
 )
 def test_each_style(block, note):
-    assert argument_notes(f"Measure a well.\n\n{block}", {"unit"}) == {"unit": note}
+    assert argument_entries(f"Measure a well.\n\n{block}", {"unit"}) == {"unit": note}
 
 
 @pytest.mark.parametrize(
     "text", ["Returns:\n  unit: Metres.", "## Example\nunit: m", "unit is metres", "Args:\n  unit:"]
 )
 def test_what_is_not_an_entry(text):
-    assert argument_notes(text, {"unit"}) == {}
+    assert argument_entries(text, {"unit"}) == {}

@@ -1,0 +1,167 @@
+"""A description that contradicts its schema."""
+
+from collections.abc import Iterator
+
+from toolschema.diagnostics import Diagnostic
+from toolschema.lint.prose.bounds import special_values, stated_bounds
+from toolschema.lint.prose.defaults import contradicted_default
+from toolschema.lint.prose.docstrings import split_arguments
+from toolschema.lint.prose.enum_extraction import listings
+from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
+from toolschema.lint.prose.regexes import compiled, has
+from toolschema.lint.rule import Options, Rule
+from toolschema.rule_names import RuleName
+from toolschema.schema.kinds import kinds
+from toolschema.schema.model import Parameter, Schema
+from toolschema.spec.model import Tool
+from toolschema.values import Json
+from toolschema.wording import did_you_mean, join_code, short_json
+
+# Only a label counts: "an optional plus sign" and "required for updates" are about other things.
+_SAYS_OPTIONAL = r"""(?x)^\W*optional(?:[.:,)\]]|$|\ -|\ (?!(?:for|if|when|unless|on|in|with)\b)\w)
+    |^[^\n:]*\(optional\)(?:\.|$)"""
+_SAYS_REQUIRED = r"^\W*required(?:[.:)\]]|$| -)|^[^\n:]*\(required\)(?:\.|$)"
+_CONDITION = r"\b(?:if|when|unless|either|only|for|or)\b"
+_TOLD_TO_SEND = (
+    r"\b(?:set(?: it| this)? to|pass|use|send) `?(-?\d{1,15})`?(?= (?:to|for|if) |[.)]? ?$)"
+)
+_QUOTED_WORD = r"""(?<!\w)['"`]([\w.-]+)['"`]"""
+_LIST_CUES = ("one of", "values", "options")
+_BOUNDS = frozenset({"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"})
+_FRAMEWORK_ARGUMENTS = frozenset({"args", "cls", "context", "ctx", "kwargs", "self"})
+_MEND = "correct the description or the schema"
+
+
+def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
+    reported = set()
+    for described in described_parameters(tool):
+        parameter = described.parameter
+        if contradiction := _contradiction(described, tool):
+            reported.add(parameter.node.path)
+            yield Diagnostic(parameter.node.path, f"`{parameter.name}` {contradiction}", _MEND)
+    for parameter in tool.parameters.own_parameters:
+        if _has_idle_default(parameter, tool) and parameter.node.path not in reported:
+            yield Diagnostic(
+                parameter.node.path,
+                f"`{parameter.name}` is required, so its default never applies",
+                "take it out of `required`, or remove the default",
+                severity="note",
+            )
+    yield from _undeclared_arguments(tool)
+
+
+def _contradiction(described: Described, tool: Tool) -> str | None:
+    """Describe the first thing that the prose says of a parameter and its schema denies."""
+    parameter, schema, lowered = described.parameter, tool.parameters, described.text.lower()
+    if parameter.is_required:
+        if "optional" in lowered and has(_SAYS_OPTIONAL, lowered) and _must_be_set(parameter, tool):
+            return "is described as optional but is required, so a call without it is refused"
+        if "default" in lowered and _has_idle_default(parameter, tool):
+            return "is described with a default but is required, so a call without it is refused"
+    elif "required" in lowered and _is_wrongly_optional(parameter, lowered, schema):
+        return "is described as required but is not in `required`, so a model may leave it out"
+    default = parameter.node.get("default")
+    if default is not None and (stated := contradicted_default(described.text, default)):
+        return f"defaults to {short_json(default)}, but its description says {stated}"
+    refused = _refused_numbers(lowered, parameter, schema) or _refused_words(described, schema)
+    if refused:
+        values = join_code(dict.fromkeys(map(str, refused)))
+        return f"is described as taking {values}, which its schema refuses"
+    return None
+
+
+def _must_be_set(parameter: Parameter, tool: Tool) -> bool:
+    """Whether a required parameter needs a real value. Strict mode writes "optional" as null."""
+    return "null" not in kinds(parameter.node, tool.parameters.definitions)
+
+
+def _has_idle_default(parameter: Parameter, tool: Tool) -> bool:
+    if not parameter.is_required or parameter.node.get("default") is None:
+        return False
+    is_required_by_vendor = tool.envelope is not None and tool.strict
+    is_tag = "const" in parameter.node or len(parameter.node.get("enum", ())) == 1
+    return not is_required_by_vendor and not is_tag and _must_be_set(parameter, tool)
+
+
+def _is_wrongly_optional(parameter: Parameter, lowered: str, schema: Schema) -> bool:
+    if not has(_SAYS_REQUIRED, lowered) or has(_CONDITION, lowered.partition("required")[2][:12]):
+        return False
+    return not any(parameter.name in node.get("required", ()) for node in schema.own_nodes)
+
+
+def _refused_numbers(lowered: str, parameter: Parameter, schema: Schema) -> list[Json]:
+    """Find the numbers that the prose offers, outside the schema's range."""
+    node = parameter.node
+    if _BOUNDS.isdisjoint(node) or not has(r"\d", lowered):
+        return []
+    numbers = [int(digits) for digits in compiled(r"-?\d{1,15}").findall(lowered)]
+    least, most = node.get("minimum", min(numbers)), node.get("maximum", max(numbers))
+    if all(least <= number <= most for number in numbers) and "exclusiveMinimum" not in node:
+        return []
+    offered = [*special_values(lowered), *map(int, compiled(_TOLD_TO_SEND).findall(lowered))]
+    if "exclusiveMinimum" not in node and "exclusiveMaximum" not in node:
+        offered += stated_bounds(lowered).values()
+    return [number for number in offered if not _is_in_range(number, node)]
+
+
+def _is_in_range(number: float, node: dict[str, Json]) -> bool:
+    is_within = node.get("minimum", number) <= number <= node.get("maximum", number)
+    is_on_open_end = number in (node.get("exclusiveMinimum"), node.get("exclusiveMaximum"))
+    return bool(is_within) and not is_on_open_end
+
+
+def _refused_words(described: Described, schema: Schema) -> list[Json]:
+    """Find the values that the prose lists beside those of the `enum`, which lacks them."""
+    node, text = described.parameter.node, described.text
+    if node.get("type") in ("string", "boolean", "integer", "number") and "enum" not in node:
+        return []
+    parts = [
+        part for part in value_parts(schema, node) if part.get("type") not in ("null", "array")
+    ]
+    enums = [part["enum"] for part in parts if "enum" in part]
+    if len(enums) != 1 or any("type" in part and "enum" not in part for part in parts):
+        return []
+    allowed = {str(value).lower() for value in enums[0]}
+    lowered = text.lower()
+    if sum(value in lowered for value in allowed) < 2:
+        return []
+    quoted = compiled(_QUOTED_WORD).findall(lowered)
+    if allowed.issuperset(quoted) and (quoted or not any(cue in lowered for cue in _LIST_CUES)):
+        return []
+    for listing in listings(text):
+        strays: list[Json] = [value for value in listing.values if value.lower() not in allowed]
+        is_spelt_out = listing.is_declared or bool(quoted)
+        if is_spelt_out and len(strays) * 2 <= len(listing.values):
+            return strays
+    return []
+
+
+def _undeclared_arguments(tool: Tool) -> Iterator[Diagnostic]:
+    """Report the entries under `Args:` that name no parameter."""
+    description, schema = tool.description or "", tool.parameters
+    if "\n" not in description or schema.root.get("additionalProperties"):
+        return
+    declared = {parameter.name for parameter in schema.own_parameters}
+    documented = split_arguments(description)[1]
+    # A capital marks a remark, such as "Note:", and a dot a path into an argument.
+    unknown = [n for n in documented if n not in declared and n[0].islower() and "." not in n]
+    if unknown:
+        declared.update(parameter.name for parameter in schema.parameters)
+        unknown = [name for name in dict.fromkeys(unknown) if name not in declared]
+    if unknown:
+        yield Diagnostic(
+            tool.path_of("description"),
+            f"the description of `{tool.name}` documents {join_code(unknown)}, which the tool does "
+            "not take",
+            _MEND + did_you_mean(unknown[0], declared.difference(documented)),
+            severity="note" if _FRAMEWORK_ARGUMENTS.issuperset(unknown) else None,
+        )
+
+
+RULE = Rule(
+    RuleName.DESCRIPTION_MISMATCH,
+    summary=__doc__,
+    severity="warning",
+    is_about_wording=True,
+    check_tool=check_tool,
+)

@@ -1,0 +1,49 @@
+"""Reading a number's range, and its special values, from prose in lower case."""
+
+from toolschema.lint.prose.regexes import compiled, has
+
+NUMBER = r"-?\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,15})?"
+_END = (
+    r"(?: (?P<unit>[a-z]+))??"
+    r"(?=`? ?(?:[()\]\n;]|[.,](?!\d)|$|(?:inclusive|and|where|with)\b|default))"
+)
+_MEASURE = r"\b(?:(?:milli|micro)?sec|ms\b|minute|hour|day|byte|[kmg]i?b\b|met[er]{2}|km\b|cent)"
+_LINK = r"(?: (?:value|allowed))?(?: is| of)?[:= ]{1,3}`?"
+_BOUNDS = (
+    rf"(?:^|[(\[ ])(?P<minimum>{NUMBER})(?: ?[-\u2013] ?| to | and |\.\.)"
+    rf"(?P<maximum>{NUMBER}){_END}",
+    rf"\b(?:min\.?|minimum|at least|no less than){_LINK}(?P<minimum>{NUMBER}){_END}",
+    rf"\b(?:max\.?|maximum|at most|up to|no more than){_LINK}(?P<maximum>{NUMBER}){_END}",
+)
+_ADVICE = r"\b(?:e\.g|example|ideal|often|recommend|suggest|such as|typical|usual|common|use )"
+_SPECIAL_VALUE = r"(?<![\w.-])(-?\d{1,15})`? ?(?:=|(?:for|means|disables|returns|to [a-z]+)\b)"
+
+
+def stated_bounds(text: str) -> dict[str, float]:
+    """Find the `minimum` and `maximum` that `text` sets. Two ranges give none, and advice too."""
+    bounds: dict[str, float] = {}
+    for pattern in _BOUNDS:
+        for match in compiled(pattern).finditer(text):
+            if has(_ADVICE, text[max(0, match.start() - 25) : match.end()]):
+                continue
+            stated = match.groupdict()
+            # "30 seconds" is no bound on a number of milliseconds.
+            if stated.pop("unit") and len(set(compiled(_MEASURE).findall(text))) > 1:
+                continue
+            if " and " in match[0] and not text.endswith("between", 0, match.start()):
+                continue
+            for keyword, written in stated.items():
+                if bounds.setdefault(keyword, to_number(written)) != to_number(written):
+                    return {}
+    return bounds
+
+
+def special_values(text: str) -> list[float]:
+    """Find the numbers that `text` gives a meaning of their own, as in "0 for no limit"."""
+    return list(map(to_number, compiled(_SPECIAL_VALUE).findall(text)))
+
+
+def to_number(written: str) -> float:
+    """Read a number such as `1,000` or `0.5`. A whole one stays an `int`."""
+    digits = written.replace(",", "")
+    return float(digits) if "." in digits else int(digits)

@@ -1,0 +1,43 @@
+"""Reading the default that a description states."""
+
+from toolschema.lint.prose.bounds import NUMBER, to_number
+from toolschema.lint.prose.regexes import compiled, has
+from toolschema.values import Json
+
+_STATED = rf"""(?ix)\bdefaults?(?:\ value)?(?:\ (?:is|to|of)|\ ?[:=])?\s+
+    (?:['"`](?P<quoted>[^'"`\n]+)['"`]
+    |(?P<number>{NUMBER})(?![\d.,/:-]?\d)(?P<unit>\ ?[a-z%]+)?
+    |(?P<word>\w[\w./-]*\w)(?=\s*(?:[.,;)\]]|$)))"""
+_CONDITION = r"(?i)\s*(?:for|when|with|on|in|unless|if(?! (?:not|omitted|unset)))\b"
+_SMALLEST_UNIT_RATIO = 24  # hours in a day
+
+
+def contradicted_default(text: str, default: Json) -> str | None:
+    """Give the one default that `text` states, as written, if that is surely not `default`."""
+    lowered = text.lower()
+    if "default" not in lowered or not isinstance(default, str | int | float) or default == "":
+        return None
+    spelt = str(default).lower()
+    if any(f"{cue}{spelt}{end}" in lowered for cue in ("default: ", "to ") for end in ")."):
+        return None  # the usual case, settled quickly
+    statements = list(compiled(_STATED).finditer(text))
+    if len(statements) != 1 or compiled(_CONDITION).match(text, statements[0].end()):
+        return None
+    [stated] = statements
+    written = stated["quoted"] or stated["number"] or stated["word"]
+    if isinstance(default, bool):
+        differs = written.lower() == str(not default).lower()
+    elif isinstance(default, str):
+        # A plain word may only describe the value: "defaults to English".
+        is_literal = stated["quoted"] or (stated["word"] and has(r"[._\d]", written))
+        differs = bool(is_literal) and written.lower() != spelt
+    else:
+        differs = bool(stated["number"]) and _is_other_number(written, default, stated["unit"])
+    return written if differs else None
+
+
+def _is_other_number(written: str, default: float, unit: str | None) -> bool:
+    """Whether two numbers differ by more than their unit could explain: 30 seconds and 30000."""
+    smaller, larger = sorted((abs(to_number(written)), abs(default)))
+    may_be_converted = unit is not None and larger >= smaller * _SMALLEST_UNIT_RATIO
+    return to_number(written) != default and not may_be_converted
