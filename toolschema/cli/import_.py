@@ -4,9 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -26,10 +23,10 @@ from toolschema.importers.sources import (
     import_source,
 )
 from toolschema.importers.yaml_text import yaml_text
+from toolschema.project.config.find import find_config
 from toolschema.render.escape import printable
 from toolschema.wording import pluralize
 
-_CLEAR_LINE = "\r\x1b[K"
 _HOST_AND_PORT = r"[\w.-]+:\d+(/|$)"
 _HOW_TO_RUN = 'to start an MCP server, write --stdio "COMMAND ARGUMENTS"'
 _LONGEST_TIMEOUT = 86_400
@@ -74,8 +71,8 @@ def command(
     """Write a spec from tools that you already have.
 
     SOURCE is a vendor's file, an OpenAPI document, `module:object` or `file.py:object` for
-    pydantic models and typed functions, or the URL of an MCP server. Only the Python forms and
-    --stdio run code.
+    Python (functions, pydantic models, and a framework's tools, server or agent), or the URL of an
+    MCP server. Only the Python forms and --stdio run code.
 
     \b
     Examples:
@@ -83,14 +80,16 @@ def command(
       toolschema import openapi.yaml --tag orders --operation getUser
       toolschema import app/tools.py:TOOLS
       toolschema import --stdio "python server.py" -o tools.yaml
+      toolschema import --env API_KEY --stdio -- npx -y some-server
       toolschema import http://localhost:8000/mcp --header "X-Api-Key: $KEY"
     """
     if not 0 < timeout <= _LONGEST_TIMEOUT:
         raise UsageError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
     described = _describe_source(source, stdio, env, interpreter, headers, tags, ids)
     _check_output(output, force, source[0])
-    with _status_line() as show:
-        imported = import_source(described, timeout=timeout, progress=show)
+    with console.status_line() as show:
+        root = find_config().link_root if isinstance(described, FileSource) else None
+        imported = import_source(described, timeout=timeout, progress=show, root=root)
         tools = pluralize(len(imported.spec["tools"]), "tool")
         show(f"writing {tools}")
         text = yaml_text(
@@ -102,7 +101,7 @@ def command(
     else:
         console.write(text)
     for note in imported.notes:
-        console.say(f"{console.paint_for(sys.stderr)('note:', 'note')} {printable(note)}")
+        console.say_note(note)
     console.say(printable(f"Imported {tools}{f' into {output}' if output else ''}."))
 
 
@@ -180,18 +179,3 @@ def _header(given: str) -> tuple[str, str]:
     if not (name and colon and " " not in name and given.isascii() and given.strip().isprintable()):
         raise UsageError('write a header in ASCII on one line, as in --header "Name: value"')
     return name, value
-
-
-@contextmanager
-def _status_line() -> Iterator[Callable[[str], None]]:
-    """Say what is going on, on a terminal only, and leave no trace of it."""
-    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield lambda status: None
-        return
-    room = shutil.get_terminal_size().columns - len("... ")
-    try:
-        yield lambda status: console.write(
-            f"{_CLEAR_LINE}{printable(status)[:room]}...", sys.stderr
-        )
-    finally:
-        console.write(_CLEAR_LINE, sys.stderr)

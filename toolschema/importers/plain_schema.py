@@ -1,12 +1,13 @@
-"""Schemas as a spec writes them."""
+"""Rewrites a normalised schema as the plain JSON Schema 2020-12 that a spec holds."""
 
 import json
 
+from toolschema.files.linked import LinkedFile
 from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.schema.model import Schema
-from toolschema.schema.node import Keywords, Node, walk
+from toolschema.schema.node import Keywords, Node, bundle, walk
 from toolschema.schema.normalise import normalise
-from toolschema.schema.references import Located
+from toolschema.schema.shared import FileScope
 from toolschema.schema.upgrade import upgrade_keywords
 from toolschema.values import Json, KeyPath, compact, to_pointer
 
@@ -16,16 +17,23 @@ _LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minPro
 _RANK = {key: rank for rank, key in enumerate((*_FIRST, *_LOWER_BOUNDS, None, *_LAST))}
 
 
-def plain_schema(schema: Schema, shared: Located | None, name: str) -> Json:
-    """`schema` as 2020-12 spells it, or as it is written if that would hide or change a thing.
+def plain_schema(schema: Schema, scope: FileScope, name: str) -> Json:
+    """Write `schema` in 2020-12's keywords, unless that would change it or hide a fault in it.
 
-    `shared` is the `$defs` of the spec that it goes into, and `name` its tool's.
+    `scope` has the `$defs` of the spec that it goes into, and `name` its tool's.
     """
+    if reaches_other_files(schema):  # the spec may be saved anywhere, so it must stand alone
+        return json.loads(compact(bundle(schema.root, schema.definitions)))
     if not schema.diagnostics:
         plain = _Writer(schema).write(schema.root)
-        if meaning(normalise(plain, (), shared, name)) == meaning(schema):
+        if meaning(normalise(plain, (), scope, name)) == meaning(schema):
             return plain
     return schema.root.source
+
+
+def reaches_other_files(schema: Schema) -> bool:
+    paths = (definition.path for definition in schema.definitions.values())
+    return any(path and isinstance(path[0], LinkedFile) for path in paths)
 
 
 def is_spelled_plainly(schema: Schema) -> bool:
@@ -37,7 +45,7 @@ def is_spelled_plainly(schema: Schema) -> bool:
 
 
 def meaning(schema: Schema) -> object:
-    """All that conversion sees of a schema, with the order of keys, and what is wrong with it."""
+    """A value that is equal for two schemas if they convert alike and have the same faults."""
     reached = (node["$ref"] for node in walk([schema.root], schema.definitions) if "$ref" in node)
     definitions = {ref: compact(schema.definitions[ref]) for ref in set(reached)}
     return (
@@ -48,12 +56,14 @@ def meaning(schema: Schema) -> object:
 
 
 def put_in_reading_order(keywords: Keywords) -> None:
-    """For generated schemas, whose order nobody chose: what a value is, then what it holds."""
+    """Sort the keywords of a generated schema: first what a value is, then what it holds."""
     for key in sorted(keywords, key=lambda key: _RANK.get(key, _RANK[None])):
         keywords[key] = keywords.pop(key)
 
 
 class _Writer:
+    """Turns nodes back into plain data, with the comments and `$defs` that normalising removed."""
+
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         by_path = {node.path: node for node in schema.nodes}

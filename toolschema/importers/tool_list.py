@@ -1,42 +1,52 @@
-"""A spec from tools in any form that the reader takes."""
+"""Builds a spec from tools in any form that the reader takes."""
 
+import re
 from collections.abc import Iterator
 
 from toolschema.errors import InputError
 from toolschema.files.document import Document
+from toolschema.files.linked import LinkedFiles
 from toolschema.files.read import document_from_data
 from toolschema.importers.imported import Imported
-from toolschema.importers.plain_schema import is_spelled_plainly, meaning, plain_schema
+from toolschema.importers.plain_schema import (
+    is_spelled_plainly,
+    meaning,
+    plain_schema,
+    reaches_other_files,
+)
 from toolschema.importers.sharing import share_definitions
 from toolschema.reader.tool_file import VERSION, read_spec
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.schema.references import Located
+from toolschema.schema.shared import FileScope
 from toolschema.spec.fields import FIELD_OF
 from toolschema.spec.model import Tool, ToolFile
 from toolschema.values import Json, value_at
 from toolschema.wording import pluralize
 
 _FIRST = ("name", "title", "description", "strict", "annotations", "parameters", "returns")
+_NAMES_NO_FILE = re.compile(r"#|$|[A-Za-z][A-Za-z0-9+.-]+:|//")
 
 
-def import_tools(document: Document) -> Imported:
-    spec = read_spec(document)
+def import_tools(document: Document, files: LinkedFiles | None = None) -> Imported:
+    """Write the tools of `document` as a spec. `files` are those that its `$ref`s may name."""
+    spec = read_spec(document, files)
     head, definitions = _head(spec), _file_definitions(spec)
-    shared = Located(definitions, ("$defs",))
-    tools = [_entry(tool, shared, head.get("strict")) for tool in spec.tools]
+    scope = FileScope(Located(definitions, ("$defs",)))
+    tools = [_entry(tool, scope, head.get("strict")) for tool in spec.tools]
 
     def assembled(definitions: dict[str, Json], tools: list[Json]) -> dict[str, Json]:
         return {**head, **({"$defs": definitions} if definitions else {}), "tools": tools}
 
-    written = assembled(definitions, tools)
+    written, notes = _without_file_references(assembled(definitions, tools), document.name)
     copy = _read(written, document.name)
     if repeated := share_definitions(copy):
-        sharing = assembled(definitions | repeated, copy.document.value["tools"])
+        sharing = assembled(written.get("$defs", {}) | repeated, copy.document.value["tools"])
         # A `$ref` that points at nothing must not start to point at another tool's definition.
         if _meanings(_read(sharing, document.name)) == _meanings(copy):
             written = sharing
-    return Imported(written, list(_notes(spec)))
+    return Imported(written, [*notes, *_notes(spec)])
 
 
 def _head(spec: ToolFile) -> dict[str, Json]:
@@ -56,11 +66,34 @@ def _file_definitions(spec: ToolFile) -> dict[str, Json]:
                 cause = f"an earlier document has another `{name}`; import them one at a time"
                 place = spec.document.position((*path, name)) or ()
                 raise InputError(cause, spec.document.name, *place)
-    return found
+    # A schema that reaches other files gets its own copy of each definition.
+    copied, used = set[str](), set[str]()
+    for schema in (schema for tool in spec.tools for schema in tool.schemas):
+        names = (str(definition.path[-1]) for definition in schema.definitions.values())
+        (copied if reaches_other_files(schema) else used).update(names)
+    return {name: each for name, each in found.items() if name in used or name not in copied}
 
 
-def _entry(tool: Tool, shared: Located, file_strict: bool | None) -> Json:
-    """What is malformed stays as it is, for lint to report. So does what MCP clients refuse."""
+def _without_file_references(written: Json, name: str) -> tuple[Json, list[str]]:
+    """Remove each `$ref` that names a file, and say so.
+
+    In a spec it would be followed, so a server could have any file of the project sent to a vendor.
+    """
+    spec = _read(written, name)
+    notes = []
+    for tool in spec.tools:
+        for diagnostic in tool.diagnostics_of(RuleName.DANGLING_REF):
+            holder, key = value_at(spec.document.value, diagnostic.path[:-1]), diagnostic.path[-1]
+            if not _NAMES_NO_FILE.match(holder.get(key, "")):
+                why = "it names a file that is not read"
+                notes.append(
+                    f"in `{tool.name}`, the `$ref` to `{holder.pop(key)}` is left out: {why}"
+                )
+    return spec.document.value, notes
+
+
+def _entry(tool: Tool, scope: FileScope, file_strict: bool | None) -> Json:
+    """Write one tool. What is malformed, or refused by MCP clients, stays for lint to report."""
     if not tool.entry:
         return value_at(tool.document.value, tool.path)
     is_mcp = tool.envelope is None and "inputSchema" in tool.entry
@@ -73,7 +106,7 @@ def _entry(tool: Tool, shared: Located, file_strict: bool | None) -> Json:
     for name, schema in (("parameters", tool.parameters), ("returns", tool.returns)):
         if schema and name in tool.paths:
             stays = is_mcp and not is_spelled_plainly(schema)
-            entry[name] = schema.root.source if stays else plain_schema(schema, shared, tool.name)
+            entry[name] = schema.root.source if stays else plain_schema(schema, scope, tool.name)
     if tool.default_strict and not file_strict:
         entry.setdefault("strict", True)
     return {key: entry[key] for key in _FIRST if key in entry} | entry

@@ -1,5 +1,4 @@
 import copy
-import json
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -7,44 +6,23 @@ from pathlib import Path
 import pytest
 
 import toolschema
+from tests.importers.openapi.documents import (
+    FILE,
+    NUMBER,
+    TEXT,
+    arguments,
+    body,
+    imported,
+    query,
+    ref,
+)
 from tests.support import obj
 from toolschema.errors import InputError, UsageError
 from toolschema.files.read import document_from_data, read_document
-from toolschema.importers.openapi import import_openapi
+from toolschema.importers.openapi.tools import import_openapi
 from toolschema.importers.yaml_text import yaml_text
-from toolschema.targets.catalogue import target_names
 
-ORDERS = read_document(Path(__file__).parents[2] / "fixtures/import/orders.openapi.yaml")
-TEXT, NUMBER = {"type": "string"}, {"type": "number"}
-FILE = {"type": "string", "format": "binary"}
-
-
-def ref(name, kind="schemas"):
-    return {"$ref": f"#/components/{kind}/{name}"}
-
-
-def query(name, schema=TEXT, **fields):
-    return {"name": name, "in": "query", "schema": schema, **fields}
-
-
-def body(schema, media_type="application/json", **fields):
-    return {"requestBody": {"content": {media_type: {"schema": schema}}, **fields}}
-
-
-def imported(paths, **components):
-    """The spec and the notes, once every target is shown to take the spec."""
-    document = document_from_data({"openapi": "3.1.0", "paths": paths, "components": components})
-    before = json.dumps(document.value)
-    imported = import_openapi(document)
-    spec, notes = imported.spec, imported.notes
-    assert json.dumps(document.value) == before
-    for target in target_names():
-        toolschema.load(spec).convert(target)
-    return spec, notes
-
-
-def arguments(operation, **schemas):
-    return imported({"/a": {"post": operation}}, schemas=schemas)[0]["tools"][0]["parameters"]
+ORDERS = read_document(Path(__file__).parents[3] / "fixtures/import/orders.openapi.yaml")
 
 
 def test_a_whole_document():
@@ -67,8 +45,8 @@ def test_a_whole_document():
     }
     assert notes == [
         "passed over `uploadInvoice`: it takes a file (application/pdf), which a model cannot send",
-        "in `replaceOrder`, the body's `id` is named `body_id`",
         "headers, cookies and credentials are left to your code: `key`",
+        "in `replaceOrder`, the body's `id` is named `body_id`",
     ]
 
 
@@ -89,8 +67,8 @@ def test_selection():
 @pytest.mark.parametrize(
     ("document", "cause"),
     [
-        ({"swagger": "2.0"}, "this is Swagger 2.0; convert it to OpenAPI 3.0 or 3.1"),
-        ({"openapi": "3.10.0"}, "this is OpenAPI 3.10.0"),
+        ({"swagger": "1.2"}, "its `swagger` is 1.2; Swagger 2.0 and OpenAPI 3.0 to 3.2 are read"),
+        ({"openapi": "3.10.0"}, "its `openapi` is 3.10.0"),
         ({"openapi": 3.0}, "it has no operations"),
     ],
 )
@@ -102,7 +80,9 @@ def test_refusals(document, cause):
 def test_names_suit_every_vendor():
     ids = ["pets.list", "pets_list", "pets_list", "2fa/réinit", "x" * 90, "x" * 91, "获取", None]
     paths = {f"/v1/{{id}}/{n}": {"get": {"operationId": id}} for n, id in enumerate(ids)}
-    names = [tool["name"] for tool in imported(paths)[0]["tools"]]
+    spec, notes = imported(paths)
+    names = [tool["name"] for tool in spec["tools"]]
+    assert (notes[0], len(notes)) == ("the operation `pets.list` is named `pets_list_2`", 6)
     assert names[:4] == ["pets_list_2", "pets_list", "pets_list_3", "_2fa_reinit"]
     assert names[6:] == ["get_v1_id_6", "get_v1_id_7"]
     assert (len(set(names)), max(map(len, names)) <= 64) == (len(ids), True)
@@ -141,7 +121,7 @@ def test_parameters():
         where=obj(a=TEXT),
         **dict.fromkeys(("id", "query_id", "filter_a_2", "filter_a"), TEXT),
     )
-    assert notes[-1].endswith("your code: `access_token`, `X-Trace` and `apiKey`")
+    assert notes[0].endswith("your code: `access_token`, `X-Trace` and `apiKey`")
 
 
 @pytest.mark.parametrize(
@@ -176,19 +156,115 @@ def test_components_are_shared_plain_and_without_read_only_fields():
     assert spec["tools"][0]["parameters"]["properties"]["tree"]["anyOf"][1] == {"type": "null"}
 
 
-def test_a_discriminator_tells_the_branches_apart():
-    schemas = {"Cat": obj(kind=TEXT), "Dog": obj(kind=TEXT), "Eel": obj(kind={"const": "eel"})}
-    mapping = {"cat": ref("Cat")["$ref"]}
-    pet = {
-        "oneOf": [*map(ref, schemas), TEXT],
-        "discriminator": {"propertyName": "kind", "mapping": mapping},
+def test_read_only_in_one_part_takes_the_field_out_of_all_but_only_there():
+    overlay = {"allOf": [ref("Bike"), {"properties": {"serial": {"readOnly": True}}}]}
+    bike = obj(["serial", "name"], serial=TEXT, name=TEXT)
+    paths = {"/a": {"post": body(overlay), "put": body(ref("Bike"))}}
+    new, whole = imported(paths, schemas={"Bike": bike})[0]["tools"]
+    assert (new["parameters"], whole["parameters"]) == (obj(["name"], name=TEXT), bike)
+
+
+def test_plain_json_wins_over_json_patch():
+    content = {
+        "application/json-patch+json": {"schema": {"type": "array"}},
+        "application/merge-patch+json": {"schema": obj(b=TEXT)},
+        "application/json; charset=utf-8": {"schema": obj(a=TEXT)},
     }
-    spec, _ = imported({"/a": {"post": body(obj(pet=pet))}}, schemas=schemas)
-    conversion = toolschema.load(spec).convert("anthropic")
-    for kind in ("cat", "Dog", "eel"):
-        assert conversion.decode("post_a", {"pet": {"kind": kind}}).arguments["pet"]["kind"] == kind
-    with pytest.raises(toolschema.InvalidCall):
-        conversion.decode("post_a", {"pet": {"kind": "Cat"}})
+    assert arguments({"requestBody": {"content": content}}) == obj(a=TEXT)
+
+
+@pytest.mark.parametrize(("version", "description"), [("3.0.3", "Far."), ("3.1.0", "Near.")])
+def test_what_stands_beside_a_parameters_ref(version, description):
+    beside = {"required": True, "name": "other", "schema": NUMBER, "description": "Near."}
+    paths = {"/a": {"get": {"parameters": [ref("P", "parameters") | beside]}}}
+    spec, _ = imported(paths, version, parameters={"P": query("p", description="Far.")})
+    assert spec["tools"][0]["parameters"] == obj(p=TEXT | {"description": description})
+
+
+def test_the_body_of_a_get_is_left_out():
+    spec, notes = imported({"/a": {"get": body(FILE, "image/png")}})
+    assert spec["tools"][0]["parameters"] == obj()
+    assert notes == ["in `GET /a`, the body is left out: a GET request has none"]
+
+
+@pytest.mark.parametrize("file", [FILE, {"anyOf": [{"items": FILE}, {"type": "null"}]}])
+def test_an_optional_file_is_left_out(file):
+    form = body(obj(["plate"], plate=TEXT, photo=file), "multipart/form-data")
+    spec, notes = imported({"/a": {"post": form}})
+    assert spec["tools"][0]["parameters"] == obj(["plate"], plate=TEXT)
+    assert notes == ["in `post_a`, the optional file `photo` is left out: a model cannot send one"]
+
+
+def test_success_responses_are_returns():
+    def answering(**schemas):
+        responses = {key[1:]: body(schema)["requestBody"] for key, schema in schemas.items()}
+        return {"responses": responses | {"204": {"description": "Nothing."}}}
+
+    schemas = {
+        "User": obj(id=TEXT | {"readOnly": True}, pin=TEXT | {"writeOnly": True}, tag=ref("Tag")),
+        "Team": obj(lead=ref("User")),
+        "Tag": TEXT,
+    }
+    item = {
+        "post": body(obj(team=ref("Team")))
+        | answering(_200=ref("Team"), _201=ref("Team"), _404=TEXT),
+        "put": answering(_200=TEXT, _202=NUMBER),
+        "patch": answering(_200=ref("Absent")),
+        "delete": answering(),
+    }
+    spec, notes = imported({"/a": item}, schemas=schemas)
+    assert [tool.get("returns") for tool in spec["tools"]] == [
+        {"$ref": "#/$defs/TeamOutput"},
+        {"anyOf": [TEXT, NUMBER]},
+        None,
+        None,
+    ]
+    tag = {"$ref": "#/$defs/Tag"}
+    assert spec["$defs"] == {
+        "Team": obj(lead={"$ref": "#/$defs/User"}),
+        "User": obj(pin=TEXT, tag=tag),
+        "Tag": TEXT,
+        "TeamOutput": obj(lead={"$ref": "#/$defs/UserOutput"}),
+        "UserOutput": obj(id=TEXT, tag=tag),
+    }
+    (note,) = notes
+    assert note.startswith("in `PATCH /a`, the response is left out: `#/components/schemas/Absent`")
+
+
+def test_the_methods_of_openapi_3_2():
+    item = {"query": body(obj(a=TEXT)), "additionalOperations": {"PURGE": {}}}
+    tools = imported({"/a": item}, "3.2.0")[0]["tools"]
+    assert [tool["x-openapi"]["request"] for tool in tools] == ["QUERY /a", "PURGE /a"]
+
+
+def test_swagger():
+    def given(name, place, **keywords):
+        return {"name": name, "in": place, **keywords}
+
+    pet = {"$ref": "#/definitions/Pet"}
+    tags = {"type": "array", "items": TEXT}
+    listing = [given("tags", "query", **tags, collectionFormat="csv"), {"$ref": "#/parameters/K"}]
+    form = [given("name", "formData", **TEXT, required=True), given("pic", "formData", type="file")]
+    api = {
+        "swagger": 2.0,
+        "paths": {
+            "/pets": {
+                "get": {"parameters": listing, "responses": {"200": {"schema": pet}}},
+                "put": {"parameters": [given("pet", "body", schema=pet)]},
+                "post": {"parameters": form},
+            }
+        },
+        "parameters": {"K": given("k", "query", **TEXT)},
+        "securityDefinitions": {"key": given("k", "query", type="apiKey")},
+        "definitions": {"Pet": obj(age=NUMBER | {"x-nullable": True})},
+    }
+    tools = import_openapi(document_from_data(api)).spec["tools"]
+    assert [tool["parameters"] for tool in tools] == [
+        obj(tags=tags),
+        obj(age={"type": ["number", "null"]}),
+        obj(["name"], name=TEXT),
+    ]
+    assert tools[0]["returns"] == {"$ref": "#/$defs/Pet"}
 
 
 def test_a_malformed_keyword_is_left_out_and_named():
@@ -204,8 +280,10 @@ def test_a_malformed_keyword_is_left_out_and_named():
         (body(obj(a=ref("Far"))), "`far.yaml#/A` is outside this file, and is not fetched"),
         ({"requestBody": {"$ref": "far.yaml"}}, "`far.yaml` is outside this file"),
         (body(ref("Absent")), "points at nothing"),
+        (body(ref("Ping")), "leads back to itself"),
+        (body(ref("Pong")), "leads back to itself"),
         (body({"$ref": "#"}), "is the whole document"),
-        ({"parameters": [ref("Loop", "parameters")]}, "points at nothing"),
+        ({"parameters": [ref("Loop", "parameters")]}, "leads back to itself"),
         ({"parameters": [{"in": "body", "name": "a"}]}, "a parameter needs a `name`"),
         ({"parameters": "a"}, "`parameters` must be a list"),
         (body(obj(scans={"items": FILE}), "multipart/form-data"), "it takes a file"),
@@ -216,7 +294,7 @@ def test_a_malformed_keyword_is_left_out_and_named():
 def test_an_operation_that_cannot_be_a_tool_is_named(operation, reason):
     spec, notes = imported(
         {"/a": {"get": {}, "post": operation}},
-        schemas={"Far": obj(a={"$ref": "far.yaml#/A"})},
+        schemas={"Far": obj(a={"$ref": "far.yaml#/A"}), "Ping": ref("Pong"), "Pong": ref("Ping")},
         parameters={"Loop": ref("Loop", "parameters")},
     )
     assert [tool["name"] for tool in spec["tools"]] == ["get_a"]
