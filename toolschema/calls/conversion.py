@@ -1,11 +1,16 @@
 """A tool set converted for one target, and the way back for its calls."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import AsyncIterable, Collection, Iterable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.decode import ToolCodec
+from toolschema.calls.outputs import with_output
+from toolschema.calls.routes import Route, Routes, qualified
+from toolschema.convert.emit import tool_search
 from toolschema.convert.result import ConversionResult
 from toolschema.diagnostics import Effect
 from toolschema.errors import Error, UsageError
@@ -13,15 +18,19 @@ from toolschema.findings import Finding, merge_findings
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import load_target
 from toolschema.targets.target import Target
-from toolschema.targets.vendors.registry import adapter_for, calls_in
-from toolschema.targets.vendors.shapes import RawCall, Result, output_data
+from toolschema.targets.vendors.registry import (
+    adapter_for,
+    assemble,
+    calls_in,
+    choices_in,
+    has_namespaces,
+)
+from toolschema.targets.vendors.shapes import RawCall, Result
 from toolschema.targets.vendors.tool_choice import CHOICES, ToolChoice
-from toolschema.wording import closest, did_you_mean, join_code, pluralize
+from toolschema.wording import did_you_mean, pluralize, short_json
 
-_MOST_NAMES = 20
-_LONGEST_NAME = 128
-# A model takes a suggestion, so it has to be a slip: `get_ticket` is no answer to `delete_ticket`.
-_LIKENESS = 0.85
+# What models put before a tool's name, from the way that their vendor shows them tools.
+_NAME_PREFIXES = ("functions.", "default_api.")
 
 
 class ConversionError(Error):
@@ -36,7 +45,7 @@ class ConversionError(Error):
 
 
 class Conversion:
-    """Made by `ToolSet.convert`."""
+    """One vendor's form of a tool set, with what an agent loop needs. Made by `ToolSet.convert`."""
 
     tools: Any
     """Plain JSON data, as `toolschema convert` prints it."""
@@ -45,14 +54,20 @@ class Conversion:
         self.result = result  # not part of the public API
         self.tools = result.output
         self._target = result.target
-        self._envelope = adapter_for(result.target)
+        self._adapter = adapter_for(result.target)
+        self._tool_search = tool_search(result.plans, result.target)
+        sends_namespaces = has_namespaces(result.target)
         routes = [
-            ToolCodec(plan.tool.name, plan.name, plan.tool.parameters, plan.schema)
+            Route(
+                plan.tool,
+                ToolCodec(plan.tool.name, plan.name, plan.tool.parameters, plan.schema),
+                plan.tool.namespace if sends_namespaces else "",
+            )
             for plan in result.plans
             if plan.schema
         ]
-        self._by_name = {route.name: route for route in routes}
-        self._by_sent_name = {route.sent_as: route for route in routes}
+        self._as_written = Routes(routes, lambda route: (route.tool.namespace, route.tool.name))
+        self._as_sent = Routes(routes, lambda route: (route.sent_namespace, route.codec.sent_as))
 
     @property
     def findings(self) -> list[Finding]:
@@ -65,63 +80,135 @@ class Conversion:
         return [plan.outcome for plan in self.result.plans]
 
     def request(self, tool_choice: str | None = None, *, parallel: bool = True) -> dict[str, Any]:
-        """The part of a request that concerns tools.
+        """Give the fields of a request that concern tools, with tool search if any is deferred.
 
         `tool_choice` is "auto", "required", "none" or a tool's name. Raises `UsageError` for a form
         that the vendor lacks.
         """
         choice = ToolChoice(tool_choice, None, parallel)
         if tool_choice is not None and tool_choice not in CHOICES:
-            if tool_choice not in self._by_name:
-                hint = did_you_mean(tool_choice, [*CHOICES, *self._by_name])
+            route = self._as_written.find(tool_choice)
+            if route is None:
+                hint = did_you_mean(tool_choice, [*CHOICES, *self._as_written.names])
                 raise UsageError(f"the tool choice `{tool_choice}` is no tool's name{hint}")
-            choice = ToolChoice("required", self._by_name[tool_choice].sent_as, parallel)
-        return self._envelope.request(deepcopy(self.tools), choice)
+            name = qualified(route.sent_namespace, route.codec.sent_as)
+            choice = ToolChoice("required", name, parallel)
+        tools = [*self.tools, self._tool_search] if self._tool_search else self.tools
+        return self._adapter.request(deepcopy(tools), choice)
 
-    def decode(self, name: str, arguments: object, id: str | int | None = None) -> Call:
-        """A model's call, as checked arguments for the source schema. Raises `InvalidCall`."""
-        return _route(self._by_sent_name, name, arguments, id).decode(arguments, id)
+    def decode(
+        self, name: str, arguments: object, id: str | int | None = None, *, repair: bool = False
+    ) -> Call:
+        """Turn a model's call into checked arguments for the source schema. Raises `InvalidCall`.
+
+        With `repair`, a slip that has only one reading is mended, and listed in `Call.repairs`.
+        """
+        return self._decode(name, arguments, id, None, repair)
 
     def encode(self, name: str, arguments: object, id: str | int | None = None) -> Call:
-        """A call that the source allows, as the model would send it. Raises `InvalidCall`."""
-        return _route(self._by_name, name, arguments, id).encode(arguments, id)
+        """Turn a valid call into the form that the model would send. Raises `InvalidCall`."""
+        route = self._as_written.find(name)
+        if route is None:
+            raise InvalidCall(self._as_written.why_not_found(name), name, arguments, id)
+        return replace(route.codec.encode(arguments, id), namespace=route.sent_namespace or None)
 
-    def calls(self, response: object) -> list[Call | InvalidCall]:
-        """Every call in an SDK response object or its dict. A bad one is listed, not raised.
+    def assemble(self, events: Iterable[object]) -> dict[str, Any]:
+        """Join a stream's events, as SDK objects or dicts, into the whole response.
 
-        Raises `InputError` for what is not a response from this target's vendor.
+        If the stream ended early, its stop reason says so, and `calls` lets none of it run.
+        Raises `InputError` for what is not a stream from this target's vendor.
         """
-        return [self._decoded(raw) for raw in calls_in(response, self._target)]
+        if isinstance(events, AsyncIterable) and not isinstance(events, Iterable):
+            raise UsageError("collect an async stream first: `[event async for event in stream]`")
+        return assemble(events, self._target)
+
+    def choices(self, response: object) -> list[Any]:
+        """Split a response with several choices or candidates into one response for each."""
+        return choices_in(response)
+
+    def calls(self, response: object, *, repair: bool = False) -> list[Call | InvalidCall]:
+        """List every call in an SDK response object or its dict. A bad one is listed, not raised.
+
+        Raises `InputError` for what is not a response from this target's vendor, and if several of
+        its choices have calls.
+        """
+        found = calls_in(response, self._target)
+        id_uses = Counter(raw.id for raw in found)
+        return [self._checked(raw, _id_warnings(raw, id_uses[raw.id]), repair) for raw in found]
 
     def results(
         self, answers: Iterable[InvalidCall | tuple[Call | InvalidCall, object]]
     ) -> list[dict[str, Any]]:
-        """The messages that answer one turn's calls.
+        """Give the messages that answer one turn's calls.
 
-        Give each call with its output, or with the exception that it raised. An `InvalidCall` may
-        stand alone.
+        Pair each call with its output, or with the exception that it raised. An `InvalidCall` may
+        stand alone. Raises `UsageError` for an output that is not data.
         """
-        pairs = [(a, a) if isinstance(a, InvalidCall) else a for a in answers]
-        results = [self._result(call, output) for call, output in pairs]
-        return self._envelope.results(results) if results else []
+        results = []
+        for answer in answers:
+            call, output = (answer, answer) if isinstance(answer, InvalidCall) else answer
+            results.append(with_output(self._empty_result(call), output))
+        return self._adapter.results(results) if results else []
 
-    def _result(self, call: Call | InvalidCall, output: object) -> Result:
-        route = self._by_name.get(call.name) if isinstance(call, Call) else None
-        name = route.sent_as if route else call.name
-        is_error = isinstance(output, BaseException)
-        if is_error and not isinstance(output, InvalidCall):
-            # By itself, the text of a KeyError is only the key.
-            output = f"{type(output).__name__}: {output}".removesuffix(": ")
-        data = output_data(str(output) if is_error else output, call.name)
-        return Result(name, call.id, data, is_error, is_known=name in self._by_sent_name)
+    def _empty_result(self, call: Call | InvalidCall) -> Result:
+        # A decoded call has the name from the spec, and an invalid one the name that came.
+        routes = self._as_written if isinstance(call, Call) else self._as_sent
+        route = routes.find(call.name, call.namespace)
+        return Result(
+            route.codec.sent_as if route else call.name,
+            call.id,
+            echo=call.echo or {},
+            is_known=route is not None,
+            has_output_schema=bool(route and route.tool.returns),
+        )
 
-    def _decoded(self, raw: RawCall) -> Call | InvalidCall:
-        if raw.failure:
-            return InvalidCall(raw.failure, raw.name, raw.arguments, raw.id)
+    def _checked(self, raw: RawCall, warnings: tuple[str, ...], repair: bool) -> Call | InvalidCall:
         try:
-            return self.decode(raw.name, raw.arguments, raw.id)
+            if raw.failure:
+                raise InvalidCall(raw.failure, raw.name, raw.arguments, raw.id)
+            call = self._decode(raw.name, raw.arguments, raw.id, raw.namespace, repair)
         except InvalidCall as error:
+            error.name, error.namespace = raw.name, raw.namespace
+            error.warnings, error.echo = warnings, raw.echo
             return error
+        return replace(call, warnings=warnings, echo=raw.echo) if warnings or raw.echo else call
+
+    def _decode(
+        self,
+        name: str,
+        arguments: object,
+        id: str | int | None,
+        namespace: str | None,
+        repair: bool,
+    ) -> Call:
+        route, repairs = self._as_sent.find(name, namespace), tuple[str, ...]()
+        if route is None and repair and str(name).startswith(_NAME_PREFIXES):
+            prefix, _, bare_name = name.partition(".")
+            route = self._as_sent.find(bare_name, namespace)
+            repairs = (f"removed `{prefix}.` from the tool's name",)
+        if route is None:
+            raise InvalidCall(self._as_sent.why_not_found(name, namespace), name, arguments, id)
+        call, tool = route.codec.decode(arguments, id, repair), route.tool
+        if not (repairs or tool.namespace or tool.source):
+            return call
+        return replace(
+            call,
+            namespace=tool.namespace or None,
+            source=tool.source.name if tool.source else None,
+            source_name=tool.source.tool if tool.source else None,
+            repairs=repairs + call.repairs,
+        )
+
+
+def _id_warnings(call: RawCall, uses: int) -> tuple[str, ...]:
+    """Say what is wrong with a call's id. The call itself is sound, so it may still run."""
+    if call.id in (None, ""):
+        cause = "has no id" if call.needs_id else ""
+    else:
+        cause = f"shares the id {short_json(call.id)} with another" if uses > 1 else ""
+    if not cause:
+        return ()
+    return (f"the call to `{call.name}` {cause}, so the vendor may refuse its result",)
 
 
 def convert(
@@ -133,37 +220,22 @@ def convert(
     only: Collection[str] = (),
     skip_invalid: bool = False,
 ) -> Conversion:
-    profile = load_target(target) if isinstance(target, str) else target
+    """Convert tools for a target. Raises `ConversionError` if one is refused and not skipped."""
+    if isinstance(target, str):
+        target = load_target(target)
     names = {tool.name for tool in tools}
     for name in only:
         if name not in names:
             raise UsageError(f"no tool is named `{name}`{did_you_mean(name, sorted(names))}")
     wanted = set(only) or names
     chosen = [tool for tool in tools if tool.name in wanted]
-    result = ConversionResult(chosen, profile, strict=strict, reshape=reshape)
+    result = ConversionResult(chosen, target, strict=strict, reshape=reshape)
     refused = [plan for plan in result.plans if plan.schema is None]
     if refused and (not skip_invalid or len(refused) == len(chosen)):
         findings = merge_findings(finding for plan in refused for finding in plan.findings)
         first = next(finding for finding in findings if finding.severity == "error")
-        message = f"{pluralize(len(refused), 'tool')} cannot be converted for {profile.name}"
+        message = f"{pluralize(len(refused), 'tool')} cannot be converted for {target.name}"
         raise ConversionError(
             f"{message}: {first.tool or first.pointer}: {first.message}", findings
         )
     return Conversion(result)
-
-
-def _route(
-    routes: dict[str, ToolCodec], name: str, arguments: object, id: str | int | None
-) -> ToolCodec:
-    if name in routes:
-        return routes[name]
-    said = str(name or "")[:_LONGEST_NAME]
-    # Models add prefixes such as `functions.`.
-    guess = closest(said, routes, _LIKENESS) or closest(said.rpartition(".")[2], routes, _LIKENESS)
-    cause = f"There is no tool named `{said}`." if said else "The call names no tool."
-    hint = (
-        f"Did you mean `{guess}`?"
-        if guess
-        else f"The tools are {join_code(routes, most=_MOST_NAMES)}."
-    )
-    raise InvalidCall(f"{cause} {hint}", name, arguments, id)

@@ -1,17 +1,18 @@
 """Writing planned tools in their vendor's format."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from toolschema.convert.dialect import to_dialect
 from toolschema.convert.lowering.hints import with_sentences
 from toolschema.convert.lowering.root import LoweredSchema
 from toolschema.convert.plan import ToolPlan
+from toolschema.spec.model import Tool
 from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
-from toolschema.targets.vendors.registry import adapter_for
-from toolschema.targets.vendors.shapes import ConvertedTool
-from toolschema.values import Json, compact
+from toolschema.targets.vendors.registry import adapter_for, has_namespaces
+from toolschema.targets.vendors.shapes import ConvertedTool, Namespace, member
+from toolschema.values import Json, compact, value_at
 
 
 def emit(plans: Iterable[ToolPlan], target: Target) -> Json:
@@ -19,6 +20,25 @@ def emit(plans: Iterable[ToolPlan], target: Target) -> Json:
     tools = [_converted(plan, plan.schema) for plan in plans if plan.schema]
     # A copy, since the lowered schemas share parts with the source.
     return json.loads(compact(adapter_for(target).tools(tools)))
+
+
+def tool_search(plans: Sequence[ToolPlan], target: Target) -> Json:
+    """Give the entry that a request needs to load its deferred tools, or None if it has none.
+
+    That is the source's own tool search if it is this vendor's, and else the vendor's default.
+    """
+    choose = getattr(adapter_for(target), "tool_search", None)
+    if choose is None or not any(plan.fields.get("defer_loading") is True for plan in plans):
+        return None
+    files = dict.fromkeys(plan.tool.file for plan in plans)
+    return choose(
+        [value_at(file.document.value, entry.path) for file in files for entry in file.built_ins]
+    )
+
+
+def _namespace(tool: Tool) -> Namespace:
+    entry = value_at(tool.document.value, tool.path[:-2])  # the tool is in its list of `tools`
+    return Namespace(tool.namespace, str(member(entry, "description") or ""))
 
 
 def _converted(plan: ToolPlan, schema: LoweredSchema) -> ConvertedTool:
@@ -32,4 +52,5 @@ def _converted(plan: ToolPlan, schema: LoweredSchema) -> ConvertedTool:
     description = with_sentences(tool.description, hints) if hints else tool.description
     if not description:
         description = "" if Construct.NO_DESCRIPTION in target.unsupported else None
-    return ConvertedTool(plan.name, description, parameters, target, plan.fields)
+    namespace = _namespace(tool) if tool.namespace and has_namespaces(target) else None
+    return ConvertedTool(plan.name, description, parameters, target, plan.fields, namespace)

@@ -6,7 +6,6 @@ import pytest
 
 from tests.recorded import COMPLAINT, converted, recorded
 from toolschema import Call, InputError, InvalidCall
-from toolschema.targets.vendors.shapes import CUT_OFF, MALFORMED
 
 IDS = {
     "openai": ["call_1", "call_2"],
@@ -102,22 +101,15 @@ def test_so_is_a_message_that_looks_like_the_vendors_own(vendor, message, other)
     ("vendor", "path", "value"),
     [
         ("openai", ("choices", 0, "finish_reason"), "length"),
-        ("openai-responses", ("output", 2, "status"), "incomplete"),
         ("anthropic", ("stop_reason",), "max_tokens"),
         ("anthropic", ("stop_reason",), "model_context_window_exceeded"),
         ("bedrock", ("stopReason",), "max_tokens"),
     ],
 )
-def test_only_the_last_call_is_cut_off(vendor, path, value):
-    first, last = calls(vendor, changed(vendor, path, value))
-    assert isinstance(first, Call)
-    assert (str(last), last.name, last.id) == (CUT_OFF, "tag_ticket", IDS[vendor][1])
-
-
-def test_a_call_is_whole_if_the_text_after_it_was_cut_off():
-    blocks = [recorded("anthropic")["content"][1], {"type": "text", "text": "Then I wi"}]
-    [call] = calls("anthropic", {"content": blocks, "stop_reason": "max_tokens"})
-    assert isinstance(call, Call)
+def test_no_call_of_a_turn_that_was_cut_off_runs(vendor, path, value):
+    found = calls(vendor, changed(vendor, path, value))
+    assert [call.id for call in found] == IDS[vendor]
+    assert all(f"cut off at the output limit (`{value}`)" in str(call) for call in found)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +121,8 @@ def test_a_call_is_whole_if_the_text_after_it_was_cut_off():
     ],
 )
 def test_a_call_that_the_vendor_withheld(vendor, response):
-    assert [str(call) for call in calls(vendor, response)] == [MALFORMED]
+    [call] = calls(vendor, response)
+    assert str(call).startswith("That was not a well-formed tool call")
 
 
 def test_the_deprecated_function_call():
@@ -137,10 +130,13 @@ def test_the_deprecated_function_call():
     assert call == Call("get_ticket", {"ticket_id": "T-1"})
 
 
-def test_only_the_first_choice_is_read():
+def test_several_choices_with_calls_are_read_one_at_a_time():
     first = {"message": {"tool_calls": [{"id": "1", "function": FUNCTION}]}}
-    found = calls("openai", {"choices": [first, *recorded("openai")["choices"]]})
-    assert [call.name for call in found] == ["get_ticket"]
+    response = {"choices": [first, *recorded("openai")["choices"]]}
+    with pytest.raises(InputError, match="2 choices have calls"):
+        calls("openai", response)
+    found = [calls("openai", choice) for choice in converted("openai").choices(response)]
+    assert [[call.id for call in turn] for turn in found] == [["1"], IDS["openai"]]
 
 
 @pytest.mark.parametrize("vendor", IDS)

@@ -71,9 +71,8 @@ def test_no_calls_need_no_message(target):
         (Refund(date(2026, 1, 2)), '{"paid":"2026-01-02"}'),
         ([float("nan"), float("-inf")], '["NaN","-Infinity"]'),
         (Mean(value=float("nan")), '{"value":null}'),
-        (range, "<class 'range'>"),
-        (KeyError("T-1"), "Error: KeyError: 'T-1'"),
-        (TimeoutError(), "Error: TimeoutError"),
+        (KeyError("T-1"), "Error: The tool failed with KeyError."),
+        (TimeoutError(), "Error: The tool failed with TimeoutError."),
     ],
 )
 def test_outputs_as_text(output, text):

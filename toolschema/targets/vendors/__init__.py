@@ -1,1 +1,1 @@
-"""One module for each vendor's format: its tools, request, calls and results."""
+"""One module for each vendor's format: how to recognise and write it, and its calls and results."""

@@ -1,58 +1,113 @@
-"""Gemini generateContent, on the Developer API and on Vertex AI."""
+"""Gemini generateContent and Live, on the Developer API and on Vertex AI.
 
+The wire has camelCase keys. Google's parser and the dumps of its SDKs have snake_case too.
+"""
+
+from toolschema.targets.vendors.gemini_stream import assemble as assemble
+from toolschema.targets.vendors.gemini_stream import finish_reason, is_partial
 from toolschema.targets.vendors.shapes import (
-    MALFORMED,
     ConvertedTool,
+    Entry,
+    Image,
     RawCall,
     Result,
+    ToolKeys,
     entries,
     member,
     not_a_response,
 )
+from toolschema.targets.vendors.stop_reasons import with_stop_reason, withheld_call
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
-_MODES = {"auto": "AUTO", "required": "ANY", "none": "NONE"}
-# The call is withheld, so without these the turn would look like a final answer.
-_FAILED_CALLS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
+VENDOR = "Gemini"
+_JSON_SCHEMA_KEYS = ("parametersJsonSchema", "parameters_json_schema")
+TOOL_KEYS = {"gemini": ToolKeys(("parameters",)), "gemini-json-schema": ToolKeys(_JSON_SCHEMA_KEYS)}
+DECLARATION_KEYS = ("functionDeclarations", "function_declarations")
+MODES = {"auto": "AUTO", "required": "ANY", "none": "NONE"}
+IMAGE_TYPES = ("image/jpeg", "image/png", "image/webp")
+_BUILT_INS = frozenset({
+    "googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext", "retrieval",
+    "googlemaps", "computeruse", "filesearch", "enterprisewebsearch", "mcpservers", "exaaisearch",
+    "parallelaisearch",
+})  # fmt: skip
+_WITHHELD = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
+_PARTIAL = "Only a part of this call arrived, so it was not run. Try again."
 
 
-def tools(sent: list[ConvertedTool]) -> Json:
-    return [{"functionDeclarations": [_declaration(tool) for tool in sent]}]
+def recognise(entry: dict[str, Json]) -> Entry | None:
+    groups = tuple(key for key in DECLARATION_KEYS if entry.get(key) is not None)
+    if "name" in entry and not groups:
+        return None
+    built_ins = tuple(
+        key
+        for key, value in entry.items()
+        # Beside declarations, any other key is a built-in tool, even one newer than this list.
+        if value is not None
+        and key not in groups
+        and (key.replace("_", "").lower() in _BUILT_INS or (groups and isinstance(value, dict)))
+    )
+    return Entry("gemini", groups=groups, built_ins=built_ins) if groups or built_ins else None
+
+
+def has_json_schema(declaration: Json) -> bool:
+    """Whether a declaration has its parameters in JSON Schema, and not in Gemini's own dialect."""
+    return member(declaration, *_JSON_SCHEMA_KEYS) is not None
+
+
+def tools(converted: list[ConvertedTool]) -> Json:
+    return [{"functionDeclarations": [_declaration(tool) for tool in converted]}]
 
 
 def _declaration(tool: ConvertedTool) -> Json:
-    key = "parameters" if tool.form.dialect == "openapi" else "parametersJsonSchema"
-    schema = {} if tool.parameters is None else {key: tool.parameters}
-    return {**tool.head(), **schema, **tool.fields}
+    suffix = "" if tool.target.dialect == "openapi" else "JsonSchema"
+    declaration = tool.name_and_description() | tool.parameters_under(f"parameters{suffix}")
+    return declaration | tool.renamed_fields(returns=f"response{suffix}")
 
 
 def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
-    choice.require_parallel("Gemini")
+    choice.require_parallel(VENDOR)
     if choice.mode is None:
         return {"tools": tools}
-    config: dict[str, Json] = {"mode": _MODES[choice.mode]}
+    config: dict[str, Json] = {"mode": MODES[choice.mode]}
     if choice.name:
         config["allowedFunctionNames"] = [choice.name]
     return {"tools": tools, "toolConfig": {"functionCallingConfig": config}}
 
 
 def calls(response: Json) -> list[RawCall]:
-    # A blocked prompt gets feedback and no candidate.
-    known = ("candidates", "promptFeedback", "prompt_feedback", "usageMetadata", "usage_metadata")
-    if member(response, *known, "parts") is None:
-        raise not_a_response("Gemini", "candidates[]")
-    candidate = next(iter(entries(member(response, "candidates"))), None)
-    found = [
-        RawCall.of(call, "args", member(call, "id"))
-        for part in entries(member(member(candidate, "content") or response, "parts"))
-        if (call := member(part, "functionCall", "function_call")) is not None
-    ]
-    if member(candidate, "finishReason", "finish_reason") in _FAILED_CALLS:
-        found.append(
-            RawCall("", member(candidate, "finishMessage", "finish_message"), None, MALFORMED)
-        )
-    return found
+    if live := member(response, "toolCall", "tool_call"):
+        return [_call(call) for call in entries(member(live, "functionCalls", "function_calls"))]
+    candidate = _candidate(response)
+    parts = entries(member(member(candidate, "content") or candidate, "parts"))
+    functions = (member(part, "functionCall", "function_call") for part in parts)
+    found = [_call(function) for function in functions if function is not None]
+    reason = finish_reason(candidate)
+    if reason is None:  # one chunk of a stream, in which a call is whole unless it says otherwise
+        return found
+    detail = member(candidate, "finishMessage", "finish_message")
+    if reason in _WITHHELD and not found:
+        return [withheld_call(reason, detail, generated=detail)]
+    return with_stop_reason(found, reason, detail or member(response, "error"))
+
+
+def _candidate(response: Json) -> Json:
+    """Give the candidate of a response. A candidate, or its content, may stand for the response."""
+    if member(response, "parts") is not None or member(member(response, "content"), "parts"):
+        return response
+    # A blocked prompt gets feedback and no candidate, and Live sends messages that have neither.
+    known = (
+        *("candidates", "promptFeedback", "prompt_feedback", "usageMetadata", "usage_metadata"),
+        *("serverContent", "server_content"),
+    )
+    if member(response, *known) is None:
+        raise not_a_response(VENDOR, "candidates[]")
+    return next(iter(entries(member(response, "candidates"))), None)
+
+
+def _call(function: Json) -> RawCall:
+    call = RawCall.of(function, "args", member(function, "id") or None, needs_id=False)
+    return call._replace(failure=_PARTIAL) if is_partial(function) else call
 
 
 def results(results: list[Result]) -> list[dict[str, Json]]:
@@ -60,8 +115,18 @@ def results(results: list[Result]) -> list[dict[str, Json]]:
 
 
 def _part(result: Result) -> Json:
-    if not result.name:
+    if not result.name:  # the vendor withheld the call, so the history has none to answer
         return {"text": result.text}
-    identified = {} if result.id is None else {"id": result.id}
-    response = {"error" if result.is_error else "output": result.output}
-    return {"functionResponse": {**identified, "name": result.name, "response": response}}
+    output = result.output
+    if '"$ref":' in result.text:  # Gemini takes that key for a reference to a part, and refuses it
+        output = result.text
+    written: dict[str, Json] = {} if result.id is None else {"id": result.id}
+    if blocks := result.blocks_with_images(IMAGE_TYPES):
+        output = "\n".join(block for block in blocks if isinstance(block, str))
+        written["parts"] = [
+            {"inlineData": {"mimeType": block.media_type, "data": block.data}}
+            for block in blocks
+            if isinstance(block, Image)
+        ]
+    response = {"error" if result.is_error else "output": output}
+    return {"functionResponse": written | {"name": result.name, "response": response}}

@@ -5,17 +5,18 @@ from toolschema.targets.vendors.shapes import ConvertedTool, RawCall, Result, me
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
+VENDOR = "an MCP client"
 _INVALID_PARAMS = -32602
 
 
-def tools(sent: list[ConvertedTool]) -> Json:
+def tools(converted: list[ConvertedTool]) -> Json:
     listed = [
         {
-            **tool.head(),
-            "inputSchema": tool.parameters,
-            **{"outputSchema" if key == "returns" else key: v for key, v in tool.fields.items()},
+            **tool.name_and_description(),
+            **tool.parameters_under("inputSchema"),
+            **tool.renamed_fields(returns="outputSchema"),
         }
-        for tool in sent
+        for tool in converted
     ]
     return {"tools": listed}
 
@@ -26,22 +27,31 @@ def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
 
 def calls(response: Json) -> list[RawCall]:
     if member(response, "jsonrpc", "method") is None:
-        raise not_a_response("an MCP client", "method")
+        raise not_a_response(VENDOR, "method")
     if member(response, "method") != "tools/call":
         return []
-    return [RawCall.of(member(response, "params"), "arguments", member(response, "id"))]
+    params, id = member(response, "params"), member(response, "id")
+    return [RawCall.of(params, "arguments", id, needs_id=False)]
 
 
 def results(results: list[Result]) -> list[dict[str, Json]]:
-    return [{"jsonrpc": "2.0", "id": result.id, **_reply(result)} for result in results]
+    return [reply(result) for result in results]
 
 
-def _reply(result: Result) -> dict[str, Json]:
+def reply(result: Result) -> dict[str, Json]:
+    """Give the JSON-RPC reply to one call."""
+    head = {"jsonrpc": "2.0", "id": result.id}
     if not result.is_known:
-        return {"error": {"code": _INVALID_PARAMS, "message": result.text}}
-    reply: dict[str, Json] = {"content": [{"type": "text", "text": result.text}]}
+        return {**head, "error": {"code": _INVALID_PARAMS, "message": result.text}}
+    if result.mcp_result:
+        return {**head, "result": result.mcp_result}
+    written: dict[str, Json] = {"content": [{"type": "text", "text": result.text}]}
     if result.is_error:
-        reply["isError"] = True
+        written["isError"] = True
     elif isinstance(result.output, dict):
-        reply["structuredContent"] = result.output
-    return {"result": reply}
+        written["structuredContent"] = result.output
+    return {**head, "result": written}
+
+
+def assemble(events: list[Json]) -> dict[str, Json]:
+    raise UsageError("MCP calls are not streamed; each request is whole")

@@ -1,54 +1,151 @@
-"""The envelope that a profile names."""
+"""Finding the vendor's module for a target, for an entry in a tool file, or for a response."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from typing import Protocol, cast
 
 from toolschema.errors import InputError
+from toolschema.spec.model import InputFormat
 from toolschema.targets.target import Target
-from toolschema.targets.vendors.shapes import RESPONSE, ConvertedTool, RawCall, Result, plain
+from toolschema.targets.vendors import (
+    anthropic,
+    bedrock,
+    gemini,
+    gemini_interactions,
+    openai_chat,
+    openai_realtime,
+    openai_responses,
+)
+from toolschema.targets.vendors.shapes import (
+    RESPONSE,
+    ConvertedTool,
+    Entry,
+    RawCall,
+    Result,
+    ToolKeys,
+    entries,
+    member,
+    plain,
+)
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
-# Ollama's messages read as those of Chat Completions.
-_VENDORS = {
-    "openai-chat": "Chat Completions",
-    "openai-responses": "the Responses API",
-    "anthropic": "Anthropic",
-    "gemini": "Gemini",
-    "bedrock": "Bedrock",
+# What a profile's `envelope` may be. Each is the name of a module here.
+ENVELOPES = (
+    *("openai-chat", "openai-responses", "openai-realtime", "anthropic", "bedrock"),
+    *("gemini", "gemini-interactions", "ollama", "mcp", "mcp-2026-07-28"),
+)
+WRAPPER_KEYS = (openai_chat.WRAPPER_KEY, bedrock.WRAPPER_KEY)
+DECLARATION_KEYS = gemini.DECLARATION_KEYS
+
+# The first that knows an entry wins, so the most general comes last.
+_RECOGNISERS = tuple(
+    module.recognise for module in (openai_chat, bedrock, gemini, anthropic, openai_responses)
+)
+# Formats whose tools look like those of the Responses API, and are told by what holds them.
+_CONTAINERS = {"openai-realtime": openai_realtime, "gemini-interactions": gemini_interactions}
+# The others' responses read as one of these does.
+_RESPONSE_FORMATS = (openai_chat, openai_responses, anthropic, gemini, gemini_interactions, bedrock)
+_TOOL_KEYS: dict[str | None, ToolKeys] = {
+    name: keys
+    for module in (*_RESPONSE_FORMATS, openai_realtime)
+    for name, keys in module.TOOL_KEYS.items()
 }
 
 
 class VendorAdapter(Protocol):
-    """What each vendor's module provides."""
+    """What each vendor's module provides.
 
-    def tools(self, sent: list[ConvertedTool]) -> Json: ...
+    Where the vendor has the feature, it also has `tool_search(built_ins)`, which picks the entry
+    that loads deferred tools, `HAS_NAMESPACES`, and the `LAST_EVENT` of a stream that stays open.
+    """
 
-    def request(self, tools: Json, choice: ToolChoice) -> dict[str, Json]: ...
+    def tools(self, converted: list[ConvertedTool]) -> Json:
+        """Write the list of tools."""
 
-    def calls(self, response: Json) -> list[RawCall]: ...
+    def request(self, tools: Json, choice: ToolChoice) -> dict[str, Json]:
+        """Write the tool fields of a request. Raises `UsageError` for a form that it lacks."""
 
-    def results(self, results: list[Result]) -> list[dict[str, Json]]: ...
+    def calls(self, response: Json) -> list[RawCall]:
+        """Find the calls in a response with one choice. Raises `InputError` if it is none."""
+
+    def results(self, results: list[Result]) -> list[dict[str, Json]]:
+        """Write the messages that answer one turn's calls."""
+
+    def assemble(self, events: list[Json]) -> dict[str, Json]:
+        """Join a stream's events into a whole response."""
 
 
 def adapter_for(target: Target) -> VendorAdapter:
-    return _named(target.envelope)
+    return cast(VendorAdapter, import_module(f"{__package__}.{target.envelope.replace('-', '_')}"))
+
+
+def has_namespaces(target: Target) -> bool:
+    return hasattr(adapter_for(target), "HAS_NAMESPACES")
+
+
+def tool_keys(input_format: InputFormat | None) -> ToolKeys:
+    """Give the keys that a tool has in a vendor's format."""
+    return _TOOL_KEYS[input_format]
+
+
+def recognise(entry: dict[str, Json], inherited: InputFormat | None = None) -> Entry:
+    """Say what an entry of a list of tools holds. `inherited` is the format of what holds it."""
+    answers = (recogniser(entry) for recogniser in _RECOGNISERS)
+    found: Entry = next(filter(None, answers), Entry(None))
+    if gemini.has_json_schema(entry[found.wrapper] if found.wrapper else entry):
+        return found._replace(input_format="gemini-json-schema")
+    if inherited and found.is_tool:
+        return found._replace(input_format=inherited)
+    return found
+
+
+def container_format(holder: dict[str, Json]) -> InputFormat | None:
+    """Give the format of a request or session whose tools do not show it by themselves."""
+    for name, module in _CONTAINERS.items():
+        if module.recognise_container(holder):
+            return cast(InputFormat, name)
+    return None
+
+
+def assemble(events: Iterable[object], target: Target) -> dict[str, Json]:
+    """Read a stream of SDK objects or dicts, and join its events into a whole response."""
+    adapter = adapter_for(target)
+    last_event = getattr(adapter, "LAST_EVENT", None)
+    data = []
+    for event in events:
+        # As JSON and without nulls, so that the turn can be logged, or sent back as it is.
+        data.append(plain(event, mode="json", exclude_none=True))
+        if last_event and member(data[-1], "type") == last_event:
+            break
+    return adapter.assemble(data)
+
+
+def choices_in(response: object) -> list[Json]:
+    """Split a response with several choices or candidates into one response for each."""
+    data = plain(response)
+    for key in ("choices", "candidates"):
+        if len(choices := entries(member(data, key))) > 1:
+            return [{**data, key: [choice]} for choice in choices]
+    return [data]
 
 
 def calls_in(response: object, target: Target) -> list[RawCall]:
-    """Vendors' messages look alike, and another's calls must not pass for a turn without any."""
-    data = plain(response)
-    if found := adapter_for(target).calls(data):
-        return found
-    for name, vendor in _VENDORS.items():
+    """Find the calls in a response. Raises `InputError` unless it is one turn from this vendor."""
+    choices, adapter = choices_in(response), adapter_for(target)
+    turns = [calls for choice in choices if (calls := adapter.calls(choice))]
+    if len(turns) > 1:
+        cause = f"{len(turns)} choices have calls, and only one should run; pass one of `choices()`"
+        raise InputError(cause, RESPONSE)
+    if turns:
+        return turns[0]
+    # Vendors' messages look alike, and another's calls must not pass for a turn without any.
+    for other in _RESPONSE_FORMATS:
+        found = []
         with suppress(InputError):
-            found = _named(name).calls(data)
+            found = other.calls(choices[0])
         if found:
-            cause = f"this has calls from {vendor}, but the tools were converted for {target.name}"
-            raise InputError(cause, RESPONSE)
+            cause = f"this has calls from {other.VENDOR}, but the tools were converted for "
+            raise InputError(cause + target.name, RESPONSE)
     return []
-
-
-def _named(name: str) -> VendorAdapter:
-    return cast(VendorAdapter, import_module(f"{__package__}.{name.replace('-', '_')}"))

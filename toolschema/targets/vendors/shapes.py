@@ -1,59 +1,111 @@
-"""What goes into an envelope and what comes out of one, whoever the vendor is."""
+"""The types that vendors' modules take and give, and safe access to what a vendor sent."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple, Self
 
-from toolschema.errors import InputError, UsageError
+from toolschema.errors import InputError
+from toolschema.spec.model import InputFormat
+from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
 from toolschema.values import Json, compact
 
-RESPONSE = "<response>"
-MALFORMED = "That was not a well-formed tool call. Try again, with arguments that fit the schema."
-CUT_OFF = "This call was cut off at the output limit. Try again, with shorter arguments."
+RESPONSE = "<response>"  # stands for the file's name in an error
+
+
+class ToolKeys(NamedTuple):
+    """The keys of a tool in one input format, besides `name` and `description`."""
+
+    keys: tuple[str, ...]  # for the fields that a spec has too; the parameters come first
+    type_tag: str | None = None  # the value that `type` may have
+    written_elsewhere: tuple[str, ...] = ()  # fields that convert takes, but writes beside the tool
+
+
+class Entry(NamedTuple):
+    """What one entry of a list of tools holds."""
+
+    input_format: InputFormat | None
+    wrapper: str | None = None  # the key that the tool is under
+    groups: tuple[str, ...] = ()  # the keys that hold further entries
+    namespace: str = ""  # of those entries
+    built_ins: tuple[str, ...] = ()  # the names of tools that the vendor runs itself
+    previous_fields: dict[str, Json] | None = None  # fields that it sets on the tool before it
+
+    @property
+    def is_tool(self) -> bool:
+        """Whether the entry itself is the tool."""
+        return not (self.wrapper or self.groups or self.built_ins or self.previous_fields)
+
+
+class Namespace(NamedTuple):
+    name: str
+    description: str
 
 
 class ConvertedTool(NamedTuple):
-    """A converted tool. In `fields`, `examples` and `returns` have their names from the spec."""
+    """A converted tool, ready to be written in a vendor's format."""
 
     name: str
     description: str | None
     parameters: Json  # None, to leave the schema out
-    form: Target
-    fields: dict[str, Json]
+    target: Target  # the one that it was converted for, which may be a strict form or a fallback
+    fields: dict[str, Json]  # the optional ones, under their names in a spec
+    namespace: Namespace | None = None
 
-    def head(self) -> dict[str, Json]:
-        """The name and, if there is one, the description."""
+    def name_and_description(self) -> dict[str, Json]:
         if self.description is None:
             return {"name": self.name}
         return {"name": self.name, "description": self.description}
 
-    def strictness(self) -> dict[str, Json]:
-        """Some models refuse the field itself, so it is sent only to turn strict on."""
-        return {"strict": True} if self.form.strict else {}
+    def parameters_under(self, key: str) -> dict[str, Json]:
+        return {} if self.parameters is None else {key: self.parameters}
+
+    def strict_field(self) -> dict[str, Json]:
+        """Give `strict` only where it says something, since some models refuse the field itself."""
+        if self.target.strict or Construct.IMPLICIT_STRICT in self.target.unsupported:
+            return {"strict": self.target.strict}
+        return {}
+
+    def renamed_fields(self, **vendor_names: str) -> dict[str, Json]:
+        """Give the optional fields, under the vendor's name where it has its own."""
+        return {vendor_names.get(name, name): value for name, value in self.fields.items()}
 
 
 class RawCall(NamedTuple):
-    """A call as it came. `failure` is set where the vendor itself says that it went wrong."""
+    """A call as the vendor sent it, before decoding."""
 
     name: str
     arguments: Json
     id: str | int | None = None
-    failure: str = ""
+    failure: str = ""  # why it must not run, whatever its arguments are
+    namespace: str | None = None
+    echo: dict[str, Json] | None = None  # fields that its result must repeat
+    needs_id: bool = False  # whether the vendor pairs results with calls by id alone
 
     @classmethod
-    def of(cls, holder: Json, arguments: str, id: Json, is_cut_off: bool = False) -> Self:
-        """What is left of a call that was cut off may well fit its schema."""
+    def of(cls, holder: Json, arguments_key: str, id: Json, *, needs_id: bool) -> Self:
+        """Read a call from the mapping that has its `name` and arguments."""
         name = str(member(holder, "name") or "")
-        return cls(name, member(holder, arguments), id, CUT_OFF if is_cut_off else "")
+        id = id if isinstance(id, str | int) else None
+        return cls(name, member(holder, arguments_key), id, needs_id=needs_id)
+
+
+class Image(NamedTuple):
+    media_type: str
+    data: str  # base64
 
 
 class Result(NamedTuple):
-    name: str
+    """The answer to one call, ready to be written in a vendor's format."""
+
+    name: str  # as the model knows it
     id: str | int | None
-    output: Json
-    is_error: bool
+    echo: dict[str, Json]  # fields of the call that it must repeat
     is_known: bool  # whether there is such a tool
+    has_output_schema: bool
+    output: Json = None  # for a result with images, its text with a line in place of each
+    is_error: bool = False
+    blocks: tuple[str | Image, ...] = ()  # the text and images of an MCP result
+    mcp_result: Json = None  # that result itself
 
     @property
     def text(self) -> str:
@@ -61,39 +113,50 @@ class Result(NamedTuple):
 
     @property
     def marked_text(self) -> str:
-        """For a vendor whose results have no error flag."""
+        """The text for a vendor whose results have no error flag."""
         return f"Error: {self.text}" if self.is_error else self.text
 
+    def blocks_with_images(self, media_types: Container[str]) -> list[str | Image]:
+        """Give the blocks if an image has one of these types. Otherwise `text` says it all."""
+        blocks = [
+            omitted(block.media_type)
+            if isinstance(block, Image) and block.media_type not in media_types
+            else block
+            for block in self.blocks
+        ]
+        return blocks if any(isinstance(block, Image) for block in blocks) else []
 
-def output_data(output: object, tool: str) -> Json:
-    """What a tool returned, as JSON data. NaN and the infinities become strings."""
-    # It knows the dataclasses, models and dates that tools return.
-    from pydantic_core import to_json
 
-    try:
-        return json.loads(to_json(output, serialize_unknown=True), parse_constant=str)
-    except ValueError as error:
-        raise UsageError(f"the output of `{tool}` cannot be written as JSON: {error}") from error
+def omitted(media_type: str) -> str:
+    """Give the line that stands for content that a vendor cannot take."""
+    return f"[The tool returned {media_type} content, which cannot be shown here.]"
 
 
-def plain(response: object) -> Json:
-    """An SDK's object as data, under the field names of the wire."""
+def plain(response: object, **options: object) -> Json:
+    """Give an SDK's object as data, under the field names of the wire."""
     dump = getattr(response, "model_dump", None)
-    return dump(by_alias=True, warnings=False) if dump else response
+    return dump(by_alias=True, warnings=False, **options) if dump else response
 
 
 def member(holder: Json, *names: str) -> Json:
-    """The value under the first of `names` that has one. A response may hold anything."""
-    if not isinstance(holder, Mapping):
-        return None
-    return next((holder[name] for name in names if holder.get(name) is not None), None)
+    """Give the value under the first of `names` that has one. `holder` may be anything."""
+    if isinstance(holder, Mapping):
+        for name in names:
+            if (value := holder.get(name)) is not None:
+                return value
+    return None
+
+
+def mapping(value: Json) -> dict[str, Json]:
+    """Copy what should be a mapping. Anything else gives an empty one."""
+    return dict(value) if isinstance(value, Mapping) else {}
 
 
 def entries(value: Json) -> list[Json]:
-    """The items of what should be a list."""
+    """Give the items of what should be a list. Anything else has none."""
     return [plain(item) for item in value] if isinstance(value, list | tuple) else []
 
 
 def not_a_response(vendor: str, key: str) -> InputError:
-    """Finding no calls in what cannot be read must not pass for a turn without calls."""
+    """Make the error for what cannot be read, which must not pass for a turn without calls."""
     return InputError(f"this is not a whole response from {vendor}: it has no `{key}`", RESPONSE)

@@ -13,5 +13,6 @@ class ToolChoice(NamedTuple):
     parallel: bool
 
     def require_parallel(self, vendor: str) -> None:
+        """Refuse a request for one call at a time, which this vendor cannot express."""
         if not self.parallel:
             raise UsageError(f"{vendor} has no way to turn parallel calls off")
