@@ -19,7 +19,8 @@ from toolschema.cli.inputs import (
 from toolschema.diagnostics import Effect
 from toolschema.errors import UsageError
 from toolschema.files.write import write_files
-from toolschema.project.config.model import Config, is_profile
+from toolschema.project.build import output_text
+from toolschema.project.config.model import EMIT, Config, is_profile
 from toolschema.project.discovery import files_behind
 from toolschema.project.outputs import check_output, is_converted
 from toolschema.render.json_text import json_text
@@ -37,6 +38,12 @@ _NULLS = (
 )
 @output_option
 @force_option
+@click.option(
+    "--emit",
+    type=click.Choice(EMIT),
+    default="json",
+    help="`typescript` writes a module with the tools, their types and `decode`.",
+)
 @click.option("--strict", is_flag=True, help="Use the target's strict form, if it has one.")
 @click.option("--reshape/--no-reshape", default=None, help="Change shapes, rather than fall back.")
 @click.option("--only", multiple=True, metavar="NAME", help="Convert only this tool. Repeatable.")
@@ -53,6 +60,7 @@ def command(
     to: tuple[str, ...],
     output: Path | None,
     force: bool,
+    emit: str,
     reshape: bool | None,
     fail_on_loss: bool,
     request: bool,
@@ -70,12 +78,15 @@ def command(
       toolschema convert --to gemini tools.yaml
       toolschema convert --to openai-strict --reshape -o generated/openai.json
       toolschema convert --to anthropic --request --tool-choice required
+      toolschema convert --to anthropic --emit typescript -o src/tools.ts
     """
     if len(to) != 1:
         raise UsageError("--to takes one target; `toolschema build` writes several at once")
     target = resolve_target(to[0], config)
     if (tool_choice is not None or no_parallel) and not request:
         raise UsageError("--tool-choice and --no-parallel need --request")
+    if request and emit != "json":
+        raise UsageError(f"--request writes JSON, and does not go with --emit {emit}")
     specs = load_specs(paths, config)
     if output:
         inputs = [*files_behind(specs), *filter(is_profile, to)]
@@ -88,17 +99,18 @@ def command(
         losses.say_errors(error.findings)
         can_skip = len(tools) > 1 and not options["skip_invalid"]
         _fail("; --skip-invalid leaves such tools out" if can_skip else "")
-    data = (
-        conversion.request(tool_choice, parallel=not no_parallel) if request else conversion.tools
-    )
+    if request:
+        text = json_text(conversion.request(tool_choice, parallel=not no_parallel))
+    else:
+        text = output_text(conversion, emit)
     lost = [finding for finding in conversion.findings if finding.effect in losses.LOSSES]
     if fail_on_loss and lost:
         losses.say_losses(lost, verbose=True)
         _fail(", because of --fail-on-loss")
     if output:
-        write_files({output: json_text(data).encode()})
+        write_files({output: text.encode()})
     else:
-        console.write(json_text(data).encode())
+        console.write(text.encode())
     losses.say_losses(conversion.findings, verbose)
     console.say(losses.summary(conversion.outcomes, target.name))
     if any(

@@ -58,7 +58,7 @@ def plan_build(config: Config, force: bool = False) -> BuildPlan:
         except ConversionError as error:
             plan.refused[entry.output] = error.findings
             continue
-        data = json_text(conversion.tools).encode()
+        data = output_text(conversion, entry.emit).encode()
         if not _is_up_to_date(entry.output, data):
             plan.stale.append(BuiltOutput(entry, conversion, data))
     return plan
@@ -74,6 +74,15 @@ def convert_entry(entry: BuildEntry, specs: Sequence[ToolFile], config: Config) 
         only=entry.only,
         skip_invalid=entry.skip_invalid,
     )
+
+
+def output_text(conversion: Conversion, emit: str) -> str:
+    """Write the converted tools in one of the `EMIT` languages."""
+    if emit == "json":
+        return json_text(conversion.tools)
+    from toolschema.codegen.typescript import typescript_module
+
+    return typescript_module(conversion)
 
 
 def find_entry(config: Config, output: Path) -> BuildEntry:

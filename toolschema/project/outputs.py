@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 from pathlib import Path
 
+from toolschema.codegen import MODULE_HEADER
 from toolschema.errors import InputError, UsageError
 from toolschema.files.limits import MAX_BYTES
 from toolschema.files.read import parse_document
@@ -50,7 +51,9 @@ def check_distinct_outputs(config: Config) -> None:
 
 
 def is_converted(text: str) -> bool:
-    """Whether `text` is what `convert` writes: a vendor's tools, and no other part of a request."""
+    """Whether `text` is what `convert` writes: a module, or a vendor's tools and nothing else."""
+    if text.startswith(MODULE_HEADER):
+        return True
     try:
         spec = read_spec(parse_document(text.encode(), "output.json"))
     except InputError:

@@ -112,6 +112,14 @@ def _compiled(pattern: str) -> "regex.Pattern[str] | None":
     return None
 
 
+def to_javascript(pattern: str) -> tuple[str, str] | None:
+    """Give the source and flags of a `RegExp` that matches as `matches` does, if there is one."""
+    rewritten, compiled = rewrite(pattern), _compiled(pattern)
+    if rewritten.javascript is None or compiled is None or compiled.pattern != rewritten.python:
+        return None
+    return rewritten.javascript, "iu" if rewritten.ignores_case else "u"
+
+
 @contextmanager
 def shared_time_limit() -> Iterator[None]:
     """Give the slow matches in this block one allowance. After that, only quick ones finish."""

@@ -6,7 +6,7 @@ from toolschema.diagnostics import SEVERITIES
 from toolschema.errors import UsageError
 from toolschema.files import shapes
 from toolschema.files.shapes import Shape, ShapeError
-from toolschema.project.config.model import FAIL_ON, is_profile
+from toolschema.project.config.model import EMIT, FAIL_ON, is_profile
 from toolschema.project.config.paths import FILE, PATH, PATTERNS
 from toolschema.project.config.sources import check_source
 from toolschema.rule_names import RuleName
@@ -48,6 +48,7 @@ def config_shape(own_targets: Collection[str]) -> Shape:
         "reshape": shapes.boolean,
         "only": shapes.list_of(shapes.non_empty_string, non_empty=True),
         "skip-invalid": shapes.boolean,
+        "emit": shapes.one_of(EMIT),
     }
     override = shapes.table({"files": PATTERNS, **lint_keys}, required=["files"])
     project_keys: dict[str, Shape] = {

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from toolschema.files.toml import TomlFile
 
 FAIL_ON = (*SEVERITIES, "never")
+EMIT = ("json", "typescript")
 # An environment variable in a source's URL or headers.
 VARIABLE = r"\$\{(\w+)\}"
 
@@ -35,6 +36,7 @@ class BuildEntry(NamedTuple):
     reshape: bool = False
     only: tuple[str, ...] = ()
     skip_invalid: bool = False
+    emit: str = "json"
 
 
 class SourceEntry(NamedTuple):

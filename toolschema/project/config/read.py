@@ -51,6 +51,7 @@ def _read_build(entry: Json, project: Json, root: Path) -> BuildEntry:
         reshape=entry.get("reshape", project.get("reshape", False)),
         only=tuple(entry.get("only", ())),
         skip_invalid=entry.get("skip-invalid", False),
+        emit=entry.get("emit", "json"),
     )
 
 
