@@ -144,3 +144,18 @@ def test_a_synced_tools_finding_leads_to_its_code(project, format):
     project.write("app.py", "\ndef ping(): ...\n")
     project.write("tools.json", {"tools": [{"name": "ping", "x-toolschema-source": source}]})
     assert "app.py:2" in project.run("report", "--format", format).stdout
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [
+        ("build.MAX_SCHEMAS", "a report takes at most 0 schemas"),
+        ("formats.html.MAX_LISTED_MB", "a page lists at most 0 MB"),
+    ],
+)
+def test_too_large_a_report_is_refused(project, monkeypatch, limit, cause):
+    monkeypatch.setattr(f"toolschema.report.{limit}", 0)
+    project.write("tools.yaml", CLEAN)
+    result = project.run("report", "--format", "html")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr

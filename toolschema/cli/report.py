@@ -17,6 +17,7 @@ from toolschema.cli.inputs import (
 from toolschema.files.write import write_files
 from toolschema.project.config.layers import Layers
 from toolschema.project.config.model import Config
+from toolschema.project.discovery import files_behind
 from toolschema.project.outputs import check_output
 from toolschema.render.escape import printable
 from toolschema.report.build import build_report
@@ -72,7 +73,7 @@ def command(
     specs = load_specs(paths, config)
     if output:
         profiles = [name for name in layers.project.targets if Path(name).suffix]
-        inputs = [*(spec.document.name for spec in specs), *profiles]
+        inputs = [*files_behind(specs), *profiles]
         check_output(output, config, is_report, inputs=inputs, force=force)
     report = build_report(specs, layers.project, layers.settings_for)
     if output:

@@ -1,5 +1,6 @@
 """JSON that people read too: in their own script, but with nothing that steers a terminal."""
 
+import io
 import json
 import re
 
@@ -11,5 +12,7 @@ _STEERING = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 def json_text(data: Json, indent: int | None = 2) -> str:
     """Write `data` as JSON with a final line break, the same on every platform."""
-    text = json.dumps(data, indent=indent, ensure_ascii=False)
+    buffer = io.StringIO()  # `dumps` would hold each of its many small pieces until the end
+    json.dump(data, buffer, indent=indent, ensure_ascii=False)
+    text = buffer.getvalue()
     return re.sub(_STEERING, lambda match: f"\\u{ord(match.group()):04x}", text) + "\n"

@@ -17,6 +17,9 @@ from toolschema.targets.target import Target
 from toolschema.tokens import estimate_tokens
 from toolschema.values import Json, compact
 
+# A report holds every target's output at once, so less fits in 2 GB than for other commands.
+MAX_SCHEMAS = 150_000
+
 
 def build_report(
     specs: Sequence[ToolFile],
@@ -28,6 +31,8 @@ def build_report(
         if count > 1:
             raise UsageError(f"two targets are named `{name}`; rename a profile's file")
     tools = [tool for spec in specs for tool in spec.tools]
+    if sum(len(schema.own_nodes) for tool in tools for schema in tool.schemas) > MAX_SCHEMAS:
+        raise UsageError(f"a report takes at most {MAX_SCHEMAS:,} schemas; report on fewer tools")
     reshape = settings.reshape
     plans = {
         target: ConversionResult(tools, target, reshape=reshape).plans

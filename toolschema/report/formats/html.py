@@ -3,14 +3,17 @@
 from typing import NamedTuple
 
 from toolschema.diagnostics import Severity
+from toolschema.errors import UsageError
 from toolschema.findings import Finding
 from toolschema.lint.registry import find_rule
 from toolschema.render.html import render_page
 from toolschema.report.formats import words
 from toolschema.report.model import Report
 from toolschema.report.source import as_written
+from toolschema.values import compact
 
 _MOST_UNFOLDED = 12
+MAX_LISTED_MB = 45  # of compact JSON; laying it out takes about thirty times that in memory
 
 
 class _FindingGroup(NamedTuple):
@@ -24,6 +27,7 @@ class _FindingGroup(NamedTuple):
 
 
 def render(report: Report) -> str:
+    _check_size(report)
     findings = words.findings_to_list(report)
     return render_page(
         __package__,
@@ -36,6 +40,15 @@ def render(report: Report) -> str:
         words=words,
         as_written=as_written,
     )
+
+
+def _check_size(report: Report) -> None:
+    size = 0
+    for row in report.rows:
+        size += len(compact([as_written(row.tool), *(cell.output for cell in row.cells)]))
+        if size > MAX_LISTED_MB * 1024 * 1024:
+            remedy = "report on fewer tools or targets, or in another format"
+            raise UsageError(f"a page lists at most {MAX_LISTED_MB} MB of JSON; {remedy}")
 
 
 def _grouped(findings: list[Finding]) -> list[_FindingGroup]:

@@ -1,7 +1,6 @@
 """The report for programs."""
 
-import json
-
+from toolschema.render.json_text import json_text
 from toolschema.report.budget import Budget
 from toolschema.report.formats.words import ESTIMATES, OUTCOMES
 from toolschema.report.model import Cell, Column, Report, Row
@@ -24,7 +23,7 @@ def render(report: Report) -> str:
         "strict_budget": _budget(report.budget),
         "findings": [finding.to_dict() for finding in report.findings],
     }
-    return json.dumps(data, indent=2) + "\n"
+    return json_text(data)
 
 
 def _column(column: Column) -> Json:
