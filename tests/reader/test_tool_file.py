@@ -31,6 +31,7 @@ def read(text):
         ("{body: {tools: [{type: function, function: {<T>, strict: null}}]}}", "openai"),
         ("[{type: function, <T>}]", "openai-responses"),
         ("{type: namespace, name: n, tools: [{type: function, <T>}]}", "openai-responses"),
+        ("{type: session.update, session: {tools: [{type: function, <T>}]}}", "openai-realtime"),
         ("[{type: custom, name: a, input_schema: <S>}]", "anthropic"),
         ("{functionDeclarations: [{<T>}]}", "gemini"),
         ("{config: {tools: [{function_declarations: [{<T>}], retrieval: null}]}}", "gemini"),
@@ -80,7 +81,7 @@ def test_other_files_hold_no_tools(text):
         ("version: 2\ntools: [{name: a}]", "this spec is version 2; upgrade toolschema"),
         ("version: 2.0\ntools: [{name: a}]", "this spec is version 2.0; upgrade toolschema"),
         ("strict: always\ntools: [{name: a}]", '`strict` must be true or false, not "always"'),
-        ("tools: {a: {parameters: {}}}", "`tools` must be a list"),
+        ("functionDeclarations: {a: 1}", "`functionDeclarations` must be a list"),
         ("tools: {a: {description: Adds.}}", "no tools found: `tools` must be a list"),
     ],
 )
@@ -110,6 +111,10 @@ NO_ARGUMENTS = "the parameters are not under `properties`, so this tool would ta
         (
             "{name: b, tag: 1, args: {}}",
             "`args` is not a field of a tool, so this one would take no arguments",
+        ),
+        (
+            "{name: b, args_schema: <S>}",
+            "`args_schema` is not a field of a tool, so this one would take no arguments",
         ),
         (
             "{name: b, parameters: {type: string}}",
@@ -144,11 +149,16 @@ def test_a_schema_as_text_has_a_fix():
 
 def test_built_in_tools_are_passed_over():
     spec = read(
-        "{tools: [{type: web_search}, {type: bash_1, name: bash}, {cachePoint: {}},"
+        "{tools: [{type: web_search}, {type: bash_1, name: bash}, {systemTool: {}},"
         " {googleSearch: {}, functionDeclarations: [{<T>}]}]}"
     )
     names = [built_in.name for built_in in spec.built_ins]
-    assert (names, len(spec.tools)) == (["web_search", "bash", "cachePoint", "googleSearch"], 1)
+    assert (names, len(spec.tools)) == (["web_search", "bash", "systemTool", "googleSearch"], 1)
+
+
+def test_a_cache_point_marks_the_tool_before_it():
+    (tool,) = read("[{toolSpec: {<T>}}, {cachePoint: {type: default}}]").tools
+    assert (tool.extras, tool.paths["cache_control"]) == ({"cache_control": {"type": "ephemeral"}}, (1,))
 
 
 def test_fields_and_their_places():

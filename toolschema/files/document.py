@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from toolschema.errors import InputError
 from toolschema.files.lines import Lines
 from toolschema.files.parse.source_map import SourceMap, nearest
 from toolschema.values import Json, KeyPath
@@ -45,6 +46,11 @@ class Document:
         if self.source_map is None:
             return None
         return self.lines.line_col(nearest(self.source_map, path).start)
+
+    def error(self, cause: str, path: KeyPath | None = None) -> InputError:
+        """Make an error about the value at `path`, or about the whole document."""
+        position = None if path is None else self.position(path)
+        return InputError(cause, self.name, *(position or ()))
 
     def excerpt(self, path: KeyPath) -> Excerpt | None:
         """Give the text at `position(path)`, for a display with carets."""

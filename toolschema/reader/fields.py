@@ -1,10 +1,12 @@
-"""Reading the fields of one tool, under whichever names its envelope gives them."""
+"""Reading the fields of one tool, under whichever names its format gives them."""
 
 import json
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.fix import Fix, Put, Rename
 from toolschema.reader.context import SchemaContext
+from toolschema.reader.parameter_map import as_schema, restore_paths
+from toolschema.reader.shapes import is_object_schema, lists_typed_members
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import COMBINATORS, IGNORE_KEY, SHAPES, TYPES
 from toolschema.schema.kinds import kinds
@@ -28,8 +30,11 @@ _GIVES_ARGUMENTS = ("properties", "$ref", *COMBINATORS)
 _ALSO_MEANS_PARAMETERS = ("params", "arguments", "args", "schema", "input", "inputs", "properties")
 
 
-def read_fields(tool: Tool, context: SchemaContext) -> Tool:
+def read_fields(tool: Tool, context: SchemaContext, may_have_parameter_map: bool) -> None:
     """Fill in `tool` from its entry."""
+    if may_have_parameter_map and lists_typed_members(tool.entry.get("parameters")):
+        tool.entry = {**tool.entry, "parameters": as_schema(tool.entry["parameters"])}
+        tool.is_translated = True
     found = _known_fields(tool)
     tool.name = found.get("name", "")
     tool.description = found.get("description")
@@ -49,10 +54,12 @@ def read_fields(tool: Tool, context: SchemaContext) -> Tool:
     if "returns" in found:
         tool.returns = _schema(tool, "returns", found["returns"], context)
     _check_arguments(tool)
-    return tool
+    if tool.is_translated:
+        restore_paths(tool)
 
 
 def _known_fields(tool: Tool) -> dict[str, Json]:
+    """Give the well-typed fields by their names in a spec, and put the others in `extras`."""
     found: dict[str, Json] = {}
     for key, value in tool.entry.items():
         name, path = FIELD_OF.get(key), (*tool.path, key)
@@ -117,8 +124,8 @@ def _check_arguments(tool: Tool) -> None:
     """Refuse what would otherwise pass, silently, as a tool without arguments."""
     root = tool.parameters.root
     if "parameters" not in tool.paths:
-        for key in tool.extras:
-            if key in _ALSO_MEANS_PARAMETERS or closest(key, SPELLINGS["parameters"], 0.8):
+        for key, value in tool.extras.items():
+            if _means_parameters(key, value):
                 message = f"`{key}` is not a field of a tool, so this one would take no arguments"
                 fix = Fix((Rename(tool.paths[key], "parameters"),), safe=False)
                 help = "put the arguments' JSON Schema under `parameters`"
@@ -134,6 +141,16 @@ def _check_arguments(tool: Tool) -> None:
         _malformed(tool, root.path_of("type"), message, help)
 
 
+def _means_parameters(key: str, value: Json) -> bool:
+    """Whether an unknown field of a tool was meant to give its arguments."""
+    if key in _ALSO_MEANS_PARAMETERS or closest(key, SPELLINGS["parameters"], 0.8):
+        return True
+    is_about_input = key.lower().startswith(("param", "arg", "input"))
+    return (
+        is_about_input and bool(value) and (is_object_schema(value) or lists_typed_members(value))
+    )
+
+
 def _looks_like_property(item: tuple[str, Json]) -> bool:
     key, value = item
     if key in SHAPES or key.startswith("x-"):
@@ -147,6 +164,7 @@ def _looks_like_property(item: tuple[str, Json]) -> bool:
 def malformed_tool(
     path: KeyPath, message: str, help: str = "", fix: Fix | None = None
 ) -> Diagnostic:
+    """Make an error of the `malformed-tool` rule."""
     return Diagnostic(path, message, help, fix, RuleName.MALFORMED_TOOL, "error")
 
 

@@ -1,4 +1,4 @@
-"""Finding the tools in a document, whichever vendor's envelope it has."""
+"""Reading a document's tools, whichever vendor's format they have."""
 
 import os
 from pathlib import Path
@@ -8,27 +8,26 @@ from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.linked import LinkedFiles
 from toolschema.files.read import read_document
+from toolschema.reader import shapes
 from toolschema.reader.context import SchemaContext
 from toolschema.reader.fields import malformed_tool, read_fields
-from toolschema.schema.keywords import COMBINATORS
+from toolschema.reader.limits import SizeCheck
+from toolschema.reader.search import (
+    FoundEntry,
+    ToolGroup,
+    find_groups,
+    is_api_description,
+    is_misspelt_tools,
+    why_unread,
+)
 from toolschema.schema.references import Located
-from toolschema.spec.fields import FIELD_OF, SPELLINGS
+from toolschema.spec.fields import FIELD_OF
 from toolschema.spec.model import BuiltIn, InputFormat, Tool, ToolFile, shared_definitions
-from toolschema.values import Json, KeyPath
-from toolschema.wording import did_you_mean, short_json
+from toolschema.targets.vendors.registry import recognise
+from toolschema.values import Json, KeyPath, compact
+from toolschema.wording import short_json
 
 VERSION = 1
-_MUST_BE_A_LIST = "must be a list: start each tool with `- name: ...`"
-_LISTS = ("tools", "functions")
-_DECLARATIONS = ("functionDeclarations", "function_declarations")
-_AROUND_A_LIST = ("result", "toolConfig", "config", "body", "request", "session")
-_BUILT_IN_KEYS = frozenset({
-    "googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext", "retrieval",
-    "googlemaps", "computeruse", "filesearch", "enterprisewebsearch", "mcpservers", "systemtool",
-    "cachepoint",
-})  # fmt: skip
-_BARE_FUNCTION = {"type", "name", "strict"}
-_ONLY_IN_SCHEMAS = ("properties", "$ref", "$schema", *COMBINATORS)
 
 
 class NoTools(InputError):
@@ -42,236 +41,178 @@ def load_spec(path: str | os.PathLike[str], root: Path | None = None) -> ToolFil
 
 
 def read_spec(document: Document, files: LinkedFiles | None = None) -> ToolFile:
-    """Raises `NoTools` if there are none. A malformed tool is still a tool, with faults."""
+    """Read a document's tools, or raise `NoTools`. A malformed one comes with its diagnostics."""
+    groups = find_groups(document)
     reader = _Reader(document, files)
-    if document.many:
-        for index, value in enumerate(document.value):
-            reader.read(value, (index,))
-    else:
-        reader.read(document.value, ())
-    spec = reader.spec
+    for group in groups:
+        reader.read(group)
+    spec = reader.finish()
     if not spec.tools:
         raise NoTools(f"no tools found: {_why_none(spec)}", document.name)
-    spec.is_single_tool = not document.many and _is_tool(document.value) and not spec.containers
+    spec.is_single_tool = not document.many and groups[0].entries[0].path == ()
     return spec
 
 
 class _Reader:
+    """Builds a `ToolFile` from groups of entries."""
+
     def __init__(self, document: Document, files: LinkedFiles | None) -> None:
-        self.spec = ToolFile(document, linked_files=files)
-        self._context = self._new_context(None)
+        self._spec = ToolFile(document, linked_files=files)
+        self._size = SizeCheck(document)
+        self._containers: dict[KeyPath, Located] = {}
+        self._common_tools: list[Tool] = []  # those outside any request
+        self._requests: dict[tuple[Tool, ...], None] = {}
+        # Where each entry of a request first stands, and its tools, by the entry's text.
+        self._first_copies: dict[object, tuple[KeyPath, list[Tool]]] = {}
+        # These belong to the group that is being read.
+        self._context = SchemaContext(None, files, document.is_yaml)
         self._strict: bool | None = None
-        self._namespace = ""
+        self._has_parameter_maps = False
 
-    def read(self, value: Json, path: KeyPath) -> None:
-        self._context, self._strict = self._new_context(None), None
-        if isinstance(value, list):
-            if any(map(_is_tool, value)):
-                self._entries(value, path)
-        elif isinstance(value, dict):
-            key = next((key for key in _LISTS if _holds_tools(value.get(key))), None)
-            if key and value.get("type") != "namespace":
-                self._holder(value, key, path)
-            elif _is_tool(value):
-                self._entry(value, path)
+    def read(self, group: ToolGroup) -> None:
+        shared = self._enter(group)
+        if not group.is_request:
+            self._common_tools += self._new_tools(group.entries)
+            return
+        tools = self._new_tools(group.entries) if shared else self._request_tools(group.entries)
+        if tools and tuple(tools) not in self._requests:
+            self._requests[tuple(tools)] = None
+            self._size.add_request(len(tools))
+
+    def finish(self) -> ToolFile:
+        requests = [self._common_tools, *map(list, self._requests)]
+        self._spec.requests = [tools for tools in requests if tools]
+        self._spec.containers = list(self._containers.values())
+        return self._spec
+
+    def _enter(self, group: ToolGroup) -> Located | None:
+        """Take up what the group's container says of its tools, and give its `$defs`."""
+        document, container = self._spec.document, group.container
+        shared = self._strict = None
+        if container:
+            self._containers[container.path] = container
+            shared = shared_definitions(container)
+            if not group.is_nested:
+                _check_header(container, document)
+                self._strict = container.value.get("strict")
+        if shared:
+            self._size.add_schemas([shared.value])
+        self._context = SchemaContext(shared, self._spec.linked_files, document.is_yaml)
+        # In a request to a model they are a mistake, which the vendor refuses.
+        self._has_parameter_maps = (group.is_nested or not group.is_request) and any(
+            isinstance(entry, dict) and shapes.is_parameter_map(entry.get("parameters"))
+            for entry, _, _ in group.entries
+        )
+        return shared
+
+    def _request_tools(self, entries: list[FoundEntry]) -> list[Tool]:
+        """Read a request's entries. One that an earlier request has too is not read again."""
+        tools: list[Tool] = []
+        seen: set[object] = set()
+        for entry in entries:
+            key = compact(entry.value), entry.input_format, self._strict
+            if key in self._first_copies and key not in seen:
+                first_path, found = self._first_copies[key]
+                self._spec.copies.setdefault(first_path, []).append(entry.path)
             else:
-                for key in _AROUND_A_LIST:
-                    if isinstance(value.get(key), dict):
-                        self.read(value[key], (*path, key))
+                found = self._new_tools([entry])
+                self._first_copies.setdefault(key, (entry.path, found))
+            seen.add(key)
+            tools += found
+        return tools
 
-    def _holder(self, holder: dict[str, Json], key: str, path: KeyPath) -> None:
-        version, strict = holder.get("version"), holder.get("strict")
-        # A manifest has a version of its own, such as "1.4.0", beside its name.
-        major = str(version).removesuffix(".0")
-        if "name" not in holder and major.isdecimal() and int(major[:9]) > VERSION:
-            cause = (
-                f"this spec is version {version}; upgrade toolschema, which reads version {VERSION}"
-            )
-            raise self._error(cause, (*path, "version"))
-        if not isinstance(strict, bool | None):
-            raise self._error(
-                f"`strict` must be true or false, not {short_json(strict)}", (*path, "strict")
-            )
-        self.spec.containers.append(Located(holder, path))
-        self._context = self._new_context(shared_definitions(self.spec.containers[-1]))
-        self._strict = strict
-        for key in _LISTS:
-            if _holds_tools(holder.get(key)):
-                self._list(holder[key], (*path, key), "openai" if key == "functions" else None)
+    def _new_tools(self, entries: list[FoundEntry]) -> list[Tool]:
+        self._size.add_schemas([entry.value for entry in entries])
+        start = len(self._spec.tools)
+        for entry in entries:
+            self._entry(*entry)
+        return self._spec.tools[start:]
 
-    def _list(self, entries: Json, path: KeyPath, envelope: InputFormat | None) -> None:
-        if isinstance(entries, list):
-            self._entries(entries, path, envelope)
-        elif _is_tool(entries):
-            self._entry(entries, path, envelope)
-        else:
-            raise self._error(f"`{path[-1]}` {_MUST_BE_A_LIST}", path)
-
-    def _entries(
-        self, entries: list[Json], path: KeyPath, envelope: InputFormat | None = None
+    def _entry(
+        self, value: Json, path: KeyPath, inherited: InputFormat | None, namespace: str = ""
     ) -> None:
-        for index, entry in enumerate(entries):
-            self._entry(entry, (*path, index), envelope)
+        """Read one entry of a list: a tool, a wrapper around tools, or a built-in tool."""
+        if not isinstance(value, dict):
+            self._add_tool(value, path, inherited, namespace)
+            return
+        entry = recognise(value, inherited)
+        self._spec.built_ins += [BuiltIn(name, path) for name in entry.built_ins]
+        if entry.is_tool:
+            is_vendors = "type" in value or not self._has_parameter_maps
+            self._add_tool(value, path, entry.input_format if is_vendors else None, namespace)
+        elif entry.wrapper:
+            inner_path = (*path, entry.wrapper)
+            tool = self._add_tool(value[entry.wrapper], inner_path, entry.input_format, namespace)
+            if entry.wrapper == "function":
+                tool.diagnostics += _wrapper_mistakes(value, path)
+        elif entry.previous_fields and self._spec.tools:
+            self._spec.tools[-1].extras |= entry.previous_fields
+            self._spec.tools[-1].paths |= dict.fromkeys(entry.previous_fields, path)
+        for key in entry.groups:
+            for member, member_path in self._members(value[key], (*path, key)):
+                self._entry(member, member_path, entry.input_format, entry.namespace)
 
-    def _entry(self, entry: Json, path: KeyPath, envelope: InputFormat | None = None) -> None:
-        if not isinstance(entry, dict):
-            self._tool(entry, path, envelope)
-        elif "function" in entry and (isinstance(entry["function"], dict) or "name" not in entry):
-            self._tool(entry["function"], (*path, "function"), "openai", Located(entry, path))
-        elif "toolSpec" in entry:
-            self._tool(entry["toolSpec"], (*path, "toolSpec"), "bedrock")
-        elif entry.get("type") == "namespace" and isinstance(entry.get("tools"), list):
-            self._namespace = str(entry.get("name"))
-            self._entries(entry["tools"], (*path, "tools"))
-            self._namespace = ""
-        elif built_in := _built_in_names(entry):
-            self.spec.built_ins += [BuiltIn(name, path) for name in built_in]
-            self._declarations(entry, path)
-        elif not self._declarations(entry, path):
-            self._tool(entry, path, envelope or _envelope_of(entry))
+    def _members(self, value: Json, path: KeyPath) -> list[Located]:
+        if isinstance(value, list):
+            return [Located(item, (*path, index)) for index, item in enumerate(value)]
+        if not shapes.is_tool(value):
+            raise self._spec.document.error(f"`{path[-1]}` must be a list of tools", path)
+        return [Located(value, path)]
 
-    def _declarations(self, entry: dict[str, Json], path: KeyPath) -> bool:
-        keys = [key for key in _DECLARATIONS if entry.get(key) is not None]
-        for key in keys:
-            self._list(entry[key], (*path, key), "gemini")
-        return bool(keys)
-
-    def _tool(
-        self,
-        entry: Json,
-        path: KeyPath,
-        envelope: InputFormat | None,
-        wrapper: Located | None = None,
-    ) -> None:
-        fields = entry if isinstance(entry, dict) else {}
-        if any(fields.get(key) is not None for key in SPELLINGS["parameters"][3:]):
-            envelope = "gemini-json-schema"
-        tool = Tool(self.spec, path, fields, envelope)
-        tool.default_strict, tool.namespace = self._strict, self._namespace
-        read_fields(tool, self._context)
-        if fields is not entry:
-            message = f"a tool must be a mapping with a `name`, not {short_json(entry)}"
+    def _add_tool(
+        self, value: Json, path: KeyPath, input_format: InputFormat | None, namespace: str
+    ) -> Tool:
+        self._size.add_tool()
+        tool = Tool(self._spec, path, value if isinstance(value, dict) else {}, input_format)
+        tool.default_strict, tool.namespace = self._strict, namespace
+        read_fields(tool, self._context, self._has_parameter_maps and input_format is None)
+        if not isinstance(value, dict):
+            message = f"a tool must be a mapping with a `name`, not {short_json(value)}"
             tool.diagnostics = [malformed_tool(path, message)]
-        if wrapper:
-            tool.diagnostics += _misplaced(wrapper)
-        self.spec.tools.append(tool)
-
-    def _new_context(self, shared: Located | None) -> SchemaContext:
-        return SchemaContext(shared, self.spec.linked_files, self.spec.document.is_yaml)
-
-    def _error(self, cause: str, path: KeyPath) -> InputError:
-        document = self.spec.document
-        return InputError(cause, document.name, *(document.position(path) or ()))
+        self._spec.tools.append(tool)
+        return tool
 
 
-def _misplaced(wrapper: Located) -> list[Diagnostic]:
-    entry, path = wrapper
+def _check_header(container: Located, document: Document) -> None:
+    """Refuse a spec's `version` or `strict` if it cannot be honoured."""
+    header, path = container
+    version, strict = header.get("version"), header.get("strict")
+    major = str(version).removesuffix(".0")
+    # A manifest has a version of its own beside its name.
+    if "name" not in header and major.isdecimal() and int(major[:9]) > VERSION:
+        cause = f"this spec is version {version}; upgrade toolschema, which reads version {VERSION}"
+        raise document.error(cause, (*path, "version"))
+    if not isinstance(strict, bool | None):
+        cause = f"`strict` must be true or false, not {short_json(strict)}"
+        raise document.error(cause, (*path, "strict"))
+
+
+def _wrapper_mistakes(wrapper: dict[str, Json], path: KeyPath) -> list[Diagnostic]:
     diagnostics = [
         malformed_tool(
             (*path, key),
             f"`{key}` stands beside `function`, where it has no effect",
             "move it into `function`",
         )
-        for key, value in entry.items()
+        for key, value in wrapper.items()
         if key in FIELD_OF and value is not None
     ]
-    if entry.get("type") != "function":
+    if wrapper.get("type") != "function":
         diagnostics.append(malformed_tool(path, 'this entry needs `"type": "function"`'))
     return diagnostics
 
 
-def _has_schema(entry: dict[str, Json]) -> bool:
-    return not entry.keys().isdisjoint(SPELLINGS["parameters"])
-
-
-def _is_tool(value: Json) -> bool:
-    """Whether a value that stands outside a list of tools is surely one, or a vendor's wrapper."""
-    if not isinstance(value, dict):
-        return False
-    if any(isinstance(value.get(key), dict | list) for key in _DECLARATIONS):
-        return True
-    if any(_wraps_a_tool(value, key) for key in ("function", "toolSpec")):
-        return True
-    if "name" not in value and "description" not in value:
-        return False
-    if any(key in value for key in SPELLINGS["parameters"][1:]) or _is_schema(
-        value.get("parameters")
-    ):
-        return True
-    if value.get("type") == "namespace":
-        return "tools" in value
-    if value.get("type") == "function":
-        return "description" in value or "parameters" in value or value.keys() <= _BARE_FUNCTION
-    # package.json and CI files have a name, a description or parameters too, among other keys.
-    is_telling = "parameters" in value or {"name", "description"} <= value.keys()
-    return is_telling and all(map(_could_be_field, value))
-
-
-def _wraps_a_tool(value: dict[str, Json], key: str) -> bool:
-    inner = value.get(key)
-    return isinstance(inner, dict) and (
-        value.keys() <= {key, "type"} or _is_tool(inner) or value.get("type") == "function"
-    )
-
-
-def _is_schema(value: Json) -> bool:
-    return isinstance(value, dict) and (
-        value.get("type") in ("object", "OBJECT") or not value.keys().isdisjoint(_ONLY_IN_SCHEMAS)
-    )
-
-
-def _could_be_field(key: str) -> bool:
-    return key in FIELD_OF or key.startswith(("x-toolschema", "param", "title"))
-
-
-def _holds_tools(value: Json) -> bool:
-    """`tools` is a common key: an agent's config lists names, a CI file lists programs."""
-    if isinstance(value, list):
-        entries = [entry for entry in value if isinstance(entry, dict)]
-        return any(_is_tool(e) or _built_in_names(e) or _is_described(e) for e in entries) or (
-            bool(entries) and all(all(map(_could_be_field, entry)) for entry in entries)
-        )
-    return isinstance(value, dict) and (
-        _is_tool(value) or any(isinstance(v, dict) and _has_schema(v) for v in value.values())
-    )
-
-
-def _is_described(entry: dict[str, Json]) -> bool:
-    """Also with a slip of the pen, which lint should get to report."""
-    return any(key.lower().startswith(("desc", "param", "annot", "input")) for key in entry)
-
-
-def _built_in_names(entry: dict[str, Json]) -> list[str]:
-    kind = entry.get("type")
-    if isinstance(kind, str) and kind != "function":
-        is_function = entry.get("input_schema") or ("name" in entry and _has_schema(entry))
-        return [] if is_function else [str(entry.get("name") or kind)]
-    if "name" in entry:
-        return []
-    present = (key for key, value in entry.items() if value is not None)
-    return [key for key in present if key.replace("_", "").lower() in _BUILT_IN_KEYS]
-
-
-def _envelope_of(entry: dict[str, Json]) -> InputFormat | None:
-    if "input_schema" in entry:
-        return "anthropic"
-    return "openai-responses" if entry.get("type") == "function" else None
-
-
 def _why_none(spec: ToolFile) -> str:
-    value = spec.document.value
+    value = spec.document.value[0] if spec.document.many else spec.document.value
     if spec.built_ins:
         return "it has only built-in ones, which have no schema"
     if value is None:
         return "the file is empty"
     if isinstance(value, dict):
-        if "openapi" in value or "swagger" in value:
+        if is_api_description(value):
             return "this is an OpenAPI document; `toolschema import` turns it into a spec"
-        if isinstance(value.get("tools"), dict):
-            return f"`tools` {_MUST_BE_A_LIST}"
-        if "tools" in value:
-            return "`tools` holds none; each needs a `name`, a `description` and `parameters`"
-        for key in value:
-            if did_you_mean(key, ["tools"]):
-                return f"`{key}` is not read; did you mean `tools`?"
+        if cause := why_unread(value):
+            return cause
+        if key := next(filter(is_misspelt_tools, value), None):
+            return f"`{key}` is not read; did you mean `tools`?"
     return "expected `tools:` with a list, a list of tools, or one tool"

@@ -1,8 +1,8 @@
 """The fields of a tool, and the keys that the formats write them under."""
 
-SPELLINGS = {
+SPELLINGS = {  # a spec's own comes first
     "name": ("name",),
-    "description": ("description",),
+    "description": ("description", "modelDescription"),
     "parameters": (
         "parameters",
         "inputSchema",

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from toolschema.diagnostics import Diagnostic
 from toolschema.files.document import Document
 from toolschema.files.linked import LinkedFiles
+from toolschema.fix import Fix
 from toolschema.rule_names import RuleName
 from toolschema.schema.model import Schema
 from toolschema.schema.references import Located
@@ -40,7 +41,7 @@ class Tool:
 
     file: "ToolFile" = field(repr=False)
     path: KeyPath  # of the mapping that holds the name
-    entry: dict[str, Json] = field(repr=False)  # that mapping, as it is written
+    entry: dict[str, Json] = field(repr=False)  # that mapping, with a name and JSON Schema
     envelope: InputFormat | None  # None in a spec or an MCP list
     name: str = ""
     description: str | None = None
@@ -51,14 +52,15 @@ class Tool:
     strict: bool | None = None
     default_strict: bool | None = None  # the file's
     namespace: str = ""
-    request: int = 0  # which of its file's requests it is in; most files are one
+    request: int = 0  # unused
+    is_translated: bool = False  # its parameters are written in a form that is not JSON Schema
     source: ToolSource | None = None
     extras: dict[str, Json] = field(default_factory=dict)  # vendor fields, and unknown ones
     paths: dict[str, KeyPath] = field(default_factory=dict)  # of the fields that are written
     diagnostics: list[Diagnostic] = field(default_factory=list)  # its schemas' too
 
     def path_of(self, name: str) -> KeyPath:
-        """Where a field is written, by its name in a spec; the tool's name if it is not."""
+        """Find a field by its name in a spec. If it is not written, find the tool's name."""
         return self.paths.get(name) or self.paths.get("name") or self.path
 
     def diagnostics_of(self, rule: RuleName) -> list[Diagnostic]:
@@ -91,12 +93,17 @@ class BuiltIn(NamedTuple):
 
 @dataclass(eq=False)
 class ToolFile:
+    """The tools of one document. A tool that several requests repeat is in `tools` once."""
+
     document: Document
     tools: list[Tool] = field(default_factory=list)
     built_ins: list[BuiltIn] = field(default_factory=list)
-    containers: list[Located] = field(
-        default_factory=list
-    )  # the mappings that hold a list of tools
+    # The mappings that hold a list of tools.
+    containers: list[Located] = field(default_factory=list)
+    # The tools that are sent together. Most files have one such list, and a data set has many.
+    requests: list[list[Tool]] = field(default_factory=list)
+    # By the path of an entry, the paths at which later requests repeat it.
+    copies: dict[KeyPath, list[KeyPath]] = field(default_factory=dict)
     is_single_tool: bool = False
     linked_files: LinkedFiles | None = None  # None if no `$ref` to another file is followed
 
@@ -105,9 +112,19 @@ class ToolFile:
         """The file's `$defs`."""
         return [found for found in map(shared_definitions, self.containers) if found]
 
+    def with_copies(self, fix: Fix) -> Fix:
+        """Extend a fix to every copy of the entries that it edits."""
+        edits = list(fix.edits)
+        for edit in fix.edits:
+            for depth in range(len(edit.path) + 1):
+                for copy in self.copies.get(edit.path[:depth], ()):
+                    edits.append(edit._replace(path=copy + edit.path[depth:]))
+        return fix._replace(edits=tuple(edits))
 
-def shared_definitions(holder: Located) -> Located | None:
+
+def shared_definitions(container: Located) -> Located | None:
+    """Find the `$defs` that stand beside a list of tools."""
     for keyword in ("$defs", "definitions"):
-        if isinstance(holder.value.get(keyword), dict):
-            return Located(holder.value[keyword], (*holder.path, keyword))
+        if isinstance(container.value.get(keyword), dict):
+            return Located(container.value[keyword], (*container.path, keyword))
     return None

@@ -1,0 +1,243 @@
+"""Finding where a document keeps its tools.
+
+At the top of a file, and inside a request's or a reply's usual wrappers, whatever looks like tools
+is taken, so that lint can report what is wrong with them. Anywhere else, as in an assistant's
+config or a data set's rows, one of them must surely be a tool.
+"""
+
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from toolschema.errors import InputError
+from toolschema.files.document import Document
+from toolschema.reader import shapes
+from toolschema.schema.references import Located
+from toolschema.spec.fields import SPELLINGS
+from toolschema.spec.model import InputFormat
+from toolschema.targets.vendors.registry import container_format
+from toolschema.values import Json, KeyPath, hash_key
+from toolschema.wording import closest
+
+LIST_KEYS = ("tools", "functions")
+_WRAPPER_KEYS = ("result", "toolConfig", "config", "body", "request", "session")
+# A mapping with one of these is a request. A list under one has its turns, and is not searched.
+_REQUEST_KEYS = frozenset({
+    "model", "messages", "input", "output", "contents", "conversation", "conversations",
+    "question", "query", "prompt", "instruction", "text",
+})  # fmt: skip
+_SCHEMA_KEYS = ("$defs", "definitions", "examples", "default")
+_SET_ASIDE = ("x-", "_", ".")  # how keys start that hold YAML anchors, or what is not in use
+
+
+class FoundEntry(NamedTuple):
+    """A tool or a vendor's wrapper, as it is written."""
+
+    value: Json
+    path: KeyPath
+    input_format: InputFormat | None  # if what holds it shows one
+
+
+class ToolGroup(NamedTuple):
+    """Entries that stand together in a document."""
+
+    entries: list[FoundEntry]
+    container: Located | None  # the mapping that holds their list
+    is_request: bool  # sent by themselves, and not together with the file's other tools
+    is_nested: bool  # found inside another program's data
+
+
+class _Place(NamedTuple):
+    path: KeyPath
+    input_format: InputFormat | None = None
+    is_request: bool = False
+    is_nested: bool = False
+
+    def nested(self, step: str | int) -> "_Place":
+        return _Place((*self.path, step), self.input_format, is_request=True, is_nested=True)
+
+    def group(self, entries: list[FoundEntry], container: Json = None) -> ToolGroup:
+        located = None if container is None else Located(container, self.path)
+        return ToolGroup(entries, located, self.is_request, self.is_nested)
+
+
+def find_groups(document: Document) -> list[ToolGroup]:
+    """Find all tools in `document`. Raises `InputError` where some would be passed over."""
+    search = _Search(document)
+    if not document.many:
+        return list(search.groups(document.value, _Place(())))
+    found = [list(search.groups(value, _Place((n,)))) for n, value in enumerate(document.value)]
+    if any(found):
+        has_single_tools = any(map(shapes.is_tool, document.value))
+        for index, value in enumerate(document.value):
+            if not found[index]:
+                found[index] = search.among_tools(value, _Place((index,)), has_single_tools)
+    return [group for groups in found for group in groups]
+
+
+def is_api_description(value: dict[str, Json]) -> bool:
+    return "openapi" in value or "swagger" in value
+
+
+def is_misspelt_tools(key: str) -> bool:
+    return key != "tools" and not key.startswith(_SET_ASIDE) and bool(closest(key, ["tools"], 0.8))
+
+
+def why_unread(value: dict[str, Json]) -> str | None:
+    """Say what is wrong with the `tools` of a mapping, in which none were found."""
+    if "tools" not in value:
+        return None
+    if isinstance(value["tools"], str):
+        return "`tools` is text; it must be the list itself"
+    if isinstance(value["tools"], dict):
+        return "`tools` must be a list: start each tool with `- name: ...`"
+    return "`tools` holds none; each needs a `name`, a `description` and `parameters`"
+
+
+class _Search:
+    def __init__(self, document: Document) -> None:
+        self._error = document.error
+
+    def groups(self, value: Json, place: _Place) -> Iterator[ToolGroup]:
+        if isinstance(value, dict):
+            yield from self._in_mapping(value, place)
+        elif isinstance(value, list):
+            if any(map(shapes.is_surely_tool if place.is_nested else shapes.is_tool, value)):
+                yield place.group(_entries(value, place.path, place.input_format))
+                return
+            for index, item in enumerate(value):
+                if isinstance(item, dict | list):
+                    yield from self.groups(item, place.nested(index))
+
+    def among_tools(self, value: Json, place: _Place, has_single_tools: bool) -> list[ToolGroup]:
+        """Judge a document that shows no tools, in a file whose other documents have some."""
+        if isinstance(value, list):
+            has_tools = shapes.is_tool_list(value)
+            return [place.group(_entries(value, place.path, None))] if has_tools else []
+        if not isinstance(value, dict):
+            return []
+        if value.get("tools") and (cause := why_unread(value)):
+            raise self._error(cause, (*place.path, "tools"))
+        for key, member in value.items():
+            if (
+                isinstance(member, list)
+                and _is_searched(key, member)
+                and any(map(shapes.is_tool, member))
+            ):
+                raise self._passed_over((*place.path, key))
+        # A header has a name too, with its version.
+        if "version" in value or not _REQUEST_KEYS.isdisjoint(value) or "name" not in value:
+            return []
+        if not has_single_tools:
+            cause = "this document has a `name`, but is not read as a tool; list it under `tools`"
+            raise self._error(cause, place.path)
+        return [place.group([FoundEntry(value, place.path, None)])]
+
+    def _in_mapping(self, value: dict[str, Json], place: _Place) -> Iterator[ToolGroup]:
+        place = place._replace(
+            input_format=container_format(value) or place.input_format,
+            is_request=place.is_request or not _REQUEST_KEYS.isdisjoint(value),
+        )
+        keys = [key for key in LIST_KEYS if _holds_tools(value.get(key), place.is_nested)]
+        if keys and value.get("type") != "namespace":
+            entries = [entry for key in keys for entry in _entries_under(value, key, place)]
+            yield place.group(entries, value)
+            yield from self._beside(entries, value, place)
+        elif shapes.is_surely_tool(value) if place.is_nested else shapes.is_tool(value):
+            yield place.group([FoundEntry(value, place.path, place.input_format)])
+        elif shapes.is_tool_map(value):
+            named = {k: v for k, v in value.items() if _is_searched(k, v) and _is_named_tool(v)}
+            if named:
+                yield place.group(_entries(named, place.path, place.input_format))
+            yield from self._in_members(value, place, skipped=named.keys())
+        elif not is_api_description(value):
+            yield from self._in_members(value, place, skipped=())
+
+    def _in_members(
+        self, value: dict[str, Json], place: _Place, skipped: Container[str]
+    ) -> Iterator[ToolGroup]:
+        for key, member in value.items():
+            if key in skipped or not _is_searched(key, member):
+                continue
+            path = (*place.path, key)
+            if not place.is_nested and shapes.is_tool_list(member) and is_misspelt_tools(key):
+                raise self._error(f"`{key}` is not read; did you mean `tools`?", path)
+            is_wrapper = key in _WRAPPER_KEYS and isinstance(member, dict)
+            inner = place._replace(path=path) if is_wrapper else place.nested(key)
+            for group in self.groups(member, inner):
+                is_own_list = isinstance(member, list) and group.entries[0].path[:-1] == path
+                if is_own_list and group.container is None:
+                    group = group._replace(container=Located(value, place.path))
+                yield group
+
+    def _beside(
+        self, entries: list[FoundEntry], value: dict[str, Json], place: _Place
+    ) -> Iterator[ToolGroup]:
+        """Search the keys beside `tools`. A spec has no tools there; an agent's config may."""
+        is_spec = not place.is_request and "name" not in value
+        skipped = [key for key in LIST_KEYS if key in value]
+        for group in self._in_members(value, place, skipped):
+            if group.container is None:
+                continue  # a tool by itself is a template for YAML aliases
+            if not is_spec:
+                yield group
+            elif not _are_among(group.entries, entries):
+                raise self._passed_over(group.entries[0].path[: len(place.path) + 1])
+
+    def _passed_over(self, path: KeyPath) -> InputError:
+        key = path[-1]
+        remedy = f"move them under `tools`, or set them aside as `x-{key}`"
+        return self._error(f"the tools under `{key}` are not read; {remedy}", path)
+
+
+def _is_searched(key: str, value: Json) -> bool:
+    if not isinstance(value, dict | list) or key in _SCHEMA_KEYS or key.startswith(_SET_ASIDE):
+        return False
+    return not (key in _REQUEST_KEYS and isinstance(value, list))
+
+
+def _holds_tools(value: Json, must_be_sure: bool) -> bool:
+    """Whether the value of `tools` is a list of tools, one tool, or tools under their names."""
+    if isinstance(value, list):
+        return (
+            any(map(shapes.is_surely_tool, value)) if must_be_sure else shapes.is_tool_list(value)
+        )
+    if not isinstance(value, dict):
+        return False
+    members = [member for member in value.values() if isinstance(member, dict)]
+    if must_be_sure:
+        return shapes.is_surely_tool(value) or any(map(shapes.has_object_schema, members))
+    has_schemas = any(key in member for member in members for key in SPELLINGS["parameters"])
+    return has_schemas or shapes.is_tool(value)
+
+
+def _is_named_tool(value: Json) -> bool:
+    return isinstance(value, dict) and shapes.is_described(value)
+
+
+def _entries_under(container: dict[str, Json], key: str, place: _Place) -> list[FoundEntry]:
+    value, path = container[key], (*place.path, key)
+    input_format = "openai" if key == "functions" else place.input_format
+    if shapes.is_tool(value):
+        return [FoundEntry(value, path, input_format)]
+    return _entries(value, path, input_format)
+
+
+def _entries(value: Json, path: KeyPath, input_format: InputFormat | None) -> list[FoundEntry]:
+    """List the items of a list, or the members of a mapping, each of which its key names."""
+    if isinstance(value, list):
+        return [FoundEntry(item, (*path, n), input_format) for n, item in enumerate(value)]
+    return [
+        FoundEntry(_named(member, name), (*path, name), input_format)
+        for name, member in value.items()
+    ]
+
+
+def _named(value: Json, name: str) -> Json:
+    is_bare = isinstance(value, dict) and not shapes.is_surely_tool(value)
+    return {"name": name, **value} if is_bare else value
+
+
+def _are_among(entries: list[FoundEntry], others: list[FoundEntry]) -> bool:
+    """Whether `entries` only repeat some of `others`, as an anchor does its aliases."""
+    known = {hash_key(other.value) for other in others}
+    return all(hash_key(entry.value) in known for entry in entries)

@@ -1,0 +1,118 @@
+"""Telling tools from the other things that JSON and YAML files hold."""
+
+from toolschema.schema.keywords import COMBINATORS
+from toolschema.spec.fields import FIELD_OF, SPELLINGS
+from toolschema.targets.vendors.registry import DECLARATION_KEYS, WRAPPER_KEYS, recognise
+from toolschema.values import Json
+
+_BARE_FUNCTION = {"type", "name", "strict"}
+_ONLY_IN_SCHEMAS = ("properties", "$ref", "$schema", *COMBINATORS)
+
+
+def is_tool(value: Json) -> bool:
+    """Whether a value at the top of a file is a tool, or a vendor's wrapper around some."""
+    if not isinstance(value, dict):
+        return False
+    if _has_declarations(value) or any(_wraps_a_tool(value, key) for key in WRAPPER_KEYS):
+        return True
+    if "name" not in value and "description" not in value:
+        return False
+    if any(key in value for key in SPELLINGS["parameters"][1:]) or has_object_schema(value):
+        return True
+    if value.get("type") == "namespace":
+        return "tools" in value
+    if value.get("type") == "function":
+        return "description" in value or "parameters" in value or value.keys() <= _BARE_FUNCTION
+    # package.json and CI files have a name, a description or parameters too, among other keys.
+    has_enough = "parameters" in value or {"name", "description"} <= value.keys()
+    return has_enough and all(map(_could_be_field, value))
+
+
+def is_surely_tool(value: Json) -> bool:
+    """Whether a value is a tool wherever it stands. A logged call, which looks alike, is not."""
+    if not isinstance(value, dict):
+        return False
+    for key in WRAPPER_KEYS:
+        if isinstance(inner := value.get(key), dict) and isinstance(inner.get("name"), str):
+            is_typed = key != "function" or value.get("type") == "function"
+            return has_object_schema(inner) or (is_typed and "description" in inner)
+    if isinstance(value.get("name"), str):
+        has_parameter_map = "description" in value and is_parameter_map(value.get("parameters"))
+        return has_object_schema(value) or has_parameter_map or "modelDescription" in value
+    return _has_declarations(value)
+
+
+def is_tool_list(value: Json) -> bool:
+    """Whether a list under a key such as `tools` is one of tools, however badly written.
+
+    The key is a common one: an agent's config lists names there, and a CI file lists programs.
+    """
+    if not isinstance(value, list):
+        return False
+    entries = [entry for entry in value if isinstance(entry, dict)]
+    if any(is_tool(entry) or is_described(entry) or _is_built_in(entry) for entry in entries):
+        return True
+    return bool(entries) and all(_could_be_field(key) for entry in entries for key in entry)
+
+
+def is_tool_map(value: dict[str, Json]) -> bool:
+    """Whether a mapping has tools under their names."""
+    return any(
+        isinstance(member, dict)
+        and isinstance(member.get("description"), str)
+        and has_object_schema(member)
+        and "name" not in member
+        for member in value.values()
+    )
+
+
+def is_parameter_map(value: Json) -> bool:
+    """Whether `value` maps each parameter's name to its `type`, with `required` flags.
+
+    Bedrock Agents have this in the place of a schema.
+    """
+    return lists_typed_members(value) and any(
+        isinstance(member.get("required"), bool) for member in value.values()
+    )
+
+
+def lists_typed_members(value: Json) -> bool:
+    """Whether `value` is a mapping whose every member names a `type`, which no schema is."""
+    return isinstance(value, dict) and all(
+        isinstance(member, dict) and isinstance(member.get("type"), str)
+        for member in value.values()
+    )
+
+
+def is_described(entry: dict[str, Json]) -> bool:
+    """Whether `entry` has a tool's field, perhaps misspelt, which lint should get to report."""
+    return any(key.lower().startswith(("desc", "param", "annot", "input")) for key in entry)
+
+
+def has_object_schema(entry: dict[str, Json]) -> bool:
+    return any(is_object_schema(entry.get(key)) for key in SPELLINGS["parameters"])
+
+
+def is_object_schema(value: Json) -> bool:
+    return isinstance(value, dict) and (
+        value.get("type") in ("object", "OBJECT") or not value.keys().isdisjoint(_ONLY_IN_SCHEMAS)
+    )
+
+
+def _has_declarations(value: dict[str, Json]) -> bool:
+    return any(isinstance(value.get(key), dict | list) for key in DECLARATION_KEYS)
+
+
+def _wraps_a_tool(value: dict[str, Json], key: str) -> bool:
+    inner = value.get(key)
+    return isinstance(inner, dict) and (
+        value.keys() <= {key, "type"} or is_tool(inner) or value.get("type") == "function"
+    )
+
+
+def _is_built_in(entry: dict[str, Json]) -> bool:
+    return bool(recognise(entry).built_ins)
+
+
+def _could_be_field(key: str) -> bool:
+    return key in FIELD_OF or key.startswith(("x-toolschema", "param", "title"))
