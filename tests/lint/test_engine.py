@@ -139,6 +139,6 @@ def test_a_fallback_is_a_warning_only_for_a_named_target(are_named, severity):
 
 def test_each_request_of_a_file_is_a_set_of_its_own():
     spec = spec_of([tool(), tool(), tool()])
-    spec.tools[2].request = 1
+    spec.requests = [spec.tools[:2], spec.tools[2:]]
     [finding] = lint_set([spec], Settings(select=("duplicate-name",)))
     assert finding.pointer == "/1/name"

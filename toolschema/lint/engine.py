@@ -108,12 +108,10 @@ def _run_rules(
 
 def _requests(tools: list[Tool]) -> list[list[Tool]]:
     """Group the tools that are sent together: all, unless a file holds several requests."""
-    with_several = {tool.file for tool in tools if tool.request}
-    requests: dict[object, list[Tool]] = {}
-    for tool in tools:
-        key = (tool.file, tool.request) if tool.file in with_several else None
-        requests.setdefault(key, []).append(tool)
-    return list(requests.values())
+    with_several = dict.fromkeys(tool.file for tool in tools if len(tool.file.requests) > 1)
+    together = [tool for tool in tools if tool.file not in with_several]
+    requests = [together, *(request for spec in with_several for request in spec.requests)]
+    return [request for request in requests if request]
 
 
 def _one_for_each_cause(findings: list[Finding], settings: Settings) -> list[Finding]:
@@ -168,4 +166,5 @@ def _can_edit(finding: Finding, fix: Fix) -> bool:
     document = finding.document
     if any(locate(document, edit.path)[0] is not document for edit in fix.edits):
         return False
-    return finding.subject is None or finding.subject.source is None
+    tool = finding.subject
+    return tool is None or not (tool.source or tool.is_translated)

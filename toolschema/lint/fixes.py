@@ -39,7 +39,7 @@ def fix_set(
             document = spec.document
             if document not in wanted or any(tool.source for tool in spec.tools):
                 continue
-            text, applied = rewrite(document, wanted[document])
+            text, applied = rewrite(document, list(map(spec.with_copies, wanted[document])))
             if applied:
                 current[index] = read_spec(
                     parse_document(document.encode(text), document.name),

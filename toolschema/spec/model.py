@@ -52,7 +52,6 @@ class Tool:
     strict: bool | None = None
     default_strict: bool | None = None  # the file's
     namespace: str = ""
-    request: int = 0  # unused
     is_translated: bool = False  # its parameters are written in a form that is not JSON Schema
     source: ToolSource | None = None
     extras: dict[str, Json] = field(default_factory=dict)  # vendor fields, and unknown ones
