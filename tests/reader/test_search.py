@@ -109,7 +109,9 @@ def test_pages_and_documents_are_one_set():
 
 
 def test_a_bare_tool_among_others_is_read():
-    assert requests(lines(A, {"name": "b"}, {"name": "c", "description": "", "tags": []})) == ["abc"]
+    assert requests(lines(A, {"name": "b"}, {"name": "c", "description": "", "tags": []})) == [
+        "abc"
+    ]
     assert requests(documents([A], [{"name": "b"}])) == ["ab"]
 
 

@@ -158,7 +158,10 @@ def test_built_in_tools_are_passed_over():
 
 def test_a_cache_point_marks_the_tool_before_it():
     (tool,) = read("[{toolSpec: {<T>}}, {cachePoint: {type: default}}]").tools
-    assert (tool.extras, tool.paths["cache_control"]) == ({"cache_control": {"type": "ephemeral"}}, (1,))
+    assert (tool.extras, tool.paths["cache_control"]) == (
+        {"cache_control": {"type": "ephemeral"}},
+        (1,),
+    )
 
 
 def test_fields_and_their_places():

@@ -2,12 +2,12 @@
 
 import re
 
-_STRIDE = 1024
+_STRIDE = 4096
 _BREAK = re.compile(r"\r\n?|\n")
 
 
 class Lines:
-    """Finds lines in a text. It keeps a mark every 1,024 characters, so each look-up is short."""
+    """Finds lines in a text. It keeps a mark every 4,096 characters, so each look-up is short."""
 
     def __init__(self, text: str) -> None:
         self._text = text

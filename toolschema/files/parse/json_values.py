@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from itertools import accumulate
 
 from toolschema.files.limits import (
@@ -25,7 +26,7 @@ _ESCAPED_QUOTE_OR_BACKSLASH = re.compile(rb'\\["\\]')
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{},:'))
 
-# Seldom needed, and so not compiled before.
+# These are seldom needed, so they are compiled only when they are used.
 _ESCAPE = r"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]|(?P<lone>u[dD][89a-fA-F]))"
 _BRACKET = rf'(?s)(?:[^"\[\]{{}}]++|{STRING})*+([\[\]{{}}])'
 _TOKEN = rf"(?P<key>{STRING})\s*+:|{STRING}|[{{}}]|(?P<number>[-0-9NI][-+.\w]*+)"
@@ -39,12 +40,21 @@ def skip_space(text: str, offset: int) -> int:
 
 def parse_json(text: str) -> list[Json]:
     """Parse every value in strict JSON text: none if it is empty, several for JSON Lines."""
-    _check_limits(text)
+    punctuation = _punctuation(text)
+    _check_limits(text, punctuation)
+    keys_kept = 0
+
+    def count_keys(mapping: dict[str, Json]) -> Json:
+        nonlocal keys_kept
+        keys_kept += len(mapping)
+        return mapping
+
+    decode = _decoder(count_keys).raw_decode
     values = []
     offset = skip_space(text, 0)
     try:
         while offset < len(text):
-            value, offset = _DECODER.raw_decode(text, offset)
+            value, offset = decode(text, offset)
             values.append(value)
             offset = skip_space(text, offset)
     except json.JSONDecodeError as error:
@@ -52,7 +62,9 @@ def parse_json(text: str) -> list[Json]:
 
         raise explain(error) from None
     except ParseError:
-        raise _locate(text, offset) from None
+        raise _find_bad_token(text, offset) from None
+    if keys_kept < punctuation.count(b":"):  # the decoder has dropped a duplicate
+        raise _find_bad_token(text, 0)
     if _SURROGATE.search(text):
         for escape in re.finditer(_ESCAPE, text):
             if escape["lone"]:
@@ -60,30 +72,28 @@ def parse_json(text: str) -> list[Json]:
     return values
 
 
-def _unique(pairs: list[tuple[str, Json]]) -> Json:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        raise ParseError("duplicate key")
-    return mapping
+def _decoder(object_hook: Callable[[Json], Json] | None = None) -> json.JSONDecoder:
+    return json.JSONDecoder(
+        object_hook=object_hook,
+        parse_float=finite_float,
+        parse_int=finite_int,
+        parse_constant=_refuse_constant,
+    )
 
 
-def _no_constant(token: str) -> Json:
+def _refuse_constant(token: str) -> Json:
     raise ParseError(f"`{token}` is not a JSON number")
 
 
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_unique,
-    parse_float=finite_float,
-    parse_int=finite_int,
-    parse_constant=_no_constant,
-)
-
-
-def _check_limits(text: str) -> None:
-    """Count the punctuation outside strings, before anything is built and at the speed of C."""
+def _punctuation(text: str) -> bytes:
+    """Give the brackets, commas and colons outside strings, with no loop in Python."""
     unescaped = _ESCAPED_QUOTE_OR_BACKSLASH.sub(b"", text.encode())
     structure = unescaped.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
-    punctuation = b"".join(structure.split(b'"')[::2])
+    return b"".join(structure.split(b'"')[::2])
+
+
+def _check_limits(text: str, punctuation: bytes) -> None:
+    """Refuse a text with too many or too deeply nested values, before any is built."""
     # A key or a value follows each comma, colon and opening bracket. An empty pair counts twice.
     if len(punctuation.translate(None, b"]}")) > MAX_NODES:
         raise ParseError(TOO_MANY_NODES)
@@ -100,8 +110,9 @@ def _check_limits(text: str) -> None:
     raise ParseError(TOO_DEEP, bracket.start(1) if bracket else None)
 
 
-def _locate(text: str, offset: int) -> ParseError:
-    """Find the first key or number that the decoder's hooks refuse: they are not told where."""
+def _find_bad_token(text: str, offset: int) -> ParseError:
+    """Find the first duplicate key or impossible number, as the decoder does not say where."""
+    decode = _decoder().raw_decode
     objects: list[set[str]] = []
     for token in re.compile(_TOKEN).finditer(text, offset):
         if token[0] == "{":
@@ -115,7 +126,7 @@ def _locate(text: str, offset: int) -> ParseError:
             objects[-1].add(key)
         elif token["number"]:
             try:
-                _DECODER.raw_decode(token[0])
+                decode(token[0])
             except ParseError as error:
                 return ParseError(error.cause, token.start())
     raise AssertionError("the decoder refused something that is not in the text")
