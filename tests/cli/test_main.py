@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import subprocess
 import sys
@@ -116,10 +117,42 @@ def imports_of(project, config, *command):
     return {line.split()[-1] for line in result.stderr.splitlines()}
 
 
+SLOW_PACKAGES = "jsonschema pydantic pydantic_core regex ruamel jinja2 subprocess shutil difflib"
+NOT_FOR_LINT = """
+    api calls codegen diff evaluate importers report search
+    files.edit files.write lint.baseline lint.fixes
+    lint.formats.github lint.formats.json lint.formats.patch lint.formats.sarif
+    project.build project.git_ignore project.git_versions project.outputs project.sync
+    cli.build cli.convert cli.losses cli.sync
+"""
+ONLY_FOR_A_CONFIG = "files.shapes files.toml project.config.entries project.config.read"
+
+
+def ours(names):
+    return {f"toolschema.{name}" for name in names.split()}
+
+
+def test_the_names_above_are_real_modules():
+    assert all(map(importlib.util.find_spec, ours(NOT_FOR_LINT) | ours(ONLY_FOR_A_CONFIG)))
+
+
 @pytest.mark.parametrize("config", ["[project]\n", CONFIGURED])
-def test_lint_imports_no_slow_package_that_it_can_do_without(project, config):
-    slow = {"jsonschema", "pydantic", "pydantic_core", "regex", "ruamel.yaml"}
-    assert imports_of(project, config, "lint") & {*slow, "toolschema.importers"} == set()
+def test_lint_imports_only_what_it_needs(project, config):
+    imported = imports_of(project, config, "lint")
+    assert imported & {*SLOW_PACKAGES.split(), *ours(NOT_FOR_LINT)} == set()
+    assert bool(imported & ours(ONLY_FOR_A_CONFIG)) is (config == CONFIGURED)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "last_words"),
+    [(["tools.yaml"], 1, "1 warning"), (["--help"], 0, "exit."), (["--nope"], 2, "--nope")],
+)
+def test_the_scripts_quick_exit_loses_no_output(project, arguments, code, last_words):
+    project.write("tools.yaml", BARE)
+    script = [sys.executable, "-c", "from toolschema.cli.main import script; script()"]
+    result = subprocess.run([*script, "lint", *arguments], capture_output=True, text=True)
+    assert result.returncode == code
+    assert last_words in (result.stdout + result.stderr).splitlines()[-1]
 
 
 def test_convert_checks_a_config_without_loading_the_rules(project):

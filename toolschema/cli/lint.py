@@ -2,9 +2,8 @@
 
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -23,8 +22,7 @@ from toolschema.wording import pluralize
 _FORMATS = ("text", "json", "sarif", "github")
 
 
-@dataclass
-class _Flags:
+class _Flags(NamedTuple):
     paths: tuple[str, ...]
     targets: tuple[str, ...]
     as_is: bool
@@ -43,7 +41,8 @@ class _Flags:
     no_baseline: bool
     hook: bool
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        """Raise `UsageError` for flags that do not go together."""
         if self.unsafe_fixes and not (self.fix or self.diff):
             raise UsageError("--unsafe-fixes needs --fix or --diff")
         if (self.statistics or self.diff) and self.format != "text":
@@ -108,6 +107,7 @@ def command(config: Config, **given: Any) -> None:
       toolschema lint --baseline baseline.json --write-baseline
     """
     flags = _Flags(**given)
+    flags.check()
     baseline = None if flags.no_baseline else flags.baseline or config.baseline
     if flags.write_baseline and not baseline:
         raise UsageError("--write-baseline needs --baseline FILE, or `baseline` in the config")
@@ -133,7 +133,8 @@ def command(config: Config, **given: Any) -> None:
         console.say(printable(f"Recorded {recorded} in {baseline}."))
     elif baseline:
         run.apply_baseline(baseline, with_notes=fail_on == "note")
-    flags.verbose = flags.verbose or fail_on == "note"  # what fails the run must be shown
+    if fail_on == "note":
+        flags = flags._replace(verbose=True)  # what fails the run must be shown
     if flags.hook and flags.format == "text" and not flags.verbose:
         # A hook's output is seen only when it fails, and should be what stopped the commit.
         run.outcome.findings = [f for f in run.outcome.findings if f.severity != "note"]

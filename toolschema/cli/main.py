@@ -92,6 +92,7 @@ def toolschema() -> None:
 
 
 def main() -> None:
+    """Run the command line in this process."""
     # A run builds many small objects and keeps them all, so frequent collection is wasted.
     gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)  # and so is the one on the way out
@@ -99,3 +100,14 @@ def main() -> None:
         if getattr(sys, name) is None:  # the caller closed it, as `>&-` does
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     toolschema(prog_name="toolschema")
+
+
+def script() -> None:
+    """The installed command. Unlike `python -m toolschema`, it ends a lint run at once."""
+    try:
+        main()
+    except SystemExit as end:
+        # Shutting Python down takes 4% of a lint run, which leaves nothing to flush or clean up.
+        if sys.argv[1:2] == ["lint"] and isinstance(end.code, int):
+            os._exit(end.code)
+        raise

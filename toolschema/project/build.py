@@ -1,7 +1,7 @@
 """Converting a project's specs for each of its build entries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from toolschema.errors import InputError, UsageError
 from toolschema.files.text import read_bytes
 from toolschema.files.write import write_files
 from toolschema.findings import Finding
-from toolschema.project.config.model import BuildEntry, Config
+from toolschema.project.config.entries import BuildEntry
+from toolschema.project.config.model import Config
 from toolschema.project.discovery import FileFinder, files_behind
 from toolschema.project.outputs import check_distinct_outputs, check_output, is_converted
 from toolschema.render.json_text import json_text
@@ -46,7 +47,7 @@ def plan_build(config: Config, force: bool = False) -> BuildPlan:
     """
     _require_entries(config)
     # Outputs are usually passed over. Here one among the inputs must be seen, to be refused.
-    finder = FileFinder(replace(config, builds=[]))
+    finder = FileFinder(config._replace(builds=()))
     inputs = [finder.resolve_patterns(entry.files) for entry in config.builds]
     finder.raise_first_error()
     _check_outputs(config, finder, [spec for specs in inputs for spec in specs], force)

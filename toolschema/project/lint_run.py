@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from toolschema.errors import UsageError
 from toolschema.files.document import Document
@@ -19,12 +19,8 @@ from toolschema.spec.model import ToolFile
 if TYPE_CHECKING:
     from toolschema.lint.baseline import Baseline
 
-
-class FixedFile(NamedTuple):
-    """A file before and after its fixes. Without any, `new` is `old`."""
-
-    old: Document
-    new: Document
+# A file before and after its fixes. Without any, the two are the same object.
+FixedFile = tuple[Document, Document]
 
 
 class LintRun:
@@ -56,7 +52,7 @@ class LintRun:
         fixed = fix_set(self._specs, self._findings, unsafe)
         self.outcome.findings, self.outcome.fixed = fixed.findings, fixed.applied
         pairs = zip(self._specs, fixed.specs, strict=True)
-        return [FixedFile(old.document, new.document) for old, new in pairs]
+        return [(old.document, new.document) for old, new in pairs]
 
     def apply_baseline(self, file: Path, with_notes: bool) -> None:
         """Hide the findings that the baseline `file` accepts."""

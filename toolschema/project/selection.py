@@ -10,7 +10,6 @@ from typing import NamedTuple
 from toolschema.files.read import EXTENSIONS
 from toolschema.project.config.model import Config, from_here
 from toolschema.project.config.patterns import Patterns
-from toolschema.project.git_ignore import ignored_under
 
 _SPEC_NAME = r"(?i)(.*\.)?tools\.(ya?ml|json)"
 _DEFAULT_EXCLUDES = ("node_modules", "site-packages", "__pycache__")
@@ -74,6 +73,8 @@ class FileSelector:
 
         A linked folder is entered, unless it was entered already or leads back up.
         """
+        from toolschema.project.git_ignore import ignored_under
+
         ignored = ignored_under(selection.start)
         entered = set(selection.start.resolve().parents)
         for name, folders, files in os.walk(selection.start, onerror=on_error, followlinks=True):

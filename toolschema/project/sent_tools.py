@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from toolschema.errors import UsageError
 from toolschema.files.text import STDIN
 from toolschema.project.build import find_entry
-from toolschema.project.config.model import BuildEntry, Config
+from toolschema.project.config.entries import BuildEntry
+from toolschema.project.config.model import Config
 from toolschema.project.config.patterns import Patterns
 from toolschema.project.discovery import FileFinder
 from toolschema.spec.model import ToolFile

@@ -15,7 +15,8 @@ from toolschema.files.shapes import ShapeError
 from toolschema.files.write import write_files
 from toolschema.importers import sources as importers
 from toolschema.importers.yaml_text import yaml_text
-from toolschema.project.config.model import VARIABLE, Config, SourceEntry
+from toolschema.project.config.entries import VARIABLE, SourceEntry
+from toolschema.project.config.model import Config
 from toolschema.project.outputs import check_distinct_outputs, check_output
 from toolschema.project.selection import FileSelector
 from toolschema.project.synced_spec import adapt

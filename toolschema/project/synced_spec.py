@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from toolschema.files.read import document_from_data
 from toolschema.files.shapes import ShapeError
 from toolschema.importers.imported import Definition, Imported
-from toolschema.project.config.model import SourceEntry
+from toolschema.project.config.entries import SourceEntry
 from toolschema.project.mentions import rename_mentions
 from toolschema.reader.tool_file import read_spec
 from toolschema.schema.keywords import IGNORE_KEY

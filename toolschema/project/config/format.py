@@ -21,7 +21,7 @@ _RULE_GROUPS = ("default", "all")
 def config_shape(own_targets: Collection[str]) -> Shape:
     """The shape of a whole config. `own_targets` are the names of the project's profiles.
 
-    The options of rules are left to `layers`, so that only commands that lint load the rules.
+    The options of rules are left to `rule_options`, so that only commands that lint load the rules.
     """
 
     def check_target(name: str) -> None:

@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 from functools import reduce
 
-from toolschema.diagnostics import SEVERITIES
 from toolschema.errors import UsageError
-from toolschema.files import shapes
-from toolschema.lint.registry import RULES
 from toolschema.lint.settings import Settings
 from toolschema.project.config.model import Config
 from toolschema.spec.model import ToolFile
 from toolschema.targets.catalogue import DEFAULT_TARGETS
-from toolschema.values import Json, KeyPath
+from toolschema.values import Json
 
 Layer = Mapping[str, Json]
 
@@ -23,7 +20,10 @@ class Layers:
     """
 
     def __init__(self, config: Config, flags: Layer) -> None:
-        _check_rule_options(config)
+        if config.toml:
+            from toolschema.project.config.rule_options import check_rule_options
+
+            check_rule_options(config)
         self._config, self._flags = config, flags
         self.project = self._settings(())
         # The engine runs a set's rules once for each Settings object, so files share them.
@@ -69,32 +69,3 @@ def _merge(below: Layer, above: Layer) -> Layer:
     for name, own in above.get("rules", {}).items():
         rules[name] = rules.get(name, {}) | own
     return {**below, **above, "ignore": [*still_ignored, *above.get("ignore", ())], "rules": rules}
-
-
-def _check_rule_options(config: Config) -> None:
-    if config.toml is None:
-        return
-    layers: dict[KeyPath, Layer] = {config.section: config.lint}
-    for index, override in enumerate(config.overrides):
-        layers[*config.section, "overrides", index] = override.lint
-    for path, layer in layers.items():
-        for name in layer.get("rules", ()):
-            keys = {option: _shape_of(default) for option, default in RULES[name].options.items()}
-            shape = shapes.table({"severity": shapes.one_of(SEVERITIES), **keys}, noun="option")
-            shapes.check_shape(config.toml, shape, (*path, "rules", name))
-
-
-def _shape_of(default: Json) -> shapes.Shape:
-    """Give the shape of an option, which is that of its default. An empty list holds strings."""
-    match default:
-        case bool():
-            return shapes.boolean
-        case int():
-            return shapes.non_negative_integer
-        case float():
-            return shapes.non_negative_number
-        case list() | tuple():
-            return shapes.list_of(_shape_of(next(iter(default), "")))
-        case Mapping():
-            return shapes.any_table
-    return shapes.non_empty_string

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,82 +11,34 @@ from toolschema.values import Json, KeyPath
 
 if TYPE_CHECKING:
     from toolschema.files.toml import TomlFile
+    from toolschema.project.config.entries import BuildEntry, Override, SourceEntry
 
+PYPROJECT = "pyproject.toml"
 FAIL_ON = (*SEVERITIES, "never")
+DEFAULT_FAIL_ON = "warning"
 EMIT = ("json", "typescript")
-# An environment variable in a source's URL or headers.
-VARIABLE = r"\$\{(\w+)\}"
 
 
-class Override(NamedTuple):
-    """An `[[overrides]]` entry: other lint settings for some files."""
-
-    files: Patterns
-    lint: dict[str, Json]
-
-
-class BuildEntry(NamedTuple):
-    """A `[[build]]` entry: one output of `toolschema build`."""
-
-    to: str
-    output: Path
-    files: Patterns  # empty for the project's own
-    strict: bool = False
-    reshape: bool = False
-    only: tuple[str, ...] = ()
-    skip_invalid: bool = False
-    emit: str = "json"
-
-
-class SourceEntry(NamedTuple):
-    """A `[sources.NAME]` table: where some tools live, and how `toolschema sync` adapts them."""
-
-    name: str
-    kind: str  # python, stdio, url, openapi or file
-    command: Sequence[str]  # of a stdio server
-    location: str  # of any other kind, as it is written
-    output: Path
-    interpreter: str | None
-    env: Sequence[str]
-    headers: Mapping[str, str]
-    tags: Sequence[str]
-    operations: Sequence[str]
-    timeout: float | None
-    watch: Patterns
-    include: Sequence[str]
-    exclude: Sequence[str]
-    overrides: Mapping[str, Json]  # a JSON merge patch for each tool, by the source's name for it
-    prefix: str
-    defer: bool
-    is_third_party: bool
-
-    @property
-    def is_file(self) -> bool:
-        """Whether `location` is the path of a JSON or YAML file."""
-        return self.kind in ("file", "openapi")
-
-
-@dataclass
-class Config:
+class Config(NamedTuple):
     """A project's settings, with the defaults of a project that has no config.
 
     Each `Path` starts at the current folder.
     """
 
-    root: Path = field(default_factory=Path)
+    root: Path = Path()
     file: Path | None = None
     toml: "TomlFile | None" = None  # kept to give a later error its line
     section: KeyPath = ()  # where in `toml` the config stands
-    files: Patterns = field(default_factory=Patterns)
-    exclude: Patterns = field(default_factory=Patterns)
-    sets: dict[str, Patterns] = field(default_factory=dict)
-    lint: dict[str, Json] = field(default_factory=dict)  # the whole table, for `layers`
-    overrides: list[Override] = field(default_factory=list)
-    profiles: dict[str, str] = field(default_factory=dict)  # the files of its own targets, by name
-    fail_on: str = "warning"
+    files: Patterns = Patterns()
+    exclude: Patterns = Patterns()
+    sets: Mapping[str, Patterns] = {}
+    lint: Mapping[str, Json] = {}  # the whole table, for `layers`
+    overrides: "Sequence[Override]" = ()
+    profiles: Mapping[str, str] = {}  # the files of its own targets, by name
+    fail_on: str = DEFAULT_FAIL_ON
     baseline: Path | None = None
-    builds: list[BuildEntry] = field(default_factory=list)
-    sources: list[SourceEntry] = field(default_factory=list)
+    builds: "Sequence[BuildEntry]" = ()
+    sources: "Sequence[SourceEntry]" = ()
 
     @property
     def spec_patterns(self) -> Patterns:

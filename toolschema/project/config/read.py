@@ -1,19 +1,52 @@
-"""Turning a config's table into a `Config`."""
+"""Turning a config file's text into a `Config`."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from toolschema.files.shapes import check_shape
-from toolschema.files.toml import TomlFile
+from toolschema.files.toml import TomlFile, parse_toml
+from toolschema.project.config.entries import BuildEntry, Override
 from toolschema.project.config.format import config_shape
-from toolschema.project.config.model import BuildEntry, Config, Override, from_here, is_profile
+from toolschema.project.config.model import (
+    DEFAULT_FAIL_ON,
+    PYPROJECT,
+    Config,
+    from_here,
+    is_profile,
+)
 from toolschema.project.config.patterns import Patterns
 from toolschema.project.config.sources import read_source
 from toolschema.values import Json, KeyPath, value_at
 
+_SECTION = ("tool", "toolschema")
+_MISNAMED_SECTIONS = (("toolschema",), ("tool", "toolschema-lint"), ("tool", "toolschema_lint"))
 
-def read_config(toml: TomlFile, section: KeyPath) -> Config:
-    """Check and read the table at `section`. Raises `InputError`."""
+
+def read_config(text: str, file: Path) -> Config | None:
+    """Check and read a config. Give None if it holds only other programs' settings."""
+    toml = parse_toml(text, str(file))
+    if file.name != PYPROJECT and toml.table.keys() != {"tool"}:
+        return _read_section(toml, ())
+    if _has_section(toml, _SECTION):
+        return _read_section(toml, _SECTION)
+    # A table that is plainly meant for us must not be passed over in silence.
+    for section in _MISNAMED_SECTIONS:
+        if _has_section(toml, section):
+            cause = f"[{'.'.join(section)}] is not read; name it [tool.toolschema]"
+            raise toml.error(cause, section)
+    return None
+
+
+def _has_section(toml: TomlFile, section: tuple[str, ...]) -> bool:
+    table = toml.table
+    for key in section:
+        if not isinstance(table, dict) or key not in table:
+            return False
+        table = table[key]
+    return True
+
+
+def _read_section(toml: TomlFile, section: KeyPath) -> Config:
     file, table = Path(toml.name), value_at(toml.table, section)
     root = file.parent
     profiles = {}
@@ -33,7 +66,7 @@ def read_config(toml: TomlFile, section: KeyPath) -> Config:
             Override(Patterns(entry["files"], root), entry) for entry in table.get("overrides", ())
         ],
         profiles=profiles,
-        fail_on=table.get("fail-on", Config.fail_on),
+        fail_on=table.get("fail-on", DEFAULT_FAIL_ON),
         baseline=from_here(root / table["baseline"]) if "baseline" in table else None,
         builds=[_read_build(entry, table, root) for entry in table.get("build", ())],
         sources=[
