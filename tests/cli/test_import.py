@@ -22,12 +22,49 @@ def test_the_spec_goes_to_stdout_and_notes_to_stderr(project):
 def test_only_force_overwrites_and_only_on_success(project):
     project.write("in.yaml", CLEAN)
     project.write("out.yaml", "mine")
-    assert "--force overwrites it" in project.run("import", "in.yaml", "-o", "out.yaml").stderr
+    assert "--force replaces it" in project.run("import", "in.yaml", "-o", "out.yaml").stderr
     assert project.run("import", "absent.yaml", "-o", "out.yaml", "--force").exit_code == 2
     assert project.read("out.yaml") == "mine"
     result = project.run("import", "in.yaml", "-o", "out.yaml", "--force")
     assert (result.stdout, result.stderr) == ("", "Imported 1 tool into out.yaml.\n")
     assert project.read("out.yaml") == "version: 1\n\n" + CLEAN
+
+
+def test_the_same_import_may_run_again_until_its_output_is_edited(project):
+    project.write("in.yaml", CLEAN)
+    assert [project.run("import", "in.yaml", "-o", "out.yaml").exit_code for _ in range(2)] == [
+        0,
+        0,
+    ]
+    edited = f"# Mine.\n{project.read('out.yaml')}"
+    project.write("out.yaml", edited)
+    assert project.run("import", "in.yaml", "-o", "out.yaml").exit_code == 2
+    assert project.read("out.yaml") == edited
+
+
+@pytest.mark.parametrize("output", ["toolschema.toml", "part.yaml"])
+def test_force_replaces_neither_the_config_nor_a_file_that_was_read(project, output):
+    project.write("toolschema.toml", "# Mine.")
+    project.write("part.yaml", "type: object")
+    project.write("in.yaml", "tools: [{name: a, parameters: {$ref: part.yaml}}]")
+    assert "is also an input" in project.run("import", "in.yaml", "-o", output, "--force").stderr
+
+
+@pytest.mark.parametrize(
+    ("source", "start"),
+    [
+        ("node server.js --token hush", "node ...: there is no such file; to start"),
+        ("KEY=hush serve --config a.json", "KEY ...: there is no such file; to start"),
+        ("localhost:8000/hush/mcp", "localhost:8000/.../mcp: there is no such file; for a server"),
+        ("example.invalid/hush", "example.invalid/...: there is no such file; for a server"),
+        ("wss://example.invalid/?key=hush", "wss://example.invalid/: a server's URL starts with"),
+        ("my tools.yaml", "my tools.yaml: cannot read it"),
+    ],
+)
+def test_a_command_or_url_taken_for_a_file_shows_no_key(project, source, start):
+    error = project.run("import", source).stderr
+    assert error.startswith(f"error: {start}")
+    assert "hush" not in error
 
 
 def test_openapi_is_selected_from(project):
@@ -46,7 +83,7 @@ def test_notes_stay_text(project):
         (["touch ran"], "there is no such file; to start an MCP server, write --stdio"),
         (["touch", "ran"], "import takes one SOURCE; to start an MCP server"),
         (["app.py"], "as in `app.py:TOOLS`"),
-        (["in.yaml", "-o", "in.yaml", "--force"], "is also the source"),
+        (["in.yaml", "-o", "in.yaml", "--force"], "is also an input"),
         (["in.yaml", "-o", "out.json"], "the spec is YAML"),
         (["in.yaml", "--tag", "a"], "are for OpenAPI"),
         (["in.yaml", "--header", "A: b"], "--header goes with the URL"),

@@ -9,11 +9,12 @@ from pathlib import Path
 import anyio
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from mcp_types import ListToolsResult
+from mcp.shared.exceptions import MCPError
+from mcp_types import INVALID_PARAMS, ListToolsResult
 
 
 def serving(pages):
-    """`pages` holds each result by its cursor, and the first under ""."""
+    """`pages` holds each result by its cursor, and the first under None or else ""."""
 
     async def nothing(context, params):
         return ListToolsResult(tools=[])
@@ -22,7 +23,11 @@ def serving(pages):
         result = await call_next(context)
         if context.method != "tools/list":
             return result
-        return {**result, **pages[(context.params or {}).get("cursor") or ""]}
+        cursor = (context.params or {}).get("cursor")
+        page = pages.get(cursor) or pages.get(cursor or "")
+        if page is None:
+            raise MCPError(INVALID_PARAMS, "no such page")
+        return {**result, **page}
 
     server = Server("paged", on_list_tools=nothing)
     server.middleware.append(unchecked)

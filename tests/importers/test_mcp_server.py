@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import shlex
@@ -11,15 +12,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-import uvicorn
-from starlette.responses import PlainTextResponse
 
 import toolschema
-from tests.importers import paged_server
 from tests.support import obj, spec_of
-from toolschema.importers import mcp_server
 
-SERVER = [sys.executable, paged_server.__file__]
+pytestmark = pytest.mark.sdk
+
+SERVER = [sys.executable, str(Path(__file__).with_name("paged_server.py"))]
 SILENT = "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(60)"
 GOOD = {"name": "good", "description": "Depth of one well.", "inputSchema": obj()}
 # The SDK's client drops the first of these, and refuses any page that holds one of the others.
@@ -38,6 +37,8 @@ PAGES = {
 @contextmanager
 def listening(app):
     """The URL of `app`, on a loopback port of this test's own."""
+    import uvicorn
+
     server = uvicorn.Server(uvicorn.Config(app, log_level="critical"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -49,8 +50,21 @@ def listening(app):
             thread.join()
 
 
+def app_of(pages):
+    from tests.importers import paged_server
+
+    return paged_server.serving(pages).streamable_http_app()
+
+
 def serving(pages):
-    return listening(paged_server.serving(pages).streamable_http_app())
+    return listening(app_of(pages))
+
+
+def answering(status, headers=(), body=b""):
+    """A server that gives every request the same answer."""
+    from starlette.responses import Response
+
+    return listening(Response(body, status, dict(headers)))
 
 
 def assert_ended():
@@ -104,7 +118,7 @@ def test_http_follows_pages_and_lint_then_finds_the_bad_tools(project):
         ),
         ({"": {"tools": []}}, "the server lists no tools"),
         ({"": {"tools": "none"}}, "has no list of `tools`"),
-        ({"": {"tools": [GOOD], "nextCursor": "gone"}}, "did not answer as an MCP server"),
+        ({"": {"tools": [GOOD], "nextCursor": "gone"}}, "tools does: no such page"),
     ],
 )
 def test_a_listing_that_is_of_no_use(project, pages, cause):
@@ -112,29 +126,102 @@ def test_a_listing_that_is_of_no_use(project, pages, cause):
         assert cause in cause_of(project.run("import", url))
 
 
-def test_a_listing_past_the_size_limit(project, monkeypatch):
-    monkeypatch.setattr(mcp_server, "MAX_BYTES", 5000)
+OTHER = GOOD | {"name": "other"}
+FIRST = {"tools": [GOOD], "nextCursor": ""}
+
+
+@pytest.mark.parametrize(
+    ("pages", "names"),
+    [
+        ({None: FIRST, "": {"tools": [OTHER]}}, ["good", "other"]),
+        (
+            {None: FIRST, "": {"tools": [], "nextCursor": "b"}, "b": {"tools": [OTHER]}},
+            ["good", "other"],
+        ),
+        # These servers mean the end by it: they start again, send nothing, or refuse.
+        ({"": FIRST}, ["good"]),
+        (
+            {"": FIRST | {"nextCursor": "b"}, "b": {"tools": [OTHER], "nextCursor": ""}},
+            ["good", "other"],
+        ),
+        ({None: FIRST, "": {"tools": [], "nextCursor": ""}}, ["good"]),
+        ({None: FIRST}, ["good"]),
+    ],
+)
+def test_an_empty_cursor_loses_no_tool_and_repeats_none(project, pages, names):
+    with serving(pages) as url:
+        assert [tool.name for tool in spec_of(project.run("import", url).stdout).tools] == names
+
+
+def test_pages_count_towards_one_size_limit(project, monkeypatch):
+    monkeypatch.setattr("toolschema.importers.mcp.http.MAX_BYTES", 5000)
     page = {"tools": [{**GOOD, "description": "x" * 3000}]}
     with serving({"": {**page, "nextCursor": "a"}, "a": page}) as url:
-        assert "larger than the limit" in cause_of(project.run("import", url))
+        assert "sent more than the limit" in cause_of(project.run("import", url))
 
 
-def test_headers_are_sent_and_refusals_name_the_remedy_but_no_secret(project):
-    app = paged_server.serving({"": {"tools": [GOOD]}}).streamable_http_app()
+@pytest.mark.parametrize("media_type", ["application/json", "text/event-stream"])
+def test_a_body_is_limited_as_it_is_decompressed(project, monkeypatch, media_type):
+    monkeypatch.setattr("toolschema.importers.mcp.http.MAX_BYTES", 5000)
+    headers = {"content-type": media_type, "content-encoding": "gzip"}
+    with answering(200, headers, gzip.compress(b" " * 50_000)) as url:
+        assert "sent more than the limit" in cause_of(project.run("import", url))
+
+
+def test_a_compressed_answer_is_read(project):
+    from starlette.middleware.gzip import GZipMiddleware
+
+    with listening(GZipMiddleware(app_of(PAGES), minimum_size=1)) as url:
+        assert_all_arrived(project.run("import", url))
+
+
+def test_an_endless_line_is_refused_and_its_server_ended(project):
+    script = SILENT.replace("time.sleep(60)", "\nwhile True: print(end='x' * 100_000)")
+    result = project.run("import", "--stdio", "--", sys.executable, "-c", script)
+    assert "sent more than the limit of 50 MB" in cause_of(result)
+    assert_ended()
+
+
+def test_headers_are_sent(project):
+    from starlette.responses import Response
+
+    app = app_of({"": {"tools": [GOOD]}})
 
     async def guarded(scope, receive, send):
-        token = dict(scope.get("headers", ())).get(b"authorization")
-        status = {b"Bearer right": None, b"Bearer crash": 500}.get(token, 401)
-        handler = PlainTextResponse("no", status) if status and scope["type"] == "http" else app
-        await handler(scope, receive, send)
+        is_allowed = scope["type"] != "http" or (b"x-key", b"right") in scope["headers"]
+        await (app if is_allowed else Response("no", 401))(scope, receive, send)
 
     with listening(guarded) as url:
-        right, crash = (("--header", f"Authorization: Bearer {t}") for t in ("right", "crash"))
-        assert "name: good" in project.run("import", url, *right).stdout
-        refusal = cause_of(project.run("import", url.replace("//", "//me:hush@") + "?key=hush"))
-        assert refusal.startswith(f"error: {url}: the server answered 401 Unauthorized; give cred")
-        assert "must be an MCP endpoint" in cause_of(project.run("import", url + ".json", *right))
-        assert cause_of(project.run("import", url, *crash)).endswith("Internal Server Error\n")
+        assert "name: good" in project.run("import", url, "--header", "X-Key: right").stdout
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "cause"),
+    [
+        (401, {}, "401 Unauthorized; give credentials in a header"),
+        (404, {}, "404 Not Found; a URL must be an MCP endpoint"),
+        (405, {}, "405 Method Not Allowed; it takes no POST"),
+        (429, {}, "429 Too Many Requests; it limits requests"),
+        (429, {"retry-after": "30"}, "429 Too Many Requests; it asks you to try again in 30 s"),
+        (500, {}, "500 Internal Server Error\n"),
+        (302, {"location": "/hush/sse?key=hush"}, "/.../sse, which is not followed"),
+    ],
+)
+def test_each_status_has_its_own_cause_and_shows_no_key(project, status, headers, cause):
+    with answering(status, headers) as url:
+        with_keys = url.replace("//", "//me:hush@").replace("/mcp", "/hush/mcp?key=hush")
+        error = cause_of(project.run("import", with_keys))
+    assert error.startswith(f"error: {url.replace('/mcp', '/.../mcp')}: the server answered ")
+    assert cause in error
+    assert "hush" not in error
+
+
+def test_a_server_that_quotes_its_keys(project):
+    message = "no account for in-path, in-query or in-header"
+    reply = {"jsonrpc": "2.0", "id": None, "error": {"code": 1, "message": message}}
+    with answering(200, {"content-type": "application/json"}, json.dumps(reply)) as url:
+        arguments = (f"{url}/in-path?key=in-query", "--header", "Authorization: Bearer in-header")
+        assert cause_of(project.run("import", *arguments)).endswith("for ***, *** or ***\n")
 
 
 def test_a_url_that_nothing_answers(project):
@@ -143,24 +230,60 @@ def test_a_url_that_nothing_answers(project):
         url = f"http://127.0.0.1:{unheard.getsockname()[1]}/mcp"
         assert "cannot reach it" in cause_of(project.run("import", url))
         unheard.listen()
-        assert "within 0.2 s" in cause_of(project.run("import", url, "--timeout", "0.2"))
-    assert "it is not a URL" in cause_of(project.run("import", "http://[oops"))
+        assert "within the timeout of 0.2 s" in cause_of(
+            project.run("import", url, "--timeout", "0.2")
+        )
+    for url in ("http://[oops", "http://me:hush/hush@"):
+        assert cause_of(project.run("import", url)).startswith("error: <url>: it is not a URL")
 
 
-def test_a_command_that_will_not_start(project):
-    cause = cause_of(project.run("import", "--stdio", "./no-such-server --token hush"))
-    assert cause == "error: ./no-such-server: cannot start it: No such file or directory\n"
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["./absent --token hush"], "./absent: cannot start it: No such file or directory"),
+        (["KEY=hush absent"], "KEY=...: no shell runs the command"),
+        (["'absent --token hush'"], "absent ...: there is no such program"),
+        (["https://example.invalid/hush"], "https://example.invalid/...: it is a URL"),
+        (["absent", "--env", "KEY=hush"], "absent: `env` takes a variable's name"),
+        (["absent", "--env", "NOT_SET_HERE"], "absent: the environment has no `NOT_SET_HERE`"),
+    ],
+)
+def test_a_command_that_will_not_start(project, arguments, cause):
+    error = cause_of(project.run("import", "--stdio", *arguments))
+    assert error.startswith(f"error: {cause}")
+    assert "hush" not in error
+
+
+def test_a_server_gets_only_the_named_variables_and_its_log_shows_no_key(project, monkeypatch):
+    monkeypatch.setenv("NAMED", "first-key")
+    monkeypatch.setenv("UNNAMED", "second-key")
+    script = "print(*sys.argv, *map(os.getenv, ['NAMED', 'UNNAMED']), 'PATH' in os.environ)"
+    project.write("server.py", f"import os, sys\nsys.stdout = sys.stderr\n{script}".encode())
+    command = [sys.executable, "server.py", "run", "--key", "hush", "--dsn=pg://me:hush@db"]
+    error = cause_of(project.run("import", "--env=NAMED", "--stdio", "--", *command))
+    assert error.endswith("it said: server.py run --key *** *** *** None True\n")
+
+
+def test_a_servers_ref_to_a_file_is_never_followed(project):
+    project.write("private.json", obj(hush={"type": "string"}))
+    schema = obj(a={"$ref": "private.json"})
+    with serving({"": {"tools": [GOOD | {"inputSchema": schema, "outputSchema": schema}]}}) as url:
+        result = project.run("import", url, "-o", "tools.yaml")
+    assert "the `$ref` to `private.json` is left out" in result.stderr
+    (sent,) = toolschema.load("tools.yaml").convert("mcp").tools["tools"]
+    assert sent["inputSchema"] == sent["outputSchema"] == obj(a={})
 
 
 def test_a_server_that_crashes_is_quoted(project):
-    script = "import sys; sys.exit('starting\\nError: TOKEN is not set\\n  at onError\\nv22')"
-    cause = cause_of(project.run("import", "--stdio", "--", sys.executable, "-c", script))
+    log = "starting\n" * 20_000 + "\x1b[31mError:\x1b[0m TOKEN is not set\n  at onError\nv22"
+    project.write("server.py", f"raise SystemExit({log!r})".encode())
+    cause = cause_of(project.run("import", "--stdio", "--", sys.executable, "server.py"))
     assert cause.endswith("stopped before it listed its tools; it said: Error: TOKEN is not set\n")
 
 
 def test_a_silent_server_times_out_and_is_ended(project):
     result = project.run("import", "--timeout=0.5", "--stdio", "--", sys.executable, "-c", SILENT)
-    assert "did not list its tools within 0.5 s" in cause_of(result)
+    assert "did not list its tools within the timeout of 0.5 s" in cause_of(result)
     assert_ended()
 
 

@@ -9,10 +9,12 @@ from pathlib import Path
 import click
 
 from toolschema.cli import console
-from toolschema.cli.inputs import output_option
+from toolschema.cli.inputs import config_options, force_option, output_option
 from toolschema.errors import InputError, UsageError
+from toolschema.files.read import EXTENSIONS
 from toolschema.files.write import write_files
 from toolschema.importers.python.source import names_python_object
+from toolschema.importers.redaction import url_label
 from toolschema.importers.sources import (
     DEFAULT_TIMEOUT,
     FileSource,
@@ -23,11 +25,13 @@ from toolschema.importers.sources import (
     import_source,
 )
 from toolschema.importers.yaml_text import yaml_text
-from toolschema.project.config.find import find_config
+from toolschema.project.config.model import Config
+from toolschema.project.outputs import check_output
 from toolschema.render.escape import printable
 from toolschema.wording import pluralize
 
 _HOST_AND_PORT = r"[\w.-]+:\d+(/|$)"
+_DOMAIN = r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}/"
 _HOW_TO_RUN = 'to start an MCP server, write --stdio "COMMAND ARGUMENTS"'
 _LONGEST_TIMEOUT = 86_400
 
@@ -35,7 +39,7 @@ _LONGEST_TIMEOUT = 86_400
 @click.command("import")
 @click.argument("source", nargs=-1, required=True, metavar="SOURCE")
 @output_option
-@click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")
+@force_option
 @click.option("--stdio", is_flag=True, help="SOURCE is a command that starts an MCP server.")
 @click.option(
     "--env", multiple=True, metavar="NAME", help="Pass this variable to the command. Repeatable."
@@ -56,7 +60,9 @@ _LONGEST_TIMEOUT = 86_400
 @click.option(
     "--operation", "ids", multiple=True, metavar="ID", help="OpenAPI: only this id. Repeatable."
 )
+@config_options
 def command(
+    config: Config,
     source: tuple[str, ...],
     output: Path | None,
     force: bool,
@@ -86,17 +92,17 @@ def command(
     if not 0 < timeout <= _LONGEST_TIMEOUT:
         raise UsageError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
     described = _describe_source(source, stdio, env, interpreter, headers, tags, ids)
-    _check_output(output, force, source[0])
+    if output and output.suffix.lower() in (".json", ".jsonl", ".ndjson", ".py"):
+        raise UsageError(f"the spec is YAML, so `{output}` should end in .yaml")
     with console.status_line() as show:
-        root = find_config().link_root if isinstance(described, FileSource) else None
-        imported = import_source(described, timeout=timeout, progress=show, root=root)
+        imported = import_source(described, timeout=timeout, progress=show, root=config.link_root)
         tools = pluralize(len(imported.spec["tools"]), "tool")
         show(f"writing {tools}")
         text = yaml_text(
             imported.spec, source[0] if isinstance(described, FileSource) else "import"
         )
     if output:
-        _check_output(output, force, source[0])  # a slow import gave it time to appear
+        _check_output(output, text, imported.files, config, force)
         write_files({output: text.encode()})
     else:
         console.write(text)
@@ -105,16 +111,18 @@ def command(
     console.say(printable(f"Imported {tools}{f' into {output}' if output else ''}."))
 
 
-def _check_output(output: Path | None, force: bool, source: str) -> None:
-    if output is None:
-        return
-    if output.suffix.lower() in (".json", ".jsonl", ".ndjson", ".py"):
-        raise UsageError(f"the spec is YAML, so `{output}` should end in .yaml")
-    if os.path.isfile(output):  # noqa: PTH113  (Path.is_file raises for a name that is too long)
-        if os.path.exists(source) and output.samefile(source):  # noqa: PTH110
-            raise UsageError(f"`{output}` is also the source; choose another output")
-        if not force:
-            raise InputError("it exists already; --force overwrites it", str(output))
+def _check_output(output: Path, text: str, inputs: list[Path], config: Config, force: bool) -> None:
+    """Refuse to replace a file that holds anything but `text`.
+
+    An imported spec is there to be edited, so an earlier import cannot be told from hand work.
+    """
+
+    def is_unchanged(old: str) -> bool:
+        if old != text.strip():
+            raise InputError("it exists already, and differs; --force replaces it", str(output))
+        return True
+
+    check_output(output, config, is_unchanged, inputs=inputs, force=force, writes_specs=True)
 
 
 def _describe_source(
@@ -151,14 +159,25 @@ def _describe_source(
 
 
 def _check_is_file(source: str) -> None:
-    """Say how to write another kind of source, if that is what `source` looks like."""
+    """Say how to write another kind of source, if that is what `source` looks like.
+
+    A command or a URL may hold a key, so the error shows only its start.
+    """
     if source.endswith(".py") and " " not in source:
         cause = f"name the model, function or list in it, as in `{source}:TOOLS`; {_HOW_TO_RUN}"
         raise InputError(cause, source)
-    if re.match(_HOST_AND_PORT, source) and not os.path.lexists(source):
-        raise InputError(f"there is no such file; for a server, write http://{source}", source)
-    if " " in source and not os.path.lexists(source):
-        raise InputError(f"there is no such file; {_HOW_TO_RUN}", source)
+    if os.path.lexists(source):
+        return
+    is_file_name = source.lower().endswith(EXTENSIONS) and not re.search(" -|=", source)
+    if re.match(r"\w+://", source):
+        raise InputError("a server's URL starts with http:// or https://", url_label(source))
+    if re.match(_HOST_AND_PORT, source) or (re.match(_DOMAIN, source) and not is_file_name):
+        url = url_label(f"{'http' if re.match(_HOST_AND_PORT, source) else 'https'}://{source}")
+        cause = f"there is no such file; for a server, write {url}"
+        raise InputError(cause, url.partition("://")[2])
+    if " " in source and not is_file_name:
+        start = re.split("[ =]", source)[0]
+        raise InputError(f"there is no such file; {_HOW_TO_RUN}", f"{start} ...")
 
 
 def _words(source: tuple[str, ...]) -> list[str]:

@@ -83,12 +83,12 @@ def import_source(
     if not find_spec("mcp") or not find_spec("mcp_types"):  # the second came with version 2
         raise UsageError('reading a server needs the MCP SDK: pip install "mcp>=2.4"')
     progress("waiting for the server")
-    from toolschema.importers import mcp_server
+    from toolschema.importers.mcp import http, stdio
 
     if isinstance(source, StdioSource):
-        document = mcp_server.from_command(source.command, source.env, folder, timeout, progress)
+        document = stdio.from_command(source.command, source.env, folder, timeout, progress)
     else:
-        document = mcp_server.from_url(source.url, source.headers, timeout, progress)
+        document = http.from_url(source.url, source.headers, timeout, progress)
     return import_tools(document)
 
 

@@ -3,10 +3,13 @@
 import asyncio
 from typing import Annotated
 
+import pytest
+
+pytest.importorskip("agents")  # the frameworks are installed together, by the `dev` extra
+
 import agents
 import fastmcp
 import pydantic_ai
-import pytest
 from langchain.agents import create_agent
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
 from langchain_core.tools import BaseTool, BaseToolkit, InjectedToolArg, StructuredTool, Tool, tool
@@ -17,6 +20,8 @@ from pydantic_ai.capabilities import PrepareTools
 import toolschema
 from toolschema.importers.python.tools import read_python
 from toolschema.importers.python.worker.objects import is_tool_source, list_tools
+
+pytestmark = pytest.mark.sdk
 
 ABOUT = "Find the customer's orders."
 NAMED = {"name": "find", "description": ABOUT}

@@ -8,7 +8,6 @@ HEAD = """\
 import dataclasses, enum, os
 from typing import Literal
 from pydantic import BaseModel, Field, SecretStr
-from pydantic_settings import BaseSettings
 import shop_config
 from shop_config import LINK as IMPORTED, SIZE
 
@@ -21,14 +20,17 @@ class Config:
     zone = os.getenv("SHOP_UNSET", "eu")
     page = 20
 
-class Settings(BaseSettings):
-    shop_motto: str = "hush"
-
 class Login(BaseModel):
     password: str
 
 class Mode(enum.Enum):
     ONE = "production"
+"""
+SETTINGS = """
+from pydantic_settings import BaseSettings
+
+class Settings(BaseSettings):
+    shop_motto: str = "hush"
 
 settings = Settings()
 """
@@ -62,8 +64,6 @@ def read(project, monkeypatch):
         ("v: str = shop_config.LINK", "environment"),
         ('v: str = setting("SHOP_UNSET")', "environment"),
         ("v: str = Config.zone", "environment"),
-        ("v: str = settings.shop_motto", "environment"),
-        ("v: str = Settings().shop_motto", "environment"),
         ('v: list[str] = [os.path.expandvars("Bearer $SHOP_LINK")]', "environment"),
         ('v: str = "redis://:hush@cache/0"', "password"),
         ('v: str = "https://shop.invalid/v1?api_key=hush"', "password"),
@@ -102,6 +102,14 @@ def test_a_default_that_stays(read, parameter, default):
     tool, notes = read(f"def look({parameter}): ...")
     assert [schema["default"] for schema in tool["parameters"]["properties"].values()] == [default]
     assert notes == []
+
+
+@pytest.mark.sdk
+@pytest.mark.parametrize("default", ["settings.shop_motto", "Settings().shop_motto"])
+def test_a_default_from_pydantic_settings(read, default):
+    tool, (note,) = read(f"{SETTINGS}def look(v: str = {default}): ...")
+    assert "hush" not in str(tool)
+    assert note.endswith("it comes from the environment")
 
 
 def test_the_fields_of_models_at_any_depth(read):

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import pytest
-from mcp.server import mcpserver
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import Doc
 
@@ -233,10 +232,14 @@ def test_names_imported_only_for_type_checks():
     assert "date" not in globals()
 
 
+@pytest.mark.sdk
 def test_only_a_frameworks_context_is_left_out():
+    from mcp.server import mcpserver
+
     class Context(BaseModel):
         page: str
 
     def ask(ours: Context, ctx: mcpserver.Context | None = None): ...
 
-    assert list(sent(ask)[0]["input_schema"]["properties"]) == ["ours"]
+    with pytest.warns(UserWarning, match="`ctx` is left out: a framework supplies it"):
+        assert list(sent(ask)[0]["input_schema"]["properties"]) == ["ours"]

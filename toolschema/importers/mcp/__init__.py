@@ -1,0 +1,1 @@
+"""Tools from a running MCP server, fetched through the official SDK."""

@@ -1,0 +1,117 @@
+"""Lists the tools of a server on Streamable HTTP."""
+
+import re
+from collections.abc import AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager
+from typing import Any
+
+import httpx2
+from mcp.client.streamable_http import streamable_http_client
+
+from toolschema.errors import InputError
+from toolschema.files.document import Document
+from toolschema.files.limits import MAX_BYTES
+from toolschema.files.read import document_from_data
+from toolschema.importers.mcp.listing import (
+    TOO_LARGE,
+    BadListing,
+    Progress,
+    describe_failure,
+    list_tools,
+    root_cause,
+)
+from toolschema.importers.redaction import redact, url_label, url_secrets
+
+_CREDENTIALS = "give credentials in a header, such as `Authorization: Bearer ...`"
+_ADVICE = {
+    401: _CREDENTIALS,
+    403: _CREDENTIALS,
+    404: "a URL must be an MCP endpoint, which often ends in /mcp; download a document first",
+    405: "it takes no POST, so it is not a Streamable HTTP endpoint; the older SSE is not read",
+    429: "it limits requests, so try again later",
+}
+
+
+def from_url(url: str, headers: Mapping[str, str], timeout: float, progress: Progress) -> Document:
+    """Connect to a server and list its tools."""
+    name = url_label(url)
+    traffic = _Traffic()
+
+    @asynccontextmanager
+    async def transport() -> AsyncIterator[Any]:
+        hooks: dict[str, list[Any]] = {
+            "request": [traffic.on_request],
+            "response": [traffic.on_response],
+        }
+        async with (
+            httpx2.AsyncClient(headers=headers, timeout=None, event_hooks=hooks) as http,
+            streamable_http_client(url, http_client=http, max_sse_event_size=None) as streams,
+        ):
+            yield streams
+
+    try:
+        tools = list_tools(transport(), timeout, progress)
+    except Exception as group:
+        cause = _describe(root_cause(group), traffic, timeout)
+        raise InputError(redact(cause, [*headers.values(), *url_secrets(url)]), name) from None
+    return document_from_data({"tools": tools}, name)
+
+
+class _Traffic:
+    """Watches the HTTP exchanges, since the SDK neither reports a status nor limits a body."""
+
+    def __init__(self) -> None:
+        self.answer: httpx2.Response | None = None  # to the latest POST
+        self.size = 0  # of all bodies, once decompressed
+
+    async def on_request(self, request: httpx2.Request) -> None:
+        if request.method == "POST":
+            self.answer = None
+
+    async def on_response(self, response: httpx2.Response) -> None:
+        if response.request.method == "POST":
+            self.answer = response
+        response.stream = _LimitedBody(response, self)
+        response.headers.pop("content-encoding", None)  # the new stream is decompressed
+
+
+class _LimitedBody(httpx2.AsyncByteStream):
+    """The decompressed body of a response, which fails once all bodies are past the size limit."""
+
+    def __init__(self, response: httpx2.Response, traffic: _Traffic) -> None:
+        self._original = httpx2.Response(200, headers=response.headers, stream=response.stream)
+        self._traffic = traffic
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        async with aclosing(self._original.aiter_bytes()) as chunks:
+            async for chunk in chunks:
+                self._traffic.size += len(chunk)
+                if self._traffic.size > MAX_BYTES:
+                    raise BadListing(TOO_LARGE)
+                yield chunk
+
+    async def aclose(self) -> None:
+        await self._original.aclose()
+
+
+def _describe(error: BaseException, traffic: _Traffic, timeout: float) -> str:
+    if traffic.size > MAX_BYTES:
+        return TOO_LARGE
+    if traffic.answer and not traffic.answer.is_success:
+        return _describe_status(traffic.answer)
+    if isinstance(error, httpx2.ConnectError | httpx2.ProxyError | httpx2.InvalidURL):
+        return f"cannot reach it: {error}"
+    if isinstance(error, httpx2.TransportError):
+        return f"the connection broke: {str(error) or type(error).__name__}"
+    return describe_failure(error, timeout)
+
+
+def _describe_status(response: httpx2.Response) -> str:
+    status, wait = response.status_code, response.headers.get("retry-after", "")
+    cause = f"the server answered {status} {httpx2.codes.get_reason_phrase(status)}".strip()
+    if response.has_redirect_location:
+        target = url_label(str(response.url.join(response.headers["location"])))
+        return f"{cause}; it redirects to {target}, which is not followed"
+    if re.fullmatch(r"\d{1,6}", wait):
+        return f"{cause}; it asks you to try again in {wait} s"
+    return f"{cause}; {_ADVICE[status]}" if status in _ADVICE else cause
