@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.conversion import Conversion, convert
 from toolschema.errors import UsageError
 from toolschema.files.read import document_from_data
@@ -20,6 +21,7 @@ from toolschema.targets.catalogue import DEFAULT_TARGETS
 from toolschema.wording import join_words
 
 if TYPE_CHECKING:
+    from toolschema.importers.python.invoke import Invoker
     from toolschema.search.index import ToolIndex
 
 
@@ -30,6 +32,7 @@ class ToolSet:
         self, specs: Sequence[ToolFile], functions: Mapping[str, Callable[..., Any]] | None = None
     ) -> None:
         self._functions = dict(functions or {})  # by tool name, for tools loaded from Python
+        self._invokers: dict[str, Invoker] = {}
         self._specs = list(dict.fromkeys(specs))
         self._tools = [tool for spec in self._specs for tool in spec.tools]
 
@@ -93,6 +96,22 @@ class ToolSet:
             only=names,
             skip_invalid=skip_invalid,
         )
+
+    def invoke(self, call: Call | InvalidCall, /, **supplied: object) -> Any:
+        """Run a call to a tool that was loaded from a function, and give what that gives.
+
+        The function gets the arguments as their annotated types, and `supplied` as it is.
+        Raises `InvalidCall` if `call` is one, or if those types refuse the arguments.
+        """
+        from toolschema.importers.python.invoke import Invoker
+
+        if isinstance(call, InvalidCall):
+            raise call
+        if call.namespace or call.name not in self._functions:
+            raise UsageError(f"the tool `{call.name}` was not loaded from a function or a model")
+        if call.name not in self._invokers:
+            self._invokers[call.name] = Invoker(self._functions[call.name])
+        return self._invokers[call.name].invoke(call, supplied)
 
     def search(self, query: str, k: int = 5) -> list[str]:
         """Give the names of at most `k` tools that match `query`, best first."""

@@ -82,3 +82,65 @@ def test_options_are_those_of_convert(project, decode):
     assert "convert with --reshape" in forgotten.stderr
     refused = decode(text, "--only", "wells.probe", spec="tools.json")
     assert (refused.exit_code, refused.stdout) == (1, "")
+
+
+def chat(*calls, reason="tool_calls"):
+    entries = [
+        {"id": id, "function": {"name": "search_tickets", "arguments": text}} for id, text in calls
+    ]
+    return {"message": {"role": "assistant", "tool_calls": entries}, "finish_reason": reason}
+
+
+def decode_chat(project, *choices, flags=()):
+    response = json.dumps({"choices": choices})
+    return project.run("decode", "--from", "openai", *flags, str(SPEC), "-", stdin=response)
+
+
+def test_every_choice_is_judged(project):
+    result = decode_chat(project, chat(("a", json.dumps(GOOD))), chat(("b", "{}")))
+    found = [(record["choice"], "error" in record) for record in records(result)]
+    assert (found, result.exit_code) == ([(0, False), (1, True)], 1)
+
+
+def test_repair_is_on_request_and_is_shown(project):
+    fenced = chat(("a", f"```json\n{json.dumps(GOOD)}\n```"))
+    assert "code fence" in records(decode_chat(project, fenced))[0]["error"]
+    [record] = records(decode_chat(project, fenced, flags=["--repair"]))
+    assert (record["arguments"], len(record["repairs"])) == (GOOD, 1)
+
+
+@pytest.mark.parametrize(("id", "cause"), [("a", 'shares the id "a"'), ("", "has no id")])
+def test_a_bad_id_is_reported(project, id, cause):
+    result = decode_chat(project, chat(*[(id, json.dumps(GOOD))] * 2))
+    assert (result.exit_code, len(records(result))) == (0, 2)
+    assert f"note: the call to `search_tickets` {cause}" in result.stderr
+
+
+BLOCK = {"type": "tool_use", "id": "1", "name": "search_tickets", "input": {}}
+DELTA = {"type": "input_json_delta", "partial_json": json.dumps(GOOD)}
+EVENTS = [
+    {"type": "message_start", "message": {"role": "assistant", "content": []}},
+    {"type": "content_block_start", "index": 0, "content_block": BLOCK},
+    {"type": "content_block_delta", "index": 0, "delta": DELTA},
+    {"type": "message_delta", "delta": {"stop_reason": "tool_use"}},
+]
+SSE = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in EVENTS)
+
+
+@pytest.mark.parametrize("text", [SSE, lines(*EVENTS), json.dumps(EVENTS, indent=2)])
+def test_a_stream_needs_its_flag(decode, text):
+    result = decode(text, "--stream")
+    assert records(result) == [{"id": "1", "name": "search_tickets", "arguments": GOOD}]
+    forgotten = decode(text)
+    assert forgotten.stderr == "error: <stdin>: this is a recorded stream; add --stream\n"
+
+
+def test_each_stream_of_a_log_is_judged_by_itself(decode):
+    result = decode(lines(*EVENTS[:3], *EVENTS), "--stream")
+    dropped, retried = records(result)
+    assert ("stream_ended_early" in dropped["error"], "error" in retried) == (True, False)
+
+
+def test_a_whole_response_is_no_stream(decode):
+    result = decode(lines(VALID), "--stream")
+    assert (result.exit_code, "not the events of a stream" in result.stderr) == (2, True)

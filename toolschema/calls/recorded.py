@@ -1,41 +1,54 @@
-"""Reading a recorded stream."""
+"""Reading recorded streams."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from toolschema.errors import InputError
+from toolschema.files.limits import ParseError
+from toolschema.files.parse.json_values import parse_json
+from toolschema.targets.vendors.streams import split_streams
 from toolschema.values import Json
 
+_END = "[DONE]"
 # A server-sent event's fields other than `data`, and its comments.
 _OTHER_FIELDS = ("event:", "id:", "retry:", ":")
-_EVENT_STARTS = ("data: {", "data:{", "data: [DONE]", "data:[DONE]")
+_EVENT_STARTS = ("data: {", "data:{", f"data: {_END}", f"data:{_END}")
 
 
-def read_stream(text: str, file: str) -> list[Json]:
-    """Give the events in server-sent events, JSON Lines or a JSON array.
+def has_server_sent_events(text: str) -> bool:
+    return re.search(r"^data: ?\{", text, re.MULTILINE) is not None
+
+
+def read_streams(text: str, file: str) -> list[list[Json]]:
+    """Give the events of each response in server-sent events, JSON Lines or a JSON array.
 
     A last event that is cut short is dropped, as it is when a connection fails.
     Raises `InputError` for any other that is not JSON.
     """
-    with suppress(ValueError, RecursionError):
-        whole = json.loads(text)
-        return whole if isinstance(whole, list) else [whole]
-    events: list[Json] = []
+    streams = [stream for events in _read_events(text, file) for stream in split_streams(events)]
+    if not streams:
+        raise InputError("the stream has no events", file)
+    return streams
+
+
+def _read_events(text: str, file: str) -> list[list[Json]]:
+    """Give the events, in one list for each stretch that `[DONE]` or a JSON array marks off."""
+    with suppress(ParseError):
+        values = parse_json(text)
+        return values if all(isinstance(value, list) for value in values) else [values]
+    stretches: list[list[Json]] = [[]]
     payloads = list(_payloads(re.split(r"\r\n|\r|\n", text)))
     for position, (line, payload) in enumerate(payloads, 1):
-        if payload.strip() in ("", "[DONE]"):
+        if payload.strip() == _END:
+            stretches.append([])
             continue
         try:
-            events.append(json.loads(payload))
-        except (ValueError, RecursionError):
-            if position < len(payloads) or not events:
-                cause = "this is neither a server-sent event that holds JSON, nor a line of JSON"
-                raise InputError(cause, file, line) from None
-    if not events:
-        raise InputError("the stream has no events", file)
-    return events
+            stretches[-1] += parse_json(payload)
+        except ParseError as error:
+            if position < len(payloads) or not any(stretches):
+                raise InputError(f"this is not an event: {error.cause}", file, line) from None
+    return stretches
 
 
 def _payloads(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -44,7 +57,8 @@ def _payloads(lines: list[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate([*lines, ""], 1):
         is_data = line.startswith("data:")
         # An event's data may span lines, but logs often lose the blank line between two events.
-        if data and (not is_data or (data[-1].endswith("}") and line.startswith(_EVENT_STARTS))):
+        follows_event = data and data[-1].endswith(("}", _END)) and line.startswith(_EVENT_STARTS)
+        if data and (follows_event or not is_data):
             yield start, "\n".join(data)
             data = []
         if is_data:

@@ -1,26 +1,38 @@
 """`toolschema decode`."""
 
 import sys
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.conversion import Conversion, ConversionError
+from toolschema.calls.recorded import has_server_sent_events, read_streams
 from toolschema.cli import console, losses
 from toolschema.cli.inputs import config_options
 from toolschema.errors import InputError, UsageError
-from toolschema.files.document import Document
-from toolschema.files.read import read_document
+from toolschema.files.read import parse_document
+from toolschema.files.text import decode, name_of, read_bytes
 from toolschema.project.build import convert_entry
 from toolschema.project.config.model import Config
 from toolschema.project.discovery import FileFinder
 from toolschema.project.sent_tools import SentTools, find_sent_tools
 from toolschema.render.escape import printable
 from toolschema.render.json_text import json_text
-from toolschema.values import Json, KeyPath
+from toolschema.values import Json
 from toolschema.wording import pluralize
+
+_ADD_STREAM = "this is a recorded stream; add --stream"
+
+
+class _Recording(NamedTuple):
+    """A response, or the events of its stream, and where it starts in the file."""
+
+    value: Json
+    line: int | None = None
+    column: int | None = None
 
 
 @click.command("decode")
@@ -30,6 +42,8 @@ from toolschema.wording import pluralize
 @click.option("--strict", is_flag=True, help="The tools were converted with --strict.")
 @click.option("--reshape/--no-reshape", default=None, help="They were converted with --reshape.")
 @click.option("--only", multiple=True, metavar="NAME", help="They were converted with this --only.")
+@click.option("--stream", is_flag=True, help="RESPONSE has server-sent events or lines of chunks.")
+@click.option("--repair", is_flag=True, help="Mend the slips that have only one reading.")
 @config_options
 def command(
     config: Config,
@@ -39,6 +53,8 @@ def command(
     strict: bool,
     reshape: bool | None,
     only: tuple[str, ...],
+    stream: bool,
+    repair: bool,
 ) -> None:
     """Check the calls in recorded responses against the spec.
 
@@ -50,6 +66,7 @@ def command(
     Examples:
       toolschema decode --from openai-strict tools.yaml response.json
       toolschema decode --from gemini --reshape tools.yaml recorded.jsonl
+      toolschema decode --from anthropic --stream --repair tools.yaml events.txt
       toolschema decode --build generated/gemini.json response.json
     """
     if len(paths) > 2:
@@ -63,18 +80,20 @@ def command(
     sent = find_sent_tools(finder, spec, target, build, flags)
     console.say_skipped(finder.skipped)
     conversion = _convert(sent, config)
-    document = read_document(response)
     valid = total = unread = 0
-    for path, recorded in _responses(document):
-        line, column = document.position(path) or (None, None)
+    for recording in _read(response, stream, conversion):
         try:
-            calls = conversion.calls(recorded)
+            whole = conversion.assemble(recording.value) if stream else recording.value
+            choices = [conversion.calls(each, repair=repair) for each in conversion.choices(whole)]
         except InputError as error:
-            console.complain(InputError(error.cause, document.name, line, column))
+            place = recording.line, recording.column
+            console.complain(InputError(error.cause, name_of(response), *place))
             unread += 1
             continue
-        console.write("".join(json_text(_record(call, line), None) for call in calls))
-        valid, total = valid + sum(isinstance(call, Call) for call in calls), total + len(calls)
+        for index, calls in enumerate(choices):
+            _print(calls, recording.line, choice=index if len(choices) > 1 else None)
+            valid += sum(isinstance(call, Call) for call in calls)
+            total += len(calls)
     if total:
         # Rounded down, so that 100% means all.
         console.say(f"{valid:,} of {pluralize(total, 'call')} valid ({100 * valid // total}%).")
@@ -96,13 +115,47 @@ def _convert(sent: SentTools, config: Config) -> Conversion:
     return conversion
 
 
-def _responses(document: Document) -> Iterator[tuple[KeyPath, Json]]:
-    if isinstance(document.value, list):
-        yield from (((index,), value) for index, value in enumerate(document.value))
-    else:
-        yield (), document.value
+def _read(path: str, stream: bool, conversion: Conversion) -> list[_Recording]:
+    name, data = name_of(path), read_bytes(path)
+    text = decode(data, name)
+    if stream:
+        return [_Recording(events) for events in read_streams(text, name)]
+    if has_server_sent_events(text):
+        raise InputError(_ADD_STREAM, name)
+    document = parse_document(data, name)
+    if not isinstance(document.value, list):
+        return [_Recording(document.value, *document.position(()) or ())]
+    if _is_stream(document.value, conversion):
+        raise InputError(_ADD_STREAM, name)
+    return [
+        _Recording(value, *document.position((index,)) or ())
+        for index, value in enumerate(document.value)
+    ]
 
 
-def _record(call: Call | InvalidCall, line: int | None) -> Json:
-    record = {"id": call.id, "name": call.name, "arguments": call.arguments}
-    return record if isinstance(call, Call) else {**record, "error": call.message, "line": line}
+def _is_stream(values: list[Json], conversion: Conversion) -> bool:
+    """Whether these values are the events of a stream, which the first cannot be read without."""
+    if not values:
+        return False
+    with suppress(InputError):
+        conversion.calls(conversion.choices(values[0])[0])
+        return False
+    with suppress(InputError, UsageError):
+        conversion.assemble(values[:1])
+        return True
+    return False
+
+
+def _print(calls: list[Call | InvalidCall], line: int | None, choice: int | None) -> None:
+    for call in calls:
+        record: Json = {"id": call.id, "name": call.name, "arguments": call.arguments}
+        details: Json = {"choice": choice, "namespace": call.namespace}
+        if isinstance(call, Call):
+            details |= {"source": call.source, "source_name": call.source_name}
+            details["repairs"] = call.repairs or None
+        else:
+            details |= {"error": call.message, "line": line}
+        record |= {key: value for key, value in details.items() if value is not None}
+        console.write(json_text(record, None))
+        for warning in call.warnings:
+            console.say_note(warning)

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from toolschema.targets.vendors.shapes import entries, mapping, member
-from toolschema.targets.vendors.stop_reasons import ENDED_EARLY
+from toolschema.targets.vendors.stop_reasons import final_reason
 from toolschema.targets.vendors.streams import index_of, latest_fields, merge_deltas, require_stream
 from toolschema.values import Json, KeyPath
 
@@ -51,12 +51,16 @@ def assemble(events: list[Json]) -> dict[str, Json]:
 
 
 def _candidate(pieces: list[Json]) -> dict[str, Json]:
-    contents = (member(piece, "content") for piece in pieces)
-    parts = [mapping(part) for content in contents for part in entries(member(content, "parts"))]
+    parts, reasons = [], []
+    for piece in pieces:
+        its_parts = [mapping(part) for part in entries(member(member(piece, "content"), "parts"))]
+        parts += its_parts
+        has_call = any(member(part, *_CALL) is not None for part in its_parts)
+        reasons.append((finish_reason(piece), has_call))
     return {
         **latest_fields(pieces, without=_FINISH_REASON),
         "content": {"role": "model", "parts": _join_text(_join_calls(parts))},
-        "finishReason": next(filter(None, map(finish_reason, pieces)), ENDED_EARLY),
+        "finishReason": final_reason(reasons),
     }
 
 

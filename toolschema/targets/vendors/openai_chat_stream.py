@@ -1,7 +1,7 @@
 """Assembling a Chat Completions stream, from OpenAI or from a server that imitates it loosely."""
 
 from toolschema.targets.vendors.shapes import entries, mapping, member
-from toolschema.targets.vendors.stop_reasons import ENDED_EARLY, is_json_object
+from toolschema.targets.vendors.stop_reasons import final_reason, is_json_object
 from toolschema.targets.vendors.streams import index_of, latest_fields, merge_deltas, require_stream
 from toolschema.values import Json, compact
 
@@ -34,20 +34,22 @@ def assemble(events: list[Json]) -> dict[str, Json]:
 def _choice(index: int, pieces: list[Json], error: Json) -> dict[str, Json]:
     deltas = [mapping(member(piece, "delta")) for piece in pieces]
     calls = _CallAssembler()
+    reason = final_reason(
+        (member(piece, "finish_reason"), bool(member(delta, "tool_calls", "function_call")))
+        for piece, delta in zip(pieces, deltas, strict=True)
+    )
     for delta in deltas:
         for entry in entries(delta.pop("tool_calls", None)):
             calls.add(mapping(entry))
     message = {"role": "assistant", "content": None, **merge_deltas(deltas, _SET_ONCE)}
     if calls.calls:
         message["tool_calls"] = [call.whole() for call in calls.calls]
-    # The first reason counts: some gateways follow `length` with a `stop` of their own.
-    reasons = filter(None, (member(piece, "finish_reason") for piece in pieces))
     return {
         **latest_fields(pieces, without=("delta", "logprobs")),
         **merge_deltas({"logprobs": member(piece, "logprobs")} for piece in pieces),
         "index": index,
         "message": message,
-        "finish_reason": "error" if error else next(reasons, ENDED_EARLY),
+        "finish_reason": "error" if error else reason,
     }
 
 

@@ -28,6 +28,7 @@ from toolschema.targets.vendors.shapes import (
     member,
     plain,
 )
+from toolschema.targets.vendors.streams import split_streams
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
@@ -118,7 +119,10 @@ def assemble(events: Iterable[object], target: Target) -> dict[str, Json]:
         # As JSON and without nulls, so that the turn can be logged, or sent back as it is.
         data.append(plain(event, mode="json", exclude_none=True))
         if last_event and member(data[-1], "type") == last_event:
-            break
+            return adapter.assemble(data)
+    if (count := len(split_streams(data))) > 1:
+        cause = f"these are the events of {count} responses; assemble one at a time"
+        raise InputError(cause, RESPONSE)
     return adapter.assemble(data)
 
 

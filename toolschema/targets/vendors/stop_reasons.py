@@ -5,6 +5,7 @@ table serves every vendor, since gateways pass one vendor's reasons on in anothe
 """
 
 import json
+from collections.abc import Iterable
 
 from toolschema.targets.vendors.shapes import RawCall, member
 from toolschema.values import Json
@@ -15,19 +16,23 @@ ENDED_EARLY = "stream_ended_early"
 _NORMAL = frozenset({
     "stop", "tool_calls", "function_call", "tool_use", "end_turn", "completed", "requires_action",
 })  # fmt: skip
-_OUT_OF_TOKENS = frozenset({
+OUT_OF_TOKENS = frozenset({
     "length", "model_length", "max_tokens", "max_output_tokens", "model_context_window_exceeded",
 })  # fmt: skip
-_ABNORMAL = frozenset({
-    # refused or filtered
-    "refusal", "content_filter", "content_filtered", "guardrail_intervened", "safety", "recitation",
-    "blocklist", "prohibited_content", "spii",
-    # failed
-    "error", "failed", "schema_enforcement_failed", "malformed_model_output", "malformed_tool_use",
-    "malformed_function_call", "insufficient_system_resource", "server_timeout", "budget_exceeded",
-    # cancelled or unfinished
+# The server failed or did not finish, which says nothing about the model.
+INTERRUPTED = frozenset({
+    "error", "failed", "insufficient_system_resource", "server_timeout", "budget_exceeded",
     "cancelled", "abort", "incomplete", "in_progress", "queued", "pause_turn", ENDED_EARLY,
 })  # fmt: skip
+_REFUSED = frozenset({
+    "refusal", "content_filter", "content_filtered", "guardrail_intervened", "safety", "recitation",
+    "blocklist", "prohibited_content", "spii",
+})  # fmt: skip
+_MALFORMED = frozenset({
+    "schema_enforcement_failed", "malformed_model_output", "malformed_tool_use",
+    "malformed_function_call",
+})  # fmt: skip
+_ABNORMAL = OUT_OF_TOKENS | INTERRUPTED | _REFUSED | _MALFORMED
 _LONGEST_DETAIL = 300
 
 
@@ -41,7 +46,7 @@ def with_stop_reason(calls: list[RawCall], reason: Json, detail: Json = None) ->
     if word in _NORMAL:
         return calls
     cause = _in_brackets(reason, detail)
-    if word in _OUT_OF_TOKENS or str(member(detail, "reason")) in _OUT_OF_TOKENS:
+    if word in OUT_OF_TOKENS or str(member(detail, "reason")) in OUT_OF_TOKENS:
         failure = (
             f"The turn was cut off at the output limit{cause}, so this call was not run. "
             "Try again, with fewer calls or shorter arguments."
@@ -52,6 +57,23 @@ def with_stop_reason(calls: list[RawCall], reason: Json, detail: Json = None) ->
         failure = f"The turn may not have ended normally{cause}, so this call was not run."
         return [call if is_json_object(call.arguments) else _fail(call, failure) for call in calls]
     return [_fail(call, failure) for call in calls]
+
+
+def final_reason(chunks: Iterable[tuple[Json, bool]]) -> Json:
+    """Give a stream's stop reason, from each chunk's reason and whether it has a piece of a call.
+
+    Some servers give a reason after every call, and some gateways follow `length` with a `stop` of
+    their own. So an abnormal reason always counts, and any other only for the calls before it.
+    """
+    final = ENDED_EARLY
+    for reason, has_call in chunks:
+        if str(reason).lower() in _ABNORMAL:
+            return reason
+        if has_call:
+            final = ENDED_EARLY
+        if reason and reason != "null" and final == ENDED_EARLY:
+            final = reason
+    return final
 
 
 def withheld_call(reason: Json, detail: Json = None, generated: Json = None) -> RawCall:

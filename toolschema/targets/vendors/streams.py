@@ -4,11 +4,44 @@ import json
 from collections.abc import Container, Iterable, Mapping
 
 from toolschema.errors import InputError
-from toolschema.targets.vendors.shapes import RESPONSE, member
+from toolschema.targets.vendors.shapes import RESPONSE, entries, member
 from toolschema.targets.vendors.stop_reasons import explanation
 from toolschema.values import Json
 
 _INVALID_JSON = "INVALID_JSON"
+_FIRST_EVENTS = ("message_start", "response.created", "interaction.created")
+
+
+def split_streams(events: list[Json]) -> list[list[Json]]:
+    """Split events where another response starts, as in a log or after a retry.
+
+    Joined into one, the end of a later response would vouch for the calls of a dropped one.
+    """
+    streams: list[list[Json]] = []
+    has_started = False  # a session's own events may come before the first response
+    for event in events:
+        is_first = member(event, "type", "event_type") in _FIRST_EVENTS
+        is_first = is_first or member(event, "messageStart") is not None
+        if not streams or (is_first and has_started) or _is_another_response(event, streams[-1]):
+            streams.append([])
+        streams[-1].append(event)
+        has_started = has_started or is_first
+    return streams
+
+
+def _is_another_response(chunk: Json, earlier: list[Json]) -> bool:
+    """Whether a chunk starts another response, in a format that has no first event."""
+    if member(earlier[-1], "done") is True:  # Ollama
+        return True
+    id, last_id = (member(each, "responseId", "id") for each in (chunk, earlier[-1]))
+    if not id or not last_id or id == last_id:
+        return False
+    if member(chunk, "candidates"):  # Gemini
+        return True
+    # Some Chat Completions servers give each chunk an id of its own.
+    had_one_id = len(earlier) > 1 and member(earlier[-2], "id") == last_id
+    deltas = (member(choice, "delta") for choice in entries(member(chunk, "choices")))
+    return had_one_id and any(member(delta, "role") for delta in deltas)
 
 
 def merge_deltas(deltas: Iterable[Json], set_once: Container[str] = ()) -> dict[str, Json]:

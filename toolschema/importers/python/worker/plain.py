@@ -51,14 +51,8 @@ def read_model(model: type[BaseModel], listing: Listing) -> None:
 
 def read_function(function: Any, listing: Listing) -> None:
     signature = signature_of(function)
-    parameters = _model_parameters(function, signature, listing)
-
-    # Pydantic reads this in place of the function: it has only the model's parameters, evaluated.
-    def stand_in() -> None: ...
-
-    stand_in.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    stand_in.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    schema = _json_schema(stand_in, function.__name__)
+    parameters = model_parameters(function, signature, listing)
+    schema = _json_schema(stand_in(parameters), function.__name__)
     for parameter in parameters:
         _describe(schema, parameter.name, parameter.annotation)
     entry = {"name": function.__name__, "parameters": schema}
@@ -67,7 +61,18 @@ def read_function(function: Any, listing: Listing) -> None:
     listing.tools.append(FoundTool(entry, function, docstring=inspect.getdoc(function) or ""))
 
 
-def _model_parameters(
+def stand_in(parameters: list[Parameter]) -> Any:
+    """A function for pydantic to read in place of a tool's. It returns its arguments by name."""
+
+    def function(**arguments: Any) -> dict[str, Any]:
+        return arguments
+
+    function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
+
+
+def model_parameters(
     function: Any, signature: inspect.Signature, listing: Listing
 ) -> list[Parameter]:
     """The parameters that a model gives values for, with their annotations evaluated."""

@@ -1,0 +1,61 @@
+"""Calling the function behind a tool, with its arguments as their annotated types."""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from inspect import Parameter
+from typing import Any
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
+
+from toolschema.calls.call import Call, InvalidCall
+from toolschema.importers.python.worker.annotations import signature_of
+from toolschema.importers.python.worker.listing import Listing
+from toolschema.importers.python.worker.plain import model_parameters, stand_in
+from toolschema.schema.validate import Violation
+
+_MOST_CAUSES = 5
+
+
+class Invoker:
+    """Runs the calls to one function, or builds one pydantic model from them."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._is_model = inspect.isclass(function) and issubclass(function, BaseModel)
+        self._hidden: set[str] = set()  # the parameters that a framework supplies
+        source: Any = function
+        if not self._is_model:
+            signature = signature_of(function)
+            shown = model_parameters(inspect.unwrap(function), signature, Listing())
+            self._hidden = signature.parameters.keys() - {parameter.name for parameter in shown}
+            source = stand_in([_with_uncopied_default(parameter) for parameter in shown])
+        self._adapter = TypeAdapter[Any](source)
+
+    def invoke(self, call: Call, supplied: Mapping[str, object]) -> Any:
+        """Give what the function gives. Raises `InvalidCall` if its types refuse the arguments."""
+        # Through `**kwargs`, a model could otherwise set a parameter that it was never shown.
+        if hidden := sorted(self._hidden.intersection(call.arguments)):
+            raise _invalid(call, [Violation((name,), "is not a parameter") for name in hidden])
+        try:
+            # From JSON, so that a strict model takes a date or a tuple in its JSON form.
+            typed = self._adapter.validate_json(json.dumps(call.arguments))
+        except ValidationError as error:
+            causes = [Violation(e["loc"], f"is refused: {e['msg']}") for e in error.errors()]
+            raise _invalid(call, causes) from error
+        return typed if self._is_model else self._function(**{**typed, **supplied})
+
+
+def _with_uncopied_default(parameter: Parameter) -> Parameter:
+    """Keep pydantic from copying a mutable default, which the function may mean to share."""
+    default = parameter.default
+    if default is Parameter.empty or isinstance(default, FieldInfo):
+        return parameter
+    return parameter.replace(default=Field(default_factory=lambda: default))
+
+
+def _invalid(call: Call, violations: list[Violation]) -> InvalidCall:
+    causes = "; ".join(each.sentence("the input") for each in violations[:_MOST_CAUSES])
+    message = f"Invalid arguments for `{call.name}`: {causes.removesuffix('.')}."
+    return InvalidCall(message, call.name, call.arguments, call.id)
