@@ -23,7 +23,7 @@ TRANSLATIONS = {
     "\uff08": " (",
     "\uff09": ")",
     "\u3002": ". ",
-    "或": " or ",
+    **dict.fromkeys(("或", " ou ", " oder ", " veya ", " или ", " 또는 "), " or "),
     "可选值": " options",
     "默认为": " default ",
     "默认": " default ",

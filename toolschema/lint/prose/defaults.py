@@ -4,11 +4,12 @@ from toolschema.lint.prose.bounds import NUMBER, to_number
 from toolschema.lint.prose.regexes import compiled, has
 from toolschema.values import Json
 
+_CONDITION = r"\s*(?:for|when|with|on|in|unless|if(?!\ (?:not|omitted|unset)))\b"
 _STATED = rf"""(?ix)\bdefaults?(?:\ value)?(?:\ (?:is|to|of)|\ ?[:=])?\s+
     (?:['"`](?P<quoted>[^'"`\n]+)['"`]
-    |(?P<number>{NUMBER})(?![\d.,/:-]?\d)(?P<unit>\ ?[a-z%]+)?
-    |(?P<word>\w[\w./-]*\w)(?=\s*(?:[.,;)\]]|$)))"""
-_CONDITION = r"(?i)\s*(?:for|when|with|on|in|unless|if(?! (?:not|omitted|unset)))\b"
+    |(?P<number>{NUMBER})(?![\d.,/:-]?\d)(?P<unit>(?!{_CONDITION})\ ?[a-z%]+)?
+    |(?P<word>\w[\w./-]*\w)(?=\s*(?:[.,;)\]]|$)))
+    (?P<condition>{_CONDITION})?"""
 _SMALLEST_UNIT_RATIO = 24  # hours in a day
 
 
@@ -21,7 +22,7 @@ def contradicted_default(text: str, default: Json) -> str | None:
     if any(f"{cue}{spelt}{end}" in lowered for cue in ("default: ", "to ") for end in ")."):
         return None  # the usual case, settled quickly
     statements = list(compiled(_STATED).finditer(text))
-    if len(statements) != 1 or compiled(_CONDITION).match(text, statements[0].end()):
+    if len(statements) != 1 or statements[0]["condition"]:
         return None
     [stated] = statements
     written = stated["quoted"] or stated["number"] or stated["word"]

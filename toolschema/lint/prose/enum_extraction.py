@@ -29,10 +29,12 @@ _BULLET_VALUE = rf"{QUOTED}|{BARE}(?= *(?:$|[:=(]|[-\u2013\u2014] ))"
 _CLAUSE_START = r"(?:^|[.:;,(\n•-] *|\b(?i:or|and|use|pass|set to|either|can be|one of) )"
 _QUOTED_WITH_GLOSS = rf"{_CLAUSE_START}({QUOTED})"
 _WORD_WITH_GLOSS = rf"{_CLAUSE_START}({BARE}) ?= ?\w"
-_NUMBER_WITH_GLOSS = r"(?<![\w.-])(-?\d{1,9})(?: ?[=:] ?| - | for | \()(?=[^\W\d])"
+_NUMBER_WITH_GLOSS = r"(?<![\w.-])(-?\d{1,9})(?: ?[=:] ?| - |-(?![ -~])| for | \()(?=[^\W\d])"
+_NO_SCALE = r"(?i)\b(?:category|kind|mode|state|status|type)\b"
 _CJK_WORD = r"^[\w-]*[\u2e80-\u9fff]"
 _CJK_PHRASE = r"^\d+-"
 _NUMBER = r"^-?[\d.]+$"
+_CODED_CHOICES = frozenset({("type", "id"), ("status", "id")})
 _ANY_VALUES = frozenset(map(stem, ("values", "options", "choices")))
 
 
@@ -73,7 +75,9 @@ def listings(text: str, one_value: bool = True) -> tuple[Listing, ...]:
 
 
 def names_a_choice(words: Sequence[str]) -> bool:
-    """Whether a name ends in a noun like `mode`, whose values are few and fixed."""
+    """Whether a name ends in a noun like `mode` or `type_id`, whose values are few and fixed."""
+    if tuple(words[-2:]) in _CODED_CHOICES:
+        return True
     return bool(words) and (stem(words[-1]) in CHOICE_NOUNS or words[-1] == "by")
 
 
@@ -261,11 +265,17 @@ def _quoted_with_glosses(text: str) -> list[re.Match[str]]:
 
 
 def _numbers_with_glosses(text: str) -> list[re.Match[str]]:
-    """Match `1 = low, 2 = high`, unless a gap shows them to be points on a scale."""
+    """Match `1 = low, 2 = high`, unless a gap shows them to be points on a scale.
+
+    A status or a type has no scale, so its numbers may have gaps.
+    """
     found = list(compiled(_NUMBER_WITH_GLOSS).finditer(text)) if has(r"\d", text) else []
     numbers = {int(match[1]) for match in found}
-    has_no_gap = bool(numbers) and max(numbers) - min(numbers) < len(numbers)
-    return found if len(numbers) > 1 and (has_no_gap or len(numbers) > _MOST_SCALE_POINTS) else []
+    if len(numbers) < 2:
+        return []
+    has_gap = max(numbers) - min(numbers) >= len(numbers)
+    may_be_scale = has_gap and len(numbers) <= _MOST_SCALE_POINTS
+    return [] if may_be_scale and not has(_NO_SCALE, text[: found[0].start()]) else found
 
 
 def _words_with_glosses(text: str) -> list[re.Match[str]]:

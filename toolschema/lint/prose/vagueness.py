@@ -7,7 +7,6 @@ from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.vocabulary import (
     ABBREVIATIONS,
     EMPTY_WORDS,
-    ENGLISH,
     FILLER,
     LIGHT_VERBS,
     QUALIFIERS,
@@ -15,6 +14,7 @@ from toolschema.lint.prose.vocabulary import (
     SAME_VERBS,
     VAGUE_NOUNS,
     VAGUE_VERBS,
+    is_english,
 )
 from toolschema.lint.prose.words import STOP_WORDS, name_words, stem, text_words
 
@@ -45,6 +45,7 @@ _TEMPLATE_WORDS = _DESCRIPTION_WORDS | frozenset(
 )
 # What generators add to every tool: a list of HTTP statuses, and empty docstring headings.
 _BOILERPLATE = r"(?m)^(?:[\w ]{1,20}:|[1-5]\d\d: [\w ]{1,30})$"
+_ROUTE = r"(?:GET|POST|PUT|PATCH|DELETE) /\S*"
 _BY_ID = r"(?i) by (?:its |their )?ids?\b"
 # As in "in the workbook": where the thing lives, which the tool's set already tells.
 _PLACE = (
@@ -72,6 +73,11 @@ def is_filler(text: str) -> bool:
         word in STOP_WORDS or stem(word) in FILLER or stem(word) in EMPTY_WORDS
         for word in text_words(text)
     )
+
+
+def is_route(text: str) -> bool:
+    """Whether `text` is only an HTTP method and a path, as generators write for want of a text."""
+    return " /" in text and compiled(_ROUTE).fullmatch(text) is not None
 
 
 def echoes(text: str, *names: str) -> bool:
@@ -120,8 +126,8 @@ def restates_tool(text: str, name: str, arguments: Iterable[str]) -> bool:
     added = _new_words(words, in_name | verbs | LIGHT_VERBS)
     if not added:
         return True
-    is_english = text.isascii() and not ENGLISH.isdisjoint(in_text)
-    if not is_english or len(in_text & in_name - STOP_WORDS) >= _WORDS_OF_A_FULL_NAME:
+    has_full_name = len(in_text & in_name - STOP_WORDS) >= _WORDS_OF_A_FULL_NAME
+    if has_full_name or not text.isascii() or not is_english(text):
         return False
     given = _stems_of(arguments)
     added = {word for word in added if stem(word) not in given}
@@ -136,10 +142,11 @@ def restates_tool(text: str, name: str, arguments: Iterable[str]) -> bool:
 def leaves_name_unclear(text: str, name: str) -> bool:
     """Whether a description that restates `name` leaves open what the tool does.
 
-    It does if it is the bare identifier, or if the two together have only a vague verb
+    It does if it gives the identifier itself ("Run set_pwm"), or if the two have only a vague verb
     ("Handle a dialog"), only vague nouns ("Get the current setting") or only an abbreviation.
     """
-    if text.strip(". ").lower() == name.lower():
+    is_code = len(name_words(name)) > 1 and " " not in name
+    if text.strip(". ").lower() == name.lower() or (is_code and name in text):
         return True
     words = [word for word in text_words(text) if word not in STOP_WORDS]
     in_name = _stems_of([name])

@@ -1,6 +1,6 @@
 """The English words by which the description rules judge a name or a text."""
 
-from toolschema.lint.prose.words import stem
+from toolschema.lint.prose.words import stem, text_words
 
 
 def _stems(words: str) -> frozenset[str]:
@@ -65,8 +65,9 @@ PLAIN_NOUNS = _stems(
 # Everyday words that need no description either, though their values may come from a list.
 EVERYDAY_NOUNS = _stems(
     """answer caption city command company conclusion country domain explanation feedback goal
-    height ip keyword lat latitude lng lon longitude month package phrase problem script search
-    selector sentence statement story street thought topic width word year"""
+    height ip keyword lat latitude lng location lon longitude month package phrase problem
+    recipient script search selector sender sentence statement story street thought topic width
+    word year"""
 )
 UNITS = _words("ms millis milliseconds s sec secs seconds minutes hours days bytes kb mb px cents")
 
@@ -122,9 +123,9 @@ SAME_VERBS = tuple(
 # Verbs that only make a noun into a sentence: "Take a screenshot".
 LIGHT_VERBS = _stems("capture execute fetch get make retrieve return run take")
 # Words that tell an English sentence from one in another language.
-ENGLISH = _stems(
-    """all an available cancel clear close for from move new of open send specific the toggle
-    with"""
+_ENGLISH = _stems(
+    """all an available by cancel clear close for from into move new of open send specific that the
+    this toggle with"""
 ).union(LIGHT_VERBS, *SAME_VERBS) - {"post", "list"}
 # One of these is enough to tell a reader something: a scope, an order, a unit or a format.
 QUALIFIERS = _stems(
@@ -133,3 +134,8 @@ QUALIFIERS = _stems(
     pending per permanent previous private public random raw recent remote several sql today top
     two unread upcoming utc without xml yaml"""
 ) | frozenset(map(stem, UNITS))
+
+
+def is_english(text: str) -> bool:
+    """Whether `text` has a common English word, so that these lists can judge it."""
+    return not _ENGLISH.isdisjoint(map(stem, text_words(text)))

@@ -100,3 +100,16 @@ def test_described_in_the_tool(name, description, is_explained):
 
 def test_described_by_its_parent():
     assert found(obj(pump={**obj(mode=TEXT), "description": "Such as {mode: 'fast'}."})) == []
+
+
+@pytest.mark.parametrize(
+    ("parameters", "description"),
+    [
+        (obj(headers={"type": "object"}), "Measure the depth of one well."),
+        (obj(letter=obj(to=TEXT)), "Measure the depth of one well."),
+        (obj(["casing"], casing=TEXT), "Measure the casing of one well."),
+        (obj(["kaivo"], kaivo=TEXT), "Mittaa veden syvyyden."),
+    ],
+)
+def test_it_is_a_note_where_a_model_will_probably_cope(parameters, description):
+    assert [finding.severity for finding in found(parameters, description)] == ["note"]

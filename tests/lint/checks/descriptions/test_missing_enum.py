@@ -232,9 +232,14 @@ def test_fix_is_unsafe_and_keeps_null_and_prose(schema, fixed):
     assert (order, result.findings) == ({"description": "One of asc or desc", **fixed}, [])
 
 
-@pytest.mark.parametrize("keywords", [{"$ref": "#/$defs/Text"}, {"type": "string", "default": ""}])
-def test_no_fix_where_it_would_break_something_else(keywords):
-    parameters = obj(order={"description": "One of asc, desc", **keywords})
+def test_enum_keeps_an_empty_default():
+    parameters = obj(order={"description": "One of asc, desc", "type": "string", "default": ""})
+    (finding,) = findings_of("missing-enum", tool(parameters=parameters))
+    assert finding.help == 'add `enum: ["asc", "desc", ""]`'
+
+
+def test_no_fix_to_a_definition_that_others_may_share():
+    parameters = obj(order={"description": "One of asc, desc", "$ref": "#/$defs/Text"})
     parameters["$defs"] = {"Text": {"type": "string"}}
     (finding,) = findings_of("missing-enum", tool(parameters=parameters))
     assert finding.diagnostic.fix is None
@@ -281,3 +286,25 @@ def test_any_jumble_of_list_syntax_is_read_without_error():
     findings = findings_of("missing-enum", tool(parameters=parameters))
     assert findings
     assert all(len(set(added([finding]))) > 1 for finding in findings)
+
+
+@pytest.mark.parametrize("name", ["status", "status_id"])
+def test_numbered_states_may_have_gaps(name):
+    schema = {"type": "integer", "description": "Status (0=open, 2=done, 4=missed)"}
+    assert added(found(name, schema)) == [0, 2, 4]
+
+
+def test_or_in_another_language():
+    assert added(found("zona", string("Região: 'norte', 'sul' ou 'ilhas'"))) == [
+        "norte",
+        "sul",
+        "ilhas",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["Which bucket (past, due, future)", "Filter - past, due, undated, graded, future"]
+)
+def test_list_that_may_be_complete_is_a_note_without_a_fix(text):
+    [finding] = found("bucket", string(text))
+    assert (finding.severity, finding.diagnostic.fix) == ("note", None)

@@ -126,3 +126,40 @@ def test_parameter_that_is_clear_enough(name, description, schema):
 
 def test_every_parameter():
     assert about_parameter("user_id", "The user ID", **{"every-parameter": True})
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "severity"),
+    [
+        ("handle_dialog", "Handle a dialog", "warning"),
+        ("get_setting", "Get the current setting", "warning"),
+        ("set_gain", "Execute set_gain command", "warning"),
+        ("mark_seen", "POST /api/seen", "warning"),
+        ("probe", "Args:\n    well: The well", "warning"),
+        ("search_packages", "Search the registry for packages", "note"),
+        ("delete_draft", "Delete a draft", "note"),
+        (
+            "get_well",
+            "Get a well.\n\nArgs:\n    well_id: The well ID\n\nReturns:\n    Dict",
+            "note",
+        ),
+    ],
+)
+def test_it_is_a_warning_only_where_a_model_must_guess(name, description, severity):
+    [finding] = findings_of("vague-description", tool(name, description))
+    assert finding.severity == severity
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "severity"),
+    [
+        ("encoding", {"description": "The encoding", "default": "utf8"}, "note"),
+        ("timeout", {"description": "The timeout", "default": 30}, "warning"),
+        ("headers", {"description": "The headers", "type": "object"}, "note"),
+        ("amount", {"description": "The amount of euros"}, "note"),
+        ("amount", {"description": "The amount"}, "warning"),
+    ],
+)
+def test_parameter_is_a_note_where_something_else_shows_what_to_send(name, schema, severity):
+    source = tool("send_euros", "Pay a supplier by bank transfer.", obj(**{name: schema}))
+    assert [finding.severity for finding in findings_of("vague-description", source)] == [severity]

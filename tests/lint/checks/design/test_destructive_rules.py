@@ -69,3 +69,8 @@ def test_a_vendors_file_is_not_told_to_add_a_hint():
     [finding] = findings_of("unmarked-destructive", source)
     assert finding.diagnostic.fix is None
     assert "Hint" not in finding.help
+
+
+def test_a_description_in_another_language_may_hold_the_caution():
+    [finding] = findings_of("unmarked-destructive", tool("delete_doc", "Poistaa sen pysyvästi."))
+    assert finding.severity == "note"

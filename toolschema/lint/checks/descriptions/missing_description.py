@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.docstrings import argument_entries
-from toolschema.lint.prose.needs_description import has_unfamiliar_name, leaves_a_guess
-from toolschema.lint.prose.parameters import described_parameters
+from toolschema.lint.prose.needs_description import has_unfamiliar_name, leaves_a_guess, value_types
+from toolschema.lint.prose.parameters import described_parameters, value_parts
 from toolschema.lint.prose.regexes import compiled
-from toolschema.lint.prose.vocabulary import MAP_NOUNS
+from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, is_english
 from toolschema.lint.prose.words import name_words, stem, text_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
@@ -40,9 +40,9 @@ def _needing_description(tool: Tool, every_parameter: bool) -> Iterator[tuple[Pa
         elif _has_other_help(parameter):
             continue
         elif leaves_a_guess(parameter, tool.parameters):
-            yield parameter, stem(parameter.name.lower()) in MAP_NOUNS
+            yield parameter, _is_plain_in_context(parameter, tool)
         elif _is_required_and_unfamiliar(parameter, tool):
-            yield parameter, _is_in_tools_own_words(parameter.name, tool)
+            yield parameter, _may_be_familiar(parameter.name, tool)
 
 
 def _undescribed(tool: Tool) -> list[Parameter]:
@@ -65,10 +65,23 @@ def _is_required_and_unfamiliar(parameter: Parameter, tool: Tool) -> bool:
     return is_required and has_unfamiliar_name(parameter, tool.parameters)
 
 
-def _is_in_tools_own_words(name: str, tool: Tool) -> bool:
-    """Whether the tool speaks of the thing, as "Validate a formula" does of `formula`."""
-    words = (*name_words(tool.name), *text_words(tool.description or ""))
-    return stem(name.lower()) in map(stem, words)
+def _is_plain_in_context(parameter: Parameter, tool: Tool) -> bool:
+    """Whether it is a map of the caller's own keys, or a field such as `message.to`."""
+    if stem(parameter.name.lower()) in MAP_NOUNS:
+        return True
+    is_broad = not BROAD_NOUNS.isdisjoint(map(stem, name_words(parameter.name)[-1:]))
+    is_object = "object" in value_types(value_parts(tool.parameters, parameter.node))
+    return is_broad and not parameter.is_top_level and not is_object
+
+
+def _may_be_familiar(name: str, tool: Tool) -> bool:
+    """Whether the tool speaks of the thing, or is in a language whose plain words we do not know.
+
+    "Validate a formula" speaks of `formula`.
+    """
+    description = tool.description or ""
+    words = set(map(stem, (*name_words(tool.name), *text_words(description))))
+    return stem(name.lower()) in words or (bool(description) and not is_english(description))
 
 
 def _explained_elsewhere(tool: Tool, names: set[str]) -> set[str]:

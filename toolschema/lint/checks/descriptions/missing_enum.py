@@ -25,6 +25,7 @@ _SENTENCE_ABOUT = r"""(?x)(?<![\w-])([\w-]+)[`'"]?(?:\ (?:parameter|argument|fie
     \ ((?i:must|can|should)\ be\ (?:either|one\ of)\b(?:[^.\n]|\.(?=\S))*)"""
 _SAMPLE_CALL = r"""\b(\w+)['"]? ?[=:] ?['"]([^'"\n]+)['"]"""
 _FEWEST_UNMARKED = 3
+_LONGEST_SAMPLE = 4
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
@@ -69,7 +70,7 @@ def _may_list_values(parameter: Parameter, text: str) -> bool:
 def _takes_free_text(name: str) -> bool:
     """Whether a name, such as `query` or `cell_id`, makes any unannounced list a sample."""
     words = name_words(name)
-    return bool(words) and stem(words[-1]) in FREE_TEXT_NOUNS
+    return bool(words) and stem(words[-1]) in FREE_TEXT_NOUNS and not names_a_choice(words)
 
 
 def _open_slot(schema: Schema, node: Node, in_array: bool = False) -> Node | None:
@@ -152,13 +153,14 @@ def _is_closed(listing: Listing, parameter: Parameter, is_confirmed: bool) -> bo
 
 
 def _is_probably_closed(listing: Listing, parameter: Parameter) -> bool:
-    """Whether a list follows the name's own noun, as in "Social network (a, b, c)"."""
+    """Whether a list is too long for a sample, or follows the name's noun: "Network (a, b, c)"."""
     words = name_words(parameter.name)
     if len(listing.values) < _FEWEST_UNMARKED or _takes_free_text(parameter.name):
         return False
     if _is_countless(words):
         return listing.ends_with_or
-    return not set(map(stem, words[-1:])).isdisjoint(listing.heading)
+    is_long = len(listing.values) > _LONGEST_SAMPLE and bool(listing.heading)
+    return is_long or not set(map(stem, words[-1:])).isdisjoint(listing.heading)
 
 
 def _is_countless(words: tuple[str, ...]) -> bool:
@@ -171,9 +173,12 @@ def _diagnostic(
     parameter: Parameter, slot: Node, values: list[Json], is_array: bool, is_exact: bool
 ) -> Diagnostic:
     written = slot.written
-    enum = [*values, None] if "null" in types_of(slot) and "nullable" not in written else values
-    # An empty default would fall outside the enum.
-    can_fix = is_exact and slot.source is written and parameter.node.get("default") != ""
+    enum = list(values)
+    if parameter.node.get("default") == "" and "" not in enum:
+        enum.append("")
+    if "null" in types_of(slot) and "nullable" not in written:
+        enum.append(None)
+    can_fix = is_exact and slot.source is written
     where = " to its `items`" if is_array else ""
     return Diagnostic(
         parameter.node.path,

@@ -29,14 +29,12 @@ def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
 
 
 def _message(group: Group) -> str:
-    if group.job:
-        shared = f"do the same job ({group.job})"
-    elif len({tool.description for tool in group.tools}) == 1:
-        shared = "have the same description"
-    else:
-        shared = "have descriptions that say the same"
     names = join_code((tool.name for tool in group.tools), most=3)
-    return f"{names} {shared}, so the model has to guess which to call"
+    if group.job:
+        return f"{names} do the same job ({group.job}), so the model has to guess which to call"
+    is_identical = len({tool.description for tool in group.tools}) == 1
+    shared = "the same description" if is_identical else "descriptions that say the same"
+    return f"{names} have {shared}, so a model must choose between them by name alone"
 
 
 def _help(group: Group) -> str:

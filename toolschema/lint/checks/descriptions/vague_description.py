@@ -6,6 +6,7 @@ from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose import vagueness
 from toolschema.lint.prose.needs_description import leaves_a_guess, value_types
 from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
+from toolschema.lint.prose.regexes import has
 from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, MEASURES, OPEN_NOUNS
 from toolschema.lint.prose.words import name_words, stem
 from toolschema.lint.rule import Options, Rule
@@ -15,6 +16,7 @@ from toolschema.schema.model import Parameter, Schema
 from toolschema.spec.model import Tool
 
 _ECHO = "says little more than its name"
+_AMOUNT_OF_A_UNIT = r"amount of (?!(?:the )?(?:token|coin|money|funds|time))"
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
@@ -37,6 +39,8 @@ def _check_summary(tool: Tool) -> Diagnostic | None:
         return None
     if not summary:
         return _about_tool(tool, "does not say what the tool does")
+    if vagueness.is_route(summary):
+        return _about_tool(tool, "is only an HTTP route")
     required = (p.name for p in parameters if p.is_top_level and p.is_required)
     if vagueness.restates_tool(summary, tool.name, required):
         return _about_tool(tool, _ECHO, not vagueness.leaves_name_unclear(summary, tool.name))
@@ -91,7 +95,7 @@ def _is_likely_guessed(parameter: Parameter, schema: Schema) -> bool:
     types = value_types(value_parts(schema, parameter.node))
     if "object" in types:
         return noun in MAP_NOUNS
-    names_its_unit = "amount of" in parameter.node["description"].lower()
+    names_its_unit = has(_AMOUNT_OF_A_UNIT, parameter.node["description"].lower())
     return noun in BROAD_NOUNS or names_its_unit or "name" in name_words(parameter.name)
 
 

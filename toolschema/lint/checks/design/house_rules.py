@@ -7,6 +7,7 @@ from functools import lru_cache
 from toolschema.diagnostics import Diagnostic
 from toolschema.errors import UsageError
 from toolschema.lint.rule import Options, Rule
+from toolschema.lint.typos import meant_keyword
 from toolschema.rule_names import RuleName
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, parts
@@ -33,10 +34,18 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 def _read_conventions(text: str) -> Schema:
     """Normalise the option. Raises `UsageError` for a mistake, which would let every tool pass."""
     schema = normalise(json.loads(text))
-    for diagnostic in schema.diagnostics:
-        where = to_pointer(diagnostic.path)
-        raise UsageError(f"the `schema` of `house-rules`, at `{where}`: {diagnostic.message}")
+    for path, mistake in _mistakes(schema):
+        raise UsageError(f"the `schema` of `house-rules`, at `{to_pointer(path)}`: {mistake}")
     return schema
+
+
+def _mistakes(schema: Schema) -> Iterator[tuple[KeyPath, str]]:
+    for diagnostic in schema.diagnostics:
+        yield diagnostic.path, diagnostic.message
+    for node in schema.own_nodes:
+        for key in node.source if isinstance(node.source, dict) else ():
+            if meant := meant_keyword(key, node):
+                yield node.path, f"`{key}` is not a JSON Schema keyword; did you mean `{meant}`?"
 
 
 def _path_in_file(path: KeyPath, tool: Tool, fields: dict[str, Json]) -> KeyPath:

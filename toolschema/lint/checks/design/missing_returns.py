@@ -25,5 +25,6 @@ RULE = Rule(
     summary=__doc__,
     severity="warning",
     is_default=False,
+    is_about_wording=True,
     check_tool=check_tool,
 )

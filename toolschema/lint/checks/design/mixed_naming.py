@@ -75,5 +75,6 @@ RULE = Rule(
     RuleName.MIXED_NAMING,
     summary=__doc__,
     severity="warning",
+    is_about_wording=True,
     check_set=check_set,
 )

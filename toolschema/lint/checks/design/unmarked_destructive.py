@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from toolschema.diagnostics import Diagnostic
 from toolschema.fix import Fix, Put
 from toolschema.lint.prose.destructive_verbs import ERASING, destructive_verb
+from toolschema.lint.prose.vocabulary import is_english
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
@@ -33,7 +34,12 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
             edit = Put((*tool.path, "annotations"), {"destructiveHint": True})
         fix = Fix((edit,), safe=False)
     message = f"`{tool.name}` can {verb} data, and nothing warns a model to ask the user first"
-    yield Diagnostic(tool.path_of("name"), message, help, fix)
+    # A description in another language may hold a caution that this rule cannot read.
+    text = tool.description or ""
+    is_readable = not text or is_english(text) or str(verb) in text.lower()
+    yield Diagnostic(
+        tool.path_of("name"), message, help, fix, severity=None if is_readable else "note"
+    )
 
 
 def _is_guarded(tool: Tool) -> bool:
