@@ -46,5 +46,6 @@ def _from_openapi(schema):
 def refusals(conversion, target):
     """What lint would call an error if the output were sent as it is."""
     plain_target = target.removesuffix("-strict")
-    findings = toolschema.load(conversion.tools).lint([plain_target], as_is=target == "mcp")
+    as_is = target.startswith("mcp")
+    findings = toolschema.load(conversion.tools).lint([plain_target], as_is=as_is)
     return [f.message for f in findings if f.severity == "error" and f.rule != "unsatisfiable"]

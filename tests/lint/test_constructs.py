@@ -4,89 +4,11 @@ from datetime import date
 
 import pytest
 
-from tests.lint.as_is import NULL, STRING
-from tests.support import obj, spec_of, tool
+from tests.support import spec_of
+from tests.targets.samples import tools_with
 from toolschema.lint.registry import RULES
 from toolschema.targets.constructs import Construct
 from toolschema.targets.target import SEVERITY_AS_IS, Fact, Target
-
-DRAFT_7 = {"$schema": "http://json-schema.org/draft-07/schema#"}
-TUPLE = {"type": "array", "items": [STRING]}
-REF = {"$ref": "#/$defs/Text"}
-CODE = ["code_execution_20250825"]
-
-
-def holding(value, **root):
-    return tool(parameters={**obj(["v"], v=value), "$defs": {"Text": STRING}, **root})
-
-
-def matching(pattern):
-    return holding({**STRING, "pattern": pattern})
-
-
-SAMPLES = {
-    "no-schema": {"name": "probe", "description": "Measure."},
-    "empty-root": tool(),
-    "root-without-type": tool(parameters={"properties": {}}),
-    "root-without-properties": tool(parameters={"type": "object"}),
-    "nullable-root": holding(STRING, type=["object", "null"]),
-    "old-spelling": holding(TUPLE),
-    "declared-old-spelling": holding(TUPLE, **DRAFT_7),
-    "upper-case-type": holding({"type": "STRING"}),
-    "type-list": holding({"type": ["string", "null"]}),
-    "null-type": holding({"anyOf": [STRING, NULL]}),
-    "untyped-value": holding({}),
-    "boolean-schema": holding({"type": "array", "items": True}),
-    "boolean-property": holding(True),
-    "misplaced-keyword": holding({**STRING, "items": STRING}),
-    "open-object": holding(STRING),
-    "free-form-object": holding({"type": "object"}),
-    "optional-property": tool(parameters=obj(v=STRING)),
-    "undeclared-required": tool(parameters=obj(["w"], v=STRING)),
-    "array-without-items": holding({"type": "array"}),
-    "list-items": holding(TUPLE),
-    "min-items-over-one": holding({"type": "array", "minItems": 2}),
-    "typed-union": holding({**STRING, "anyOf": [STRING]}),
-    "annotated-union": holding({"description": "Any.", "anyOf": [STRING]}),
-    "layered-all-of": holding({"allOf": [REF, STRING]}),
-    "deep-ref": holding({"type": "array", "items": {"$ref": "#/properties/v"}}),
-    "ref-siblings": holding({**REF, "description": "Text."}),
-    "constrained-ref": holding({**REF, "title": "Words"}),
-    "mixed-definitions": holding(REF, definitions={"Other": STRING}),
-    "recursion": holding({"type": "array", "items": {"$ref": "#"}}),
-    "required-recursion": holding({"$ref": "#"}),
-    "untyped-enum": holding({"enum": ["a"]}),
-    "empty-enum": holding({**STRING, "format": "enum"}),
-    "enum-beside-type-list": holding({"type": ["string", "null"], "enum": ["a", None]}),
-    "integers-as-text": holding({"type": "integer", "format": "enum", "enum": ["1"]}),
-    "integer-literal": holding({"enum": [1]}),
-    "number-literal": holding({"enum": [1.5]}),
-    "boolean-literal": holding({"enum": [True]}),
-    "null-literal": holding({"enum": [None]}),
-    "container-literal": holding({"const": [1]}),
-    "empty-literal": holding({"enum": [""]}),
-    "quoted-literal": holding({"const": "a\nb"}),
-    "mistyped-literal": holding({**STRING, "pattern": "^a", "enum": ["b"]}),
-    "lookaround": matching("(?=a)"),
-    "backreference": matching(r"(a)\1"),
-    "word-boundary": matching(r"\ba"),
-    "large-repeat": matching("a{1,5000}"),
-    "unicode-property": matching(r"\p{L}"),
-    "non-python-regex": matching("(?<name>a)"),
-    "no-description": {"name": "probe", "parameters": obj()},
-    "null-description": tool(description=None),
-    "empty-description": tool(description=""),
-    "implicit-strict": tool(parameters=obj(v=STRING)),
-    "invalid-example": {**holding(STRING), "examples": [{"v": 1}]},
-    "deferred-and-cached": tool(defer_loading=True, cache_control={"type": "ephemeral"}),
-    "all-deferred": tool(defer_loading=True),
-    "deferred-without-search": tool(defer_loading=True),
-    "strict-code-caller": tool(allowed_callers=CODE),
-    "recursive-code-caller": {**holding({"$ref": "#"}), "allowed_callers": CODE},
-    "invalid-header": holding({**STRING, "x-mcp-header": "a b"}),
-    "non-object-returns": tool(returns=STRING),
-    "old-draft-returns": tool(returns={**obj(), **DRAFT_7}),
-}
 
 
 def severities(construct, status):
@@ -94,8 +16,8 @@ def severities(construct, status):
     fact = Fact("constructs", (construct,), status, {}, "", date(2026, 1, 1), "documented")
     is_strict = construct == "strict-code-caller"
     profile = Target("own", "Own", "", "mcp", None, "json-schema", is_strict, [fact])
-    [sample] = spec_of({"tools": [SAMPLES[construct]]}).tools
-    subjects = {"check_as_is": sample, "check_request": [sample]}
+    tools = spec_of({"tools": tools_with(construct)}).tools
+    subjects = {"check_as_is": tools[0], "check_request": tools}
     return [
         diagnostic.severity
         for rule in RULES.values()

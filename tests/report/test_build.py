@@ -36,7 +36,7 @@ def test_outputs_are_what_convert_sends_and_cost_about_as_much(target):
     [column] = report_of(tools, target).columns
     sent = compact(convert(spec_of(tools).tools, target).tools)
     assert f"[{','.join(compact(cell.output) for cell in column.cells)}]" in sent
-    assert column.tokens == pytest.approx(estimate_tokens(sent), abs=10)
+    assert column.tokens == pytest.approx(estimate_tokens(sent), abs=20)  # the envelope
 
 
 def test_a_refused_tool_costs_nothing_and_says_why():

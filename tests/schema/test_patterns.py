@@ -2,22 +2,7 @@ import pytest
 
 from toolschema.schema import patterns
 from toolschema.schema.ecmascript import rewrite
-from toolschema.schema.patterns import SlowPattern, features, matches, why_invalid
-
-
-@pytest.mark.parametrize(
-    ("pattern", "expected"),
-    [
-        (r"^[a-z(?=\b]{1,64}(?:x)$", ""),
-        (r"(?<!a)b", "lookaround"),
-        (r"\b(a)\1", "backreference word-boundary"),
-        (r"\\b", ""),
-        (r"a{1,300}", "large-repeat"),
-        (r"[\p{L}]", "non-python-regex unicode-property"),
-    ],
-)
-def test_features(pattern, expected):
-    assert features(pattern) == tuple(expected.split())
+from toolschema.schema.patterns import SlowPattern, matches, why_invalid
 
 
 @pytest.mark.parametrize(

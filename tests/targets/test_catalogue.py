@@ -24,7 +24,8 @@ def test_strict_and_plain_forms_lead_to_each_other(name):
     profile = load_target(name)
     assert profile.strict == name.endswith("-strict")
     assert plain_form(profile).name == name.removesuffix("-strict")
-    assert plain_form(profile).strict_form_name in (None, f"{plain_form(profile).name}-strict")
+    if profile.strict:
+        assert plain_form(profile).strict_form_name == name
     assert not profile.fallback or profile.fallback.envelope == profile.envelope
 
 
@@ -53,8 +54,8 @@ def test_a_fact_replaces_the_inherited_one_on_its_subject_only():
 
 
 def test_a_fact_about_every_other_name_replaces_its_whole_topic():
-    assert load_target("anthropic").fields["cache_control"] == "accepted"
-    assert load_target("bedrock").fields["cache_control"] == "refused"
+    assert load_target("anthropic").fields["defer_loading"] == "accepted"
+    assert load_target("bedrock").fields["defer_loading"] == "refused"
 
 
 def test_a_projects_own_profile_builds_on_a_built_in_one(tmp_path):

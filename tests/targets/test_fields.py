@@ -25,7 +25,7 @@ def header(name, kind="string"):
         ("anthropic", ["cache_control", "defer_loading"]),
         ("openai-responses", ["defer_loading", "allowed_callers"]),
         ("mcp", ["title"]),
-        ("bedrock", []),
+        ("bedrock", ["cache_control"]),
         ("openai", []),
     ],
 )

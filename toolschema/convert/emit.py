@@ -3,12 +3,10 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from toolschema.convert.dialect import to_dialect
-from toolschema.convert.lowering.hints import with_sentences
+from toolschema.convert.declaration import declaration
 from toolschema.convert.lowering.root import LoweredSchema
 from toolschema.convert.plan import ToolPlan
 from toolschema.spec.model import Tool
-from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
 from toolschema.targets.vendors.registry import adapter_for, has_namespaces
 from toolschema.targets.vendors.shapes import ConvertedTool, Namespace, member
@@ -43,14 +41,6 @@ def _namespace(tool: Tool) -> Namespace:
 
 def _converted(plan: ToolPlan, schema: LoweredSchema) -> ConvertedTool:
     tool, target = plan.tool, plan.effective_target
-    parameters: Json = to_dialect(schema.root, schema.definitions, target)
-    hints = schema.sentences
-    if Construct.EMPTY_ROOT in target.unsupported and not parameters["properties"]:
-        if parameters.get("description"):
-            hints = [parameters["description"], *hints]
-        parameters = None
-    description = with_sentences(tool.description, hints) if hints else tool.description
-    if not description:
-        description = "" if Construct.NO_DESCRIPTION in target.unsupported else None
+    description, parameters = declaration(tool, schema, target)
     namespace = _namespace(tool) if tool.namespace and has_namespaces(target) else None
     return ConvertedTool(plan.name, description, parameters, target, plan.fields, namespace)

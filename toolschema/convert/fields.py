@@ -1,16 +1,13 @@
 """Converting a tool's optional fields: annotations, examples, `returns` and vendors' own."""
 
-from toolschema.convert.dialect import to_dialect
-from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings, lower_schema
+from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings
+from toolschema.convert.returns import convert_returns, convert_schema_field
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
-from toolschema.schema.kinds import kinds
-from toolschema.schema.model import Schema
 from toolschema.schema.patterns import SlowPattern
 from toolschema.schema.validate import Validator
 from toolschema.spec.model import Tool
-from toolschema.targets.constructs import Construct
-from toolschema.targets.fields import fields_for
+from toolschema.targets.fields import fields_for, schema_fields
 from toolschema.targets.target import Target
 from toolschema.values import Json
 
@@ -28,11 +25,18 @@ def optional_fields(
         if examples:
             fields["examples"] = examples
     if tool.returns and target.fields["returns"] == "accepted":
-        if warning := _returns_warning(tool.returns, target):
-            warnings.append(warning)
+        returns = convert_returns(tool, tool.returns, target, cache)
+        if isinstance(returns, Diagnostic):
+            warnings.append(returns)
         else:
-            lowered = lower_schema(tool.returns, target, checks_names=False, cache=cache)
-            fields["returns"] = to_dialect(lowered.root, lowered.definitions, target)
+            fields["returns"] = returns
+    for name in [name for name in fields if name in schema_fields(target)]:
+        del fields[name]
+        converted = convert_schema_field(tool, name, target)
+        if isinstance(converted, Diagnostic):
+            warnings.append(converted)
+        else:
+            fields.setdefault(*converted)
     return fields, warnings
 
 
@@ -59,20 +63,3 @@ def _examples(
             Diagnostic(path, message, "correct it", None, RuleName.INVALID_VALUE, "warning")
         )
     return examples, warnings
-
-
-def _returns_warning(returns: Schema, target: Target) -> Diagnostic | None:
-    if any(diagnostic.is_error for diagnostic in returns.diagnostics):
-        cause, help = "is not a valid schema", "`toolschema lint` says why"
-    elif Construct.NON_OBJECT_RETURNS in target.unsupported and not _is_object(returns):
-        cause = f"is not an object, which {target.vendor} may refuse"
-        help = "wrap the result in an object"
-    else:
-        return None
-    message = f"the output schema {cause}; it is left out"
-    return Diagnostic(returns.root.path, message, help, None, RuleName.INVALID_FIELD, "warning")
-
-
-def _is_object(returns: Schema) -> bool:
-    allowed = kinds(returns.root, returns.definitions)
-    return allowed == {"object"} or ("properties" in returns.root and "type" not in returns.root)

@@ -45,8 +45,11 @@ class ConversionResult:
     def findings(self) -> list[Finding]:
         """What conversion changed, and which tools it left out."""
         findings = self.tool_findings()
+        has_deferred = any(plan.fields.get("defer_loading") is True for plan in self.plans)
         for file in dict.fromkeys(plan.tool.file for plan in self.plans):
             for name, path in file.built_ins:
+                if has_deferred and name.startswith("tool_search"):
+                    continue  # a request keeps it
                 message = f"`{name}` is a built-in tool, with no schema to convert; it is left out"
                 note = Diagnostic(path, message, rule=RuleName.BUILTIN_TOOL, severity="note")
                 findings.append(Finding(file.document, note))

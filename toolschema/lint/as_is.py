@@ -9,6 +9,7 @@ from toolschema.schema.node import Node, children, types_of, walk
 from toolschema.spec.model import Tool
 from toolschema.targets.constructs import Construct
 from toolschema.targets.target import SEVERITY_AS_IS, Status, Target
+from toolschema.targets.variants import variant_diagnostics
 
 _GRAVITY: tuple[Status, ...] = ("refused", "doubtful", "ignored", "avoided", "accepted")
 _NEEDS_TYPE = {"items": "array", "properties": "object", "required": "object"}
@@ -28,8 +29,14 @@ def one_of(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return sorted(diagnostics, key=lambda diagnostic: diagnostic.severity != "error")[:1]
 
 
+def for_variants(tool: Tool, target: Target, rule: RuleName) -> list[Diagnostic]:
+    """Give what single models or clients of the target have against the tool, under one rule."""
+    found = variant_diagnostics(tool, tool.name, tool.parameters.root.written, target)
+    return [diagnostic._replace(effect=None) for diagnostic in found if diagnostic.rule == rule]
+
+
 def is_own_file(tool: Tool, target: Target) -> bool:
-    return tool.envelope is not None and tool.envelope == target.input_format
+    return target.reads(tool.envelope)
 
 
 def written_keys(node: Node) -> list[str]:

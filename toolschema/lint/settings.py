@@ -44,18 +44,17 @@ class Settings:
         """List the targets that get `tool` as it is written."""
         if tool.envelope is None:
             return self.profiles if self.as_is else []
-        own = [target for target in self.profiles if target.input_format == tool.envelope]
         if not self.targets_are_explicit:
+            own = [target for target in self.profiles if target.input_format == tool.envelope]
             return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.envelope)]
+        own = [target for target in self.profiles if target.reads(tool.envelope)]
         return self.profiles if self.as_is else own or [load_target(tool.envelope)]
 
     def converted_for(self, tool: Tool) -> list[Target]:
         """List the targets that get `tool` through convert."""
         if self.as_is or (tool.envelope and not self.targets_are_explicit):
             return []
-        return [
-            p for p in self.profiles if tool.envelope is None or p.input_format != tool.envelope
-        ]
+        return [target for target in self.profiles if not target.reads(tool.envelope)]
 
 
 def rules_named(names: Iterable[str]) -> set[str]:

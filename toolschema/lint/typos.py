@@ -17,7 +17,7 @@ KEYWORDS = frozenset({
 TOOL_FIELDS = frozenset({
     *FIELD_OF, IGNORE_KEY, "type", "title", "icons", "execution", "_meta", "cache_control",
     "defer_loading", "allowed_callers", "eager_input_streaming", "output_schema", "async",
-    "behavior", "response", "responseJsonSchema", "response_json_schema",
+    "behavior", "response", "responseJsonSchema", "response_json_schema", "short_description",
 })  # fmt: skip
 _SUGGESTED_KEYWORDS = frozenset({*SHAPES, IGNORE_KEY, "nullable"})
 _FROM_OTHER_LANGUAGES = {

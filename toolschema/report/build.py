@@ -65,5 +65,5 @@ def _only_entry(tools: Json) -> Json:
     """Take the one tool out of the lists around it, which a request pays for only once."""
     if isinstance(tools, list):
         return _only_entry(tools[0])
-    first, *others = tools.values()
-    return _only_entry(first) if isinstance(first, list) and not others else tools
+    first = next(iter(tools.values()))
+    return _only_entry(first) if isinstance(first, list) else tools

@@ -1,4 +1,4 @@
-"""JSON Schema's regular expressions: what they use, and matching them within a time limit."""
+"""JSON Schema's regular expressions: checking them, and matching them within a time limit."""
 
 import re
 import time
@@ -19,9 +19,7 @@ _SECONDS = 0.25  # for one match
 _SHARED_SECONDS = 1.0  # for all the slow matches of one call, or of one lint run
 _QUICK_SECONDS = 0.0002  # a match within this is not slow
 _time_left: ContextVar[float | None] = ContextVar("time_left", default=None)
-_LARGE_REPEAT = 256
 _MOST_UNROLLED = 100_000  # `regex` unrolls counted repeats when it compiles
-_LOOKAROUND = ("(?=", "(?!", "(?<=", "(?<!")
 
 
 class SlowPattern(Error):
@@ -36,26 +34,6 @@ def repeat_counts(token: str) -> list[int]:
     if not is_counted_repeat(token):
         return []
     return [int(count) for count in token[1:-1].split(",") if count]
-
-
-@lru_cache(maxsize=1024)
-def features(pattern: str) -> tuple[str, ...]:
-    """List what `pattern` uses that some vendor lacks, by the names that profiles use."""
-    found = set() if python_error(pattern) is None else {"non-python-regex"}
-    for token, inside in tokens(pattern):
-        if token.startswith((r"\p{", r"\P{")):
-            found.add("unicode-property")
-        elif inside:
-            continue
-        elif token in _LOOKAROUND:
-            found.add("lookaround")
-        elif token in (r"\b", r"\B"):
-            found.add("word-boundary")
-        elif token[0] == "\\" and token[1:2] in tuple("123456789k"):
-            found.add("backreference")
-        elif max(repeat_counts(token), default=0) > _LARGE_REPEAT:
-            found.add("large-repeat")
-    return tuple(sorted(found))
 
 
 @lru_cache(maxsize=1024)

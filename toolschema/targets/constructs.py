@@ -5,7 +5,7 @@ from typing import Self
 
 
 class Construct(StrEnum):
-    """Each has its name in a profile, and its meaning in words."""
+    """A form of schema or tool. Its value is its name in a profile; `meaning` is for people."""
 
     meaning: str
 
@@ -42,10 +42,22 @@ class Construct(StrEnum):
     )
     OPEN_OBJECT = ("open-object", "an object without `additionalProperties: false`")
     FREE_FORM_OBJECT = ("free-form-object", "an object whose keys are not all named")
+    IMPLICIT_FREE_FORM = (
+        "implicit-free-form",
+        "a free-form object that does not say `additionalProperties`",
+    )
     OPTIONAL_PROPERTY = ("optional-property", "a property that is not in `required`")
     UNDECLARED_REQUIRED = (
         "undeclared-required",
         "a name in `required` that is not in `properties`",
+    )
+    REQUIRED_WITHOUT_PROPERTIES = (
+        "required-without-properties",
+        "`required`, even an empty one, in a schema with no property",
+    )
+    ODD_NAME_IN_OPEN_OBJECT = (
+        "odd-name-in-open-object",
+        "a property name with `]`, `\\` or a non-ASCII character, beside `additionalProperties`",
     )
     ARRAY_WITHOUT_ITEMS = ("array-without-items", "an array without `items`")
     LIST_ITEMS = ("list-items", "a list under `items`")
@@ -60,6 +72,8 @@ class Construct(StrEnum):
         "`allOf` of several schemas, of which one holds `$ref`, `anyOf` or `allOf`",
     )
     DEEP_REF = ("deep-ref", "a `$ref` to anything but the root or a top-level definition")
+    ROOT_REF = ("root-ref", "a `$ref` to the root schema")
+    REF_AS_DATA = ("ref-as-data", "`$ref` as a property's name, or as a key inside a value")
     REF_SIBLINGS = ("ref-siblings", "`$ref` beside another keyword")
     CONSTRAINED_REF = (
         "constrained-ref",
@@ -73,6 +87,8 @@ class Construct(StrEnum):
     )
     UNTYPED_ENUM = ("untyped-enum", "`enum` without the type of a string or a number")
     EMPTY_ENUM = ("empty-enum", "`format: enum` without values")
+    ENUM_WITHOUT_VALUES = ("enum-without-values", "an empty list under `enum`")
+    MIXED_ENUM = ("mixed-enum", "an `enum` with values of several types")
     ENUM_BESIDE_TYPE_LIST = ("enum-beside-type-list", "`enum` beside a list of types")
     INTEGERS_AS_TEXT = (
         "integers-as-text",
@@ -95,10 +111,22 @@ class Construct(StrEnum):
     LARGE_REPEAT = ("large-repeat", "a large counted repeat in a pattern")
     UNICODE_PROPERTY = ("unicode-property", "a Unicode property class in a pattern")
     NON_PYTHON_REGEX = ("non-python-regex", "a pattern that Python's `re` cannot compile")
+    INLINE_FLAGS = ("inline-flags", "a flag such as `(?i)` in a pattern")
+    UNANCHORED_PATTERN = ("unanchored-pattern", "a pattern that can match a part of the text")
+    PATTERN_ESCAPE = (
+        "pattern-escape",
+        "an escape in a pattern, such as `\\d` or `\\-`, that does not just quote an operator",
+    )
+    UNUSUAL_PATTERN = (
+        "unusual-pattern",
+        "a lazy repeat, named group, inner anchor, stray bracket, quote or non-ASCII character "
+        "in a pattern",
+    )
     NO_DESCRIPTION = ("no-description", "a tool without a description")
     NULL_DESCRIPTION = ("null-description", "`description: null` on a tool")
     EMPTY_DESCRIPTION = ("empty-description", "an empty tool description")
     IMPLICIT_STRICT = ("implicit-strict", "a tool that leaves `strict` out")
+    MIXED_STRICT = ("mixed-strict", "a request in which only some of the tools are strict")
     INVALID_EXAMPLE = ("invalid-example", "an example call that breaks the schema")
     DEFERRED_AND_CACHED = ("deferred-and-cached", "`defer_loading` together with `cache_control`")
     ALL_DEFERRED = ("all-deferred", "a request in which every tool is deferred")

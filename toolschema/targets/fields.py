@@ -2,35 +2,35 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
 from toolschema.schema.node import types_of, walk
 from toolschema.spec.fields import FIELD_OF
-from toolschema.spec.model import InputFormat, Tool
+from toolschema.spec.model import Tool
 from toolschema.targets.constructs import Construct
 from toolschema.targets.diagnose import vendor_diagnostics
+from toolschema.targets.limits import excesses
 from toolschema.targets.target import ANY_OTHER, SEVERITY_AS_IS, Status, Target
+from toolschema.targets.vendors.registry import tool_keys
 from toolschema.values import Json, KeyPath
 from toolschema.wording import join_code, short_json
 
 _HEADER = "x-mcp-header"
 _HTTP_TOKEN = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+"
-# What each envelope calls the fields that a spec has too. The parameters come first.
-_KEYS: dict[InputFormat | None, tuple[str, ...]] = {
-    "openai": ("parameters", "strict"),
-    "openai-responses": ("parameters", "strict"),
-    "anthropic": ("input_schema", "strict", "input_examples"),
-    "bedrock": ("inputSchema", "strict"),
-    "gemini": ("parameters",),
-    "gemini-json-schema": ("parametersJsonSchema", "parameters_json_schema"),
-}
-_TYPE_TAGS = (("openai-responses", "function"), ("anthropic", "custom"))
 
 
 def fields_for(tool: Tool, target: Target) -> dict[str, Json]:
-    """The tool's vendor fields that this target has."""
+    """Give those of the tool's vendor fields that this target has."""
     return {name: value for name, value in tool.extras.items() if _takes(name, value, target)}
+
+
+@cache
+def schema_fields(target: Target) -> dict[str, str]:
+    """Map each of the target's fields that holds an output schema to that schema's dialect."""
+    facts = (fact for fact in target.facts if "dialect" in fact.detail)
+    return {name: fact.detail["dialect"] for fact in facts for name in fact.of}
 
 
 def is_called_by_code(tool: Tool, target: Target) -> bool:
@@ -39,7 +39,8 @@ def is_called_by_code(tool: Tool, target: Target) -> bool:
 
 
 def field_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
-    """What no conversion can mend, since only the author knows which half was meant."""
+    """Report the conflicts among a tool's fields. Only its author knows which side was meant."""
+    yield from long_description(tool, target)
     for construct, path, cause, help in _conflicts(tool, target):
         status = target.constructs[construct]
         consequence = "will drop this tool" if construct == Construct.INVALID_HEADER else ""
@@ -49,9 +50,24 @@ def field_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
             yield diagnostic._replace(rule=RuleName.INVALID_FIELD)
 
 
+def long_description(tool: Tool, target: Target) -> Iterator[Diagnostic]:
+    """Report a description that is over the target's limit. Convert never cuts one."""
+    for excess in excesses({"description-length": len(tool.description or "")}, target):
+        cause = f"the description of `{tool.name}` has {excess.amount:,} characters"
+        consequence = ""
+        if excess.status == "ignored":
+            consequence = f"will silently drop all but the first {excess.most:,}"
+        help = f"keep it within {excess.most:,} characters, with what matters most first"
+        for diagnostic in vendor_diagnostics(
+            target, excess.status, tool.path_of("description"), cause, help, None, consequence
+        ):
+            yield diagnostic._replace(rule=RuleName.INVALID_FIELD)
+
+
 def foreign_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str, str]]:
-    """Each key of a tool in a vendor's envelope that is not the vendor's: its cause and remedy."""
-    own, status = _KEYS[tool.envelope], target.fields[ANY_OTHER]
+    """Give each key of a tool that its envelope lacks, with its status, cause and remedy."""
+    envelope, status = tool_keys(target.input_format), target.fields[ANY_OTHER]
+    own = envelope.keys
     for key, value in tool.entry.items():
         if key == "inputSchema" == own[0] and tool.path_of("parameters")[-1] == key:
             yield key, status, "the schema is not under `json`", "write `inputSchema: {json: ...}`"
@@ -60,11 +76,14 @@ def foreign_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str,
         elif FIELD_OF.get(key) == "parameters":
             grave = status if status in SEVERITY_AS_IS else "ignored"
             yield key, grave, f"the schema is under `{key}`", f"put it under `{own[0]}`"
+        elif key in envelope.written_elsewhere:
+            help = "keep the tool in a spec, and send what `toolschema convert` writes"
+            yield key, status, f"a tool in this envelope has no field `{key}`", help
         elif key in tool.extras and target.fields[key] == "accepted":
             if not _takes(key, value, target):
                 known = join_code(target.facts_for("fields", key)[0].detail["values"], "or")
                 yield key, status, f"`{key}` is {short_json(value)}", f"list only {known}"
-        elif key != "type" or (tool.envelope, value) not in _TYPE_TAGS:
+        elif key != "type" or value != envelope.type_tag:
             spelt = [name for name in own if FIELD_OF[name] == FIELD_OF.get(key)]
             help = f"write `{spelt[0]}`" if spelt else "remove it, as `toolschema convert` does"
             yield key, status, f"a tool in this envelope has no field `{key}`", help
@@ -74,7 +93,8 @@ def _takes(name: str, value: Json, target: Target) -> bool:
     if target.fields[name] != "accepted":
         return False
     # Two vendors can have one field with different values.
-    known = [fact.detail["values"] for fact in target.facts_for("fields", name) if fact.detail]
+    facts = target.facts_for("fields", name)
+    known = [fact.detail["values"] for fact in facts if "values" in fact.detail]
     return not known or (isinstance(value, list) and all(item in known[0] for item in value))
 
 

@@ -10,6 +10,7 @@ from toolschema.schema.kinds import enum_values
 from toolschema.schema.node import ROOT_REF, Definitions, Keywords, children, types_of, walk
 from toolschema.spec.model import Tool
 from toolschema.targets.target import SEVERITY_AS_IS, Status, Target
+from toolschema.values import Json
 
 _OF_A_SCHEMA = {
     "properties": "properties",
@@ -24,13 +25,29 @@ STRICT_BUDGETS = {
     "optional-parameters": "optional parameters in strict tools",
     "union-parameters": "union parameters in strict tools",
 }
+_BOUNDS = {
+    "integer-bound": "as a bound that is written as an integer",
+    "number-bound": "as a bound of a number",
+    "length-bound": "as a bound of a string's length",
+    "items-bound": "as a bound of an array's length",
+}
+_OF_NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+BOUND_KEYWORDS = {
+    "integer-bound": _OF_NUMBERS,
+    "number-bound": _OF_NUMBERS,
+    "length-bound": ("minLength", "maxLength"),
+    "items-bound": ("minItems", "maxItems"),
+}
 LIMITS = {
     **_OF_A_SCHEMA,
+    **_BOUNDS,
     **STRICT_BUDGETS,
     "tools": "tools",
     "deferred-tools": "deferred tools",
     "max-items": "items in all its `maxItems` together",
     "name-length": "characters in a tool's name",
+    "description-length": "characters in a tool's description",
+    "cache-markers": "tools with `cache_control`",
     "argument-length": "characters in a top-level property's name",
 }
 _LONG_ENUM = 250
@@ -79,6 +96,17 @@ def schema_excesses(
         for limit, column in zip(_OF_A_SCHEMA, zip(*sizes, strict=True), strict=True)
     }
     return list(excesses(amounts, target))
+
+
+def bound_excess(keyword: str, bound: Json, target: Target) -> Excess | None:
+    """Check a bound, such as a `maxLength`, against the largest that the target takes."""
+    for limit, keywords in BOUND_KEYWORDS.items():
+        if keyword in keywords and (limit != "integer-bound" or isinstance(bound, int)):
+            for fact in target.facts_for("limits", limit):
+                most = fact.detail["most"]
+                if fact.status != "accepted" and not -most - 1 <= bound <= most:
+                    return Excess(limit, bound, most, fact.status)
+    return None
 
 
 def has_budgets(target: Target) -> bool:

@@ -26,7 +26,7 @@ class Objection(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def objection(name: str, kind: Kind, target: Target) -> Objection | None:
-    """The gravest thing that the target has against `name`."""
+    """Find the gravest thing that the target has against `name`."""
     found = [
         Objection(fact.status, cause)
         for fact in (
@@ -49,7 +49,7 @@ def name_diagnostic(name: str, kind: Kind, path: KeyPath, target: Target) -> Dia
 
 
 def allowed_name(name: str, kind: Kind, target: Target, taken: Container[str]) -> str:
-    """The nearest name that the target allows and that is not taken."""
+    """Make the nearest name that the target allows and that is not taken."""
     name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     for fact in target.facts_for("names", kind):
         if "characters" in fact.detail:

@@ -13,7 +13,8 @@ from toolschema.schema.upgrade import OLD_KEYWORDS
 from toolschema.spec.model import InputFormat
 from toolschema.targets.constructs import Construct
 from toolschema.targets.limits import LIMITS
-from toolschema.targets.target import Confidence, Status
+from toolschema.targets.target import Confidence, Dialect, Status
+from toolschema.targets.vendors.registry import ENVELOPES
 from toolschema.values import Json
 from toolschema.wording import closest, did_you_mean
 
@@ -89,6 +90,7 @@ class LimitFact(_VariantFact[LimitName]):
 
 class FieldFact(_Fact[list[str]]):
     values: list[str] | None = None
+    dialect: Dialect | None = None
 
 
 class Facts(_Model):
@@ -105,14 +107,9 @@ class ProfileFile(_Model):
     vendor: str
     summary: str = ""
     extends: list[str] = []
-    envelope: (
-        Literal[
-            "openai-chat", "openai-responses", "anthropic", "gemini", "bedrock", "mcp", "ollama"
-        ]
-        | None
-    ) = None
+    envelope: Annotated[str, _one_of("envelope", ENVELOPES)] | None = None
     reads: InputFormat | None = None
-    dialect: Literal["json-schema", "openapi"] = "json-schema"
+    dialect: Dialect = "json-schema"
     strict: bool = False
     fallback: str | None = None
     strict_form: str | None = None

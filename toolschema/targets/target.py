@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from toolschema.diagnostics import Severity
-from toolschema.spec.model import Tool
+from toolschema.spec.model import InputFormat, Tool
 from toolschema.targets.constructs import Construct
 from toolschema.values import Json
 
@@ -14,9 +14,15 @@ from toolschema.values import Json
 # ignored:  the model never sees it.  avoided:  harmless as far as is known, but not sent.
 Status: TypeAlias = Literal["accepted", "refused", "doubtful", "ignored", "avoided"]
 Confidence: TypeAlias = Literal["tested", "documented", "sdk", "error-report", "uncertain"]
+Dialect: TypeAlias = Literal["json-schema", "openapi"]
 Name = TypeVar("Name", bound=str)
 
 ANY_OTHER = "*"
+# Outside a request, a list of these formats' tools is read as the format that it looks like.
+_LOOKS_LIKE: dict[str | None, str] = {
+    "openai-realtime": "openai-responses",
+    "gemini-interactions": "openai-responses",
+}
 SEVERITY_AS_IS: dict[Status, Severity] = {
     "refused": "error",
     "doubtful": "warning",
@@ -67,8 +73,8 @@ class Target:
     vendor: str
     summary: str
     envelope: str
-    input_format: str | None  # the envelope that the reader finds in this target's files
-    dialect: Literal["json-schema", "openapi"]
+    input_format: InputFormat | None  # the envelope that the reader finds in this target's files
+    dialect: Dialect
     strict: bool
     facts: list[Fact] = field(repr=False)
     fallback: "Target | None" = field(default=None, repr=False)
@@ -108,6 +114,11 @@ class Target:
     def is_mcp(self) -> bool:
         """Whether a server lists the tools, so that they are in no request."""
         return self.envelope.startswith("mcp")
+
+    def reads(self, input_format: str | None) -> bool:
+        """Whether a file that was read as `input_format` may be in this target's own format."""
+        own = self.input_format
+        return input_format is not None and input_format in (own, _LOOKS_LIKE.get(own))
 
     def supports_keyword(self, keyword: str) -> bool:
         return self.keywords[keyword] == "accepted"

@@ -4,6 +4,7 @@ from toolschema.convert.codecs.values import IDENTITY, Items
 from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
 from toolschema.convert.lowering.keywords import copy_supported_keywords, examples_in
 from toolschema.convert.lowering.obstacles import ANY_ITEMS, fall_back
+from toolschema.convert.lowering.support import takes_any_value
 from toolschema.convert.lowering.widening import any_of
 from toolschema.schema.merge import as_node, item_of
 from toolschema.schema.node import Node, is_any, is_never
@@ -12,7 +13,7 @@ from toolschema.schema.node import Node, is_any, is_never
 def lower_array(lowering: Lowering, node: Node) -> Lowered:
     """For a tight form, which has one schema for all the items."""
     item = any_item(lowering, node)
-    if is_any(item) and not lowering.reshape:
+    if is_any(item) and not lowering.reshape and not takes_any_value(lowering.target):
         return fall_back(lowering, node, ANY_ITEMS)
     lowered = lowering.lower(item)
     node = bounded(node)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from toolschema.convert.codecs.union import UnionCodec
 from toolschema.convert.codecs.values import IDENTITY, Codec, DelegatingCodec
 from toolschema.convert.codecs.wire import WireSchemas
+from toolschema.convert.lowering.support import is_restricted
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
 from toolschema.schema.loops import required_loops
@@ -68,10 +69,7 @@ class Lowering:
         self.reshape = reshape
         self.as_text = as_text  # the unions that an earlier try found to be ambiguous
         self.shared = shared  # of the file's shared definitions, if `schema` reaches any
-        # A restricted target needs every value typed and every key named. Others take most schemas.
-        self.is_restricted = not target.unsupported.isdisjoint(
-            (Construct.UNTYPED_VALUE, Construct.FREE_FORM_OBJECT)
-        )
+        self.is_restricted = is_restricted(target)
         self.diagnostics: list[Diagnostic] = []
         self.obstacles: list[Diagnostic] = []
         self.choices: list[UnionCodec] = []

@@ -1,7 +1,6 @@
 """Carrying a node's keywords over: each is sent, or moves into the description."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
 
 from toolschema.convert.lowering.context import Lowering
 from toolschema.convert.lowering.hints import (
@@ -10,17 +9,15 @@ from toolschema.convert.lowering.hints import (
     is_machine_bound,
     sentences,
 )
+from toolschema.convert.lowering.support import always_sent, can_send
 from toolschema.diagnostics import Effect
 from toolschema.rule_names import RuleName
-from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, SHAPES
+from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS
 from toolschema.schema.node import Keywords, Node, is_any
-from toolschema.schema.patterns import features
 from toolschema.schema.subject import subject
-from toolschema.targets.constructs import Construct
-from toolschema.targets.target import SEVERITY_AS_IS, Target
+from toolschema.targets.target import SEVERITY_AS_IS
 from toolschema.values import Json
 
-_DEPENDS_ON_VALUE = frozenset({"pattern", "patternProperties", "format", "minItems"})
 _RULES = {
     "pattern": RuleName.UNSUPPORTED_PATTERN,
     "format": RuleName.UNSUPPORTED_FORMAT,
@@ -36,31 +33,6 @@ _IDLE_IF_EMPTY = frozenset({
     "uniqueItems", "minLength", "minItems", "minProperties", "pattern", "required",
     "patternProperties", "dependentRequired", "dependentSchemas",
 })  # fmt: skip
-
-
-@cache
-def always_sent(target: Target) -> frozenset[str]:
-    """The keywords that the target takes whatever their value, and that hold no schema."""
-    return frozenset(
-        filter(target.supports_keyword, SHAPES.keys() - HOLDS_SCHEMAS - _DEPENDS_ON_VALUE)
-    )
-
-
-def can_send(node: Node, keyword: str, target: Target) -> bool:
-    if not target.supports_keyword(keyword):
-        return False
-    value = node[keyword]
-    match keyword:
-        case "pattern" | "patternProperties":
-            patterns = [value] if isinstance(value, str) else value
-            return all(target.unsupported.isdisjoint(features(pattern)) for pattern in patterns)
-        case "unevaluatedItems":  # the `items` that convert would add leaves nothing unevaluated
-            return Construct.ARRAY_WITHOUT_ITEMS not in target.unsupported
-        case "format":
-            return target.formats[value] == "accepted"
-        case "minItems":
-            return value <= 1 or Construct.MIN_ITEMS_OVER_ONE not in target.unsupported
-    return True
 
 
 def copy_supported_keywords(
@@ -134,8 +106,6 @@ def with_annotations(lowering: Lowering, wire: Keywords, node: Node) -> Keywords
     added = copy_supported_keywords(lowering, notes.without("format"), {})
     if "format" in node:
         added = described(added, loosen(lowering, node, ["format"]))
-    if added and "$ref" in wire and Construct.REF_SIBLINGS in lowering.target.unsupported:
-        wire = {"anyOf": [wire]}
     return {**wire, **added}
 
 

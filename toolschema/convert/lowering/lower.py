@@ -2,12 +2,12 @@
 
 from toolschema.convert.lowering.arrays import lower_array
 from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
-from toolschema.convert.lowering.keywords import always_sent
 from toolschema.convert.lowering.objects import lower_object
 from toolschema.convert.lowering.obstacles import ANY_VALUE, TOO_LARGE, lower_unsupported
 from toolschema.convert.lowering.permissive import lower_permissive
 from toolschema.convert.lowering.references import can_stay, lower_inlined, lower_kept
 from toolschema.convert.lowering.scalars import lower_literals, lower_scalar
+from toolschema.convert.lowering.support import always_sent
 from toolschema.convert.lowering.unions import lower_types, lower_union
 from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, TYPE_SPECIFIC
 from toolschema.schema.node import Node, is_never

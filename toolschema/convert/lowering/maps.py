@@ -11,6 +11,7 @@ from toolschema.convert.lowering.obstacles import (
     lower_unsupported,
     note_reshape,
 )
+from toolschema.convert.lowering.support import takes_open_objects
 from toolschema.convert.lowering.widening import any_of
 from toolschema.schema.keywords import IN_PLACE
 from toolschema.schema.merge import as_node
@@ -19,7 +20,7 @@ from toolschema.schema.node import Keywords, Node, is_any, is_never
 
 def lower_map(lowering: Lowering, node: Node) -> Lowered:
     """An object with no named key."""
-    if is_any(_any_value(lowering, node)):
+    if is_any(_any_value(lowering, node)) or takes_open_objects(lowering.target):
         return lower_unsupported(lowering, node, FREE_FORM)
     if not lowering.reshape:
         return fall_back(lowering, node, MAP)

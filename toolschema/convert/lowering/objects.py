@@ -1,16 +1,21 @@
 """Objects in a tight form: closed, with every key named and perhaps every key required."""
 
-from toolschema.convert.codecs.values import IDENTITY, JsonStringCodec, Member, Members, Wrapped
+import re
+
+from toolschema.convert.codecs.values import JsonStringCodec, Member, Members, Wrapped
 from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
 from toolschema.convert.lowering.hints import described
-from toolschema.convert.lowering.keywords import copy_supported_keywords, examples_in
+from toolschema.convert.lowering.keywords import copy_supported_keywords, examples_in, loosen
 from toolschema.convert.lowering.maps import closed, lower_map, lower_rest
 from toolschema.convert.lowering.obstacles import (
     MEANINGFUL_NULL,
+    ODD_NAME,
     OPEN_OBJECT,
     fall_back,
+    lower_unsupported,
     note_reshape,
 )
+from toolschema.convert.lowering.support import takes_any_value, takes_open_objects
 from toolschema.convert.lowering.unions import with_null
 from toolschema.convert.lowering.widening import declare_all, is_open
 from toolschema.diagnostics import Effect
@@ -19,12 +24,15 @@ from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
 from toolschema.schema.kinds import kinds
 from toolschema.schema.merge import member_of
-from toolschema.schema.node import Keywords, Node, is_never, walk
+from toolschema.schema.node import Keywords, Node, children, is_never, walk
 from toolschema.schema.subject import subject
 from toolschema.targets.constructs import Construct
+from toolschema.targets.literals import name_construct
 from toolschema.wording import join_code, unused_name
 
 _NAMES_KEYS = frozenset({*IN_PLACE, "dependentRequired"})
+# A description that gives null a meaning, which `default: null` would take away.
+_SPEAKS_OF_NULL = r"(?i)\b(null|none|nil|clears?|unsets?|resets?|removes?)\b"
 
 
 def lower_object(lowering: Lowering, node: Node) -> Lowered:
@@ -56,20 +64,25 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
                 lowering, source, lowered, sent_as, name in required
             )
     needs_more = node.get("minProperties", 0) > len(wires) and "additionalProperties" not in node
-    rest = _rest(lowering, node, wires) if needs_more or is_open(node) else None
-    if rest is None and "unevaluatedProperties" in node:
+    has_other_keys = needs_more or is_open(node)
+    stays_open = has_other_keys and takes_open_objects(lowering.target)
+    rest = _rest(lowering, node, wires) if has_other_keys and not stays_open else None
+    if rest is None and not stays_open and "unevaluatedProperties" in node:
         node = node.without("unevaluatedProperties")  # closing the object says it
-    needed = [members[name].sent_as for name in required]
-    if Construct.OPTIONAL_PROPERTY in lowering.target.unsupported:
-        needed = list(wires)
+    unsupported = lowering.target.unsupported
+    requires_all = Construct.OPTIONAL_PROPERTY in unsupported
+    needed = list(wires) if requires_all else [members[name].sent_as for name in required]
     _report(lowering, node, [name for name, member in members.items() if member.null_is_absent])
-    built = {"properties": wires, "required": needed, "additionalProperties": False}
-    if not needed and Construct.OPTIONAL_PROPERTY not in lowering.target.unsupported:
+    built = {"properties": wires, "required": needed, "additionalProperties": stays_open}
+    if not needed and (not requires_all or Construct.REQUIRED_WITHOUT_PROPERTIES in unsupported):
         node = node.without("required")
         del built["required"]
-    if rest is None and all(
-        member == (name, IDENTITY, False, False) for name, member in members.items()
-    ):
+    if stays_open and children(node, ("additionalProperties",)):
+        hints = loosen(lowering, node, ["additionalProperties"])
+        node = node.derive(described(node, hints))
+    if any(name_construct(name, built) in unsupported for name in wires):
+        return lower_unsupported(lowering, node, ODD_NAME)
+    if rest is None and all(member == Member(name) for name, member in members.items()):
         return Lowered(copy_supported_keywords(lowering, node, built))
     describe_only = [*examples_in(node), *(("minProperties", "maxProperties") if rest else ())]
     node = node.without("propertyOrdering") if rest or renamed else node
@@ -89,7 +102,7 @@ def _member(
         return wire, Member(sent_as, codec, keeps_null=allows_null)
     if allows_null and not isinstance(codec, JsonStringCodec) and not _null_is_default(source):
         wire, codec = _with_wrapper(lowering, source, lowered)
-    return with_null(lowering, wire), Member(sent_as, codec, null_is_absent=True)
+    return with_null(lowering, wire, source), Member(sent_as, codec, null_is_absent=True)
 
 
 def _null_is_default(source: Node) -> bool:
@@ -105,9 +118,10 @@ def _with_wrapper(lowering: Lowering, source: Node, lowered: Lowered) -> Lowered
         inner = {key: value for key, value in lowered.wire.items() if key not in about}
         said = ['Null leaves it out; {"value": null} sets it to null.']
         return Lowered(described(closed(value=inner) | about, said), Wrapped(lowered.codec))
-    # A value of any type is an obstacle already.
-    if not CONSTRAINTS.isdisjoint(source):
+    # Where a value of any type is an obstacle in itself, that is the one to report.
+    if takes_any_value(lowering.target) or not CONSTRAINTS.isdisjoint(source):
         can_fix = isinstance(source.source, dict) and "default" not in source.source
+        can_fix = can_fix and not re.search(_SPEAKS_OF_NULL, source.get("description", ""))
         fix = Fix((Put((*source.path, "default"), None),), safe=False) if can_fix else None
         fall_back(lowering, source, MEANINGFUL_NULL, fix)
     return lowered
@@ -144,6 +158,7 @@ def _report(lowering: Lowering, node: Node, filled: list[str]) -> None:
     elif (
         node.get("additionalProperties") is False
         and node.path_of("additionalProperties") != node.path
+        and not lowering.target.supports_keyword("additionalProperties")
     ):
         message = f"{lowering.vendor} cannot take `additionalProperties`; convert leaves it out"
         lowering.note(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from toolschema.convert.codecs.values import JsonStringCodec
 from toolschema.convert.lowering.context import Lowered, Lowering
 from toolschema.convert.lowering.hints import described, sentences
+from toolschema.convert.lowering.support import takes_any_value, takes_open_objects
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.fix import Fix
 from toolschema.rule_names import RuleName
@@ -57,6 +58,9 @@ NO_VALUE = Obstacle(
     RuleName.UNSUPPORTED_ENUM, "has no `enum` value that fits it", "correct its `type`"
 )
 ONLY_NULL = Obstacle(RuleName.UNTYPED_VALUE, "can only be null", "remove it")
+NULLABLE = Obstacle(RuleName.UNSUPPORTED_KEYWORD, "needs the type `null`", "do without null")
+UNION = Obstacle(RuleName.UNSUPPORTED_KEYWORD, "is a union", "give it one type")
+ODD_NAME = Obstacle(RuleName.INVALID_PROPERTY_NAME, "has a property with an odd name", "rename it")
 AMBIGUOUS_UNION = Obstacle(
     RuleName.AMBIGUOUS_UNION,
     "is a union whose branches would look alike in a call",
@@ -69,7 +73,8 @@ def fall_back(
 ) -> Lowered:
     """Record why the tool cannot have this form. The lowering goes on, to find the other causes."""
     message = f"{subject(node.path)} {obstacle.cause}, which {lowering.vendor} cannot express"
-    help = f"{obstacle.remedy}, or convert with --reshape"
+    can_reshape = lowering.is_restricted and obstacle is not NULLABLE
+    help = f"{obstacle.remedy}, or convert with --reshape" if can_reshape else obstacle.remedy
     lowering.obstacles.append(Diagnostic(node.path, message, help, fix, rule=obstacle.rule))
     return Lowered({"type": "string"})
 
@@ -80,33 +85,63 @@ def note_reshape(lowering: Lowering, node: Node, obstacle: Obstacle, result: str
 
 
 def lower_unsupported(lowering: Lowering, node: Node, obstacle: Obstacle) -> Lowered:
-    """The best that the form can do for a value that it cannot describe."""
-    if lowering.is_restricted and not lowering.reshape:
+    """Do the best that the target allows for a value that it cannot describe."""
+    if _can_leave_unchecked(lowering, obstacle):
+        return _unchecked(lowering, node, obstacle)
+    if not lowering.reshape:
         return fall_back(lowering, node, obstacle)
-    schema = lowering.schema
+    note_reshape(lowering, node, obstacle, "it is sent as JSON text")
+    types, wire, hints = _outline(node, lowering.schema)
+    what = f"the {join_words(types, 'or')}" if types else "the value"
+    quotes = ", a string with its quotes" if not types or "string" in types else ""
+    hints.insert(0, f"Write {what} as JSON text{quotes}.")
+    return Lowered(described({"type": "string", **wire}, hints), JsonStringCodec())
+
+
+def _can_leave_unchecked(lowering: Lowering, obstacle: Obstacle) -> bool:
+    if not lowering.is_restricted:
+        return True
+    if obstacle is FREE_FORM:
+        return takes_open_objects(lowering.target)
+    return obstacle is ANY_VALUE and takes_any_value(lowering.target)
+
+
+def _unchecked(lowering: Lowering, node: Node, obstacle: Obstacle) -> Lowered:
+    """Send only a value's type, with the rest of its schema in words."""
+    types, wire, hints = _outline(node, lowering.schema)
+    if _says_more_than_type(node) or (types and obstacle is ANY_VALUE):
+        what = subject(node.path)
+        message = f"{what} {obstacle.cause}; {lowering.vendor} can be told only its type"
+        lowering.note(Effect.LOOSENED, obstacle.rule, node.path, message)
+    wire = described(wire, hints)
+    if not lowering.is_restricted:
+        if types:
+            wire = {"type": types[0] if len(types) == 1 else types, **wire}
+        return lowering.lower(node.derive(wire))  # the target may lack a construct in that too
+    if obstacle is FREE_FORM:
+        wire = {"type": "object", **wire, "additionalProperties": True}
+    return Lowered(wire)
+
+
+def _outline(node: Node, schema: Schema) -> tuple[list[str], Keywords, list[str]]:
+    """Give a value's types (none for any), its description, and hints on the rest of it."""
     allowed = kinds(node, schema.definitions)
-    types = [] if allowed == ALL_KINDS else as_types(allowed)
     about = schema.lookup(node, "description")
-    wire: Keywords = {"description": about} if about else {}
-    said = [*_quoted(node, schema), *sentences(node, [*node.keys() & {"default"}], schema)]
-    if lowering.is_restricted:
-        note_reshape(lowering, node, obstacle, "it is sent as JSON text")
-        what = f"the {join_words(types, 'or')}" if types else "the value"
-        quotes = ", a string with its quotes" if "string" in allowed else ""
-        said.insert(0, f"Write {what} as JSON text{quotes}.")
-        return Lowered(described({"type": "string", **wire}, said), JsonStringCodec())
-    message = f"{subject(node.path)} {obstacle.cause}; {lowering.vendor} can be told only its type"
-    lowering.note(Effect.LOOSENED, obstacle.rule, node.path, message)
-    if types:
-        wire = {"type": types[0] if len(types) == 1 else types, **wire}
-    return Lowered(described(wire, said))
+    hints = [*_quoted(node, schema), *sentences(node, [*node.keys() & {"default"}], schema)]
+    types = [] if allowed == ALL_KINDS else as_types(allowed)
+    return types, {"description": about} if about else {}, hints
+
+
+def _says_more_than_type(node: Node) -> bool:
+    constraints = node.keys() & CONSTRAINTS - {"type"}
+    return not all(_says_nothing(keyword, node[keyword]) for keyword in constraints)
 
 
 def _quoted(node: Node, schema: Schema) -> list[str]:
     """The source schema for a description, where it says more than a type; if long, its keys."""
-    root: Keywords = {key: value for key, value in node.items() if key in CONSTRAINTS}
-    if all(key == "type" or _says_nothing(key, value) for key, value in root.items()):
+    if not _says_more_than_type(node):
         return []
+    root: Keywords = {key: value for key, value in node.items() if key in CONSTRAINTS}
     if root == {"$ref": ROOT_REF}:
         return ["It has the same fields as the tool's own arguments."]
     reached = list(islice(walk([root], schema.definitions), _LARGEST_QUOTED + 1))

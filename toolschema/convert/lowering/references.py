@@ -6,6 +6,7 @@ from toolschema.convert.codecs.values import IDENTITY, DelegatingCodec
 from toolschema.convert.lowering.context import KeptDefinition, Lowered, Lowering
 from toolschema.convert.lowering.keywords import with_annotations
 from toolschema.convert.lowering.obstacles import RECURSION, TOO_LARGE, lower_unsupported
+from toolschema.convert.lowering.support import can_send, takes_recursion, takes_references
 from toolschema.diagnostics import Effect
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import CONSTRAINTS
@@ -17,17 +18,22 @@ from toolschema.wording import unused_name
 
 def can_stay(lowering: Lowering, node: Node) -> bool:
     """Whether the `$ref` and `allOf` of `node` can be sent as they are."""
-    target = lowering.target
-    if "allOf" in node and (lowering.is_restricted or not target.supports_keyword("allOf")):
+    target, unsupported = lowering.target, lowering.target.unsupported
+    if "allOf" in node and (lowering.is_restricted or not can_send(node, "allOf", target)):
         return False
     if "$ref" not in node:
         return True
-    if not target.supports_keyword("$ref"):
+    if not takes_references(target):
         return False
-    if Construct.RECURSION in target.unsupported and node["$ref"] in lowering.schema.recursive:
+    if node["$ref"] in lowering.schema.recursive and not takes_recursion(target):
         return False
-    # A tight form closes the definition's objects, so nothing can be added to them afterwards.
-    return not lowering.is_restricted or len(node.keys() & CONSTRAINTS) == 1
+    is_constrained = len(node.keys() & CONSTRAINTS) > 1
+    if unsupported.isdisjoint((Construct.REF_SIBLINGS, Construct.CONSTRAINED_REF)):
+        # A restricted target closes the definition's objects, so nothing can be added to them.
+        return not (is_constrained and lowering.is_restricted)
+    # The dialect puts annotations around the reference, on a union of one.
+    can_wrap = target.supports_keyword("anyOf") and Construct.ANNOTATED_UNION not in unsupported
+    return not is_constrained and (can_wrap or len(node) == 1)
 
 
 def keep(lowering: Lowering, ref: str) -> Lowered:
@@ -55,7 +61,7 @@ def lower_inlined(
     recursive = recursive_refs(lowering, node)
     if not lowering.inlining.isdisjoint(recursive):
         return lower_unsupported(lowering, node, RECURSION)
-    keeps_refs = lowering.target.supports_keyword("$ref")
+    keeps_refs = takes_references(lowering.target)
     if "$ref" in node and not keeps_refs and lowering.is_too_large_to_inline(node["$ref"]):
         return lower_unsupported(lowering, node, RECURSION if recursive else TOO_LARGE)
     lowered = lowering.expand(recursive, lambda: lower_flat(lowering, inline(lowering, node)))

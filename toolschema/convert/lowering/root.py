@@ -1,19 +1,22 @@
 """Lowering a whole schema. Vendors ask most of its root: one object, with keys they allow."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from toolschema.convert.codecs.values import Codec, DelegatingCodec, Member, Members
 from toolschema.convert.lowering.context import UNSATISFIABLE, KeptDefinition, Lowered, Lowering
 from toolschema.convert.lowering.definitions import SharedLowering, lower_local_definitions
 from toolschema.convert.lowering.keywords import loosen
+from toolschema.convert.lowering.lost import lost_keywords
 from toolschema.convert.lowering.lower import lower
 from toolschema.convert.lowering.objects import lower_members
 from toolschema.convert.lowering.obstacles import (
     AMBIGUOUS_UNION,
+    ANY_VALUE,
     fall_back,
+    lower_unsupported,
 )
-from toolschema.convert.lowering.permissive import lower_permissive, takes_whole, unsendable
+from toolschema.convert.lowering.permissive import lower_permissive, needs_no_change
 from toolschema.convert.lowering.references import inline, recursive_refs
 from toolschema.convert.lowering.widening import declare_all
 from toolschema.diagnostics import Diagnostic, Effect
@@ -25,6 +28,9 @@ from toolschema.targets.constructs import Construct
 from toolschema.targets.names import allowed_name, name_diagnostic
 from toolschema.targets.target import Target
 from toolschema.values import KeyPath
+
+# What a schema describes: a call's arguments, a result that is an object, or any other result.
+Role: TypeAlias = Literal["arguments", "object", "value"]
 
 _ANY_NAMES = ("type", "properties", "required", "additionalProperties")
 _WHOLE_VALUE = frozenset({*IN_PLACE, "enum", "const", "dependentRequired"})
@@ -50,7 +56,7 @@ def lower_schema(
     schema: Schema,
     target: Target,
     reshape: bool = False,
-    checks_names: bool = True,
+    role: Role = "arguments",
     cache: SharedLowerings | None = None,
 ) -> LoweredSchema:
     """Lower a whole schema. With reshape, it tries again with ambiguous unions as JSON text."""
@@ -65,13 +71,13 @@ def lower_schema(
         lowering = Lowering(
             schema, target, reshape, lower, frozenset(as_text), shared.lowering if shared else None
         )
-        (root, codec), said = _lower_root(lowering, checks_names)
+        (root, codec), said = _lower_root(lowering, role)
         lowering.wire.definitions[ROOT_REF] = root
         lower_local_definitions(lowering)
         ambiguous = shared.add_to(lowering) if shared else []
         if shared and lowering.spent and lowering.spent > lowering.budget:
             # Each was lowered with a budget of its own, and together they copy too much.
-            return lower_schema(schema, target, reshape, checks_names)
+            return lower_schema(schema, target, reshape, role)
         if lowering.obstacles:
             ambiguous = []
         else:
@@ -87,8 +93,14 @@ def lower_schema(
     )
 
 
-def _lower_root(lowering: Lowering, checks_names: bool) -> tuple[Lowered, list[str]]:
+def _lower_root(lowering: Lowering, role: Role) -> tuple[Lowered, list[str]]:
+    """Lower the root, and give the hints that stand in for what it lost."""
     node = source = lowering.schema.root
+    if role == "value":
+        lowered = lowering.lower(node)
+        if lowered is UNSATISFIABLE:
+            lowered = lower_unsupported(lowering, node, ANY_VALUE)
+        return lowered, []
     lost = _lost_at_root(lowering, node)
     if "$ref" in node or "allOf" in lost:
         lowering.inlining |= recursive_refs(lowering, node)
@@ -96,17 +108,18 @@ def _lower_root(lowering: Lowering, checks_names: bool) -> tuple[Lowered, list[s
         lost = _lost_at_root(lowering, node)
     if lost:
         node = declare_all(node, lost, lowering.schema)
-    renamed = _renamed(lowering, node) if checks_names else {}
+    renamed = _renamed(lowering, node) if role == "arguments" else {}
     if renamed and not lowering.is_restricted:
         lost = [key for key in node if key in CONSTRAINTS and key not in _ANY_NAMES]
         node = declare_all(node, lost, lowering.schema)
-        lost = unsendable(lowering, node, also=lost)
+        lost = lost_keywords(lowering, node, also=lost)
     if node.get("type") != "object" or "properties" not in node:
         node = _as_object(lowering, node)
     said = loosen(lowering, node, lost, "The arguments must") if lost else []
     is_satisfiable, node = not is_never(node), node.without(*lost) if lost else node
     codec = DelegatingCodec()
-    if node is source and not renamed and node.get("properties"):
+    takes_root_ref = Construct.ROOT_REF not in lowering.target.unsupported
+    if node is source and not renamed and node.get("properties") and takes_root_ref:
         lowering.kept[ROOT_REF] = KeptDefinition(ROOT_REF, codec)
     lowered = _lower_arguments(lowering, node, renamed) if is_satisfiable else UNSATISFIABLE
     if lowered is UNSATISFIABLE:
@@ -123,9 +136,11 @@ def _lost_at_root(lowering: Lowering, node: Node) -> list[str]:
         return []
     if lowering.is_restricted:
         return [keyword for keyword in node if keyword in _WHOLE_VALUE]
-    statuses = lowering.target.root_keywords
-    refused = [keyword for keyword in node if statuses[keyword] != "accepted"]
-    lost = unsendable(lowering, node, also=refused)
+    target = lowering.target
+    refused = [keyword for keyword in node if target.root_keywords[keyword] != "accepted"]
+    if not target.unsupported.isdisjoint((Construct.TYPED_UNION, Construct.ANNOTATED_UNION)):
+        refused.append("anyOf")  # since the root has to say `type: object` beside it
+    lost = lost_keywords(lowering, node, also=refused)
     return [keyword for keyword in lost if keyword in _WHOLE_VALUE or "unevaluated" in keyword]
 
 
@@ -141,7 +156,7 @@ def _lower_arguments(lowering: Lowering, node: Node, renamed: dict[str, str]) ->
     if lowering.is_restricted:
         others = (TYPE_SPECIFIC - BY_TYPE["object"]) & node.keys()
         return lower_members(lowering, node.without(*others) if others else node, renamed)
-    wire = dict(node) if takes_whole(lowering) else lower_permissive(lowering, node).wire
+    wire = dict(node) if needs_no_change(lowering) else lower_permissive(lowering, node).wire
     if not renamed:
         return Lowered(wire)
     wire["properties"] = {renamed.get(name, name): m for name, m in wire["properties"].items()}

@@ -11,8 +11,6 @@ from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import CONSTRAINTS
 from toolschema.schema.kinds import as_types, enum_values
 from toolschema.schema.node import Keywords, Node
-from toolschema.targets.constructs import Construct
-from toolschema.targets.target import Target
 from toolschema.values import Json, hash_key, json_type
 
 _INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
@@ -50,7 +48,7 @@ def _with_inclusive(lowering: Lowering, node: Node, keyword: str) -> Node:
 
 def lower_literals(lowering: Lowering, node: Node) -> Lowered:
     """The values that fit the whole node say everything, so its other constraints can go."""
-    values = _fitting(lowering, node)
+    values = fitting_values(lowering, node)
     types = as_types(frozenset(map(json_type, values)) - {"null"})
     if "array" in types or "object" in types:
         return lower_unsupported(lowering, node, CONTAINER_ENUM)
@@ -66,10 +64,11 @@ def lower_literals(lowering: Lowering, node: Node) -> Lowered:
         message = f"{lowering.vendor} cannot take `const`; convert writes an `enum` of one value"
         lowering.note(Effect.EXACT, RuleName.UNSUPPORTED_KEYWORD, node.path_of("const"), message)
     wire = _of_one_type(lowering, node, types[0], [v for v in values if v is not None])
-    return Lowered(with_null(lowering, wire) if None in values else wire)
+    return Lowered(with_null(lowering, wire, node) if None in values else wire)
 
 
-def _fitting(lowering: Lowering, node: Node) -> list[Json]:
+def fitting_values(lowering: Lowering, node: Node) -> list[Json]:
+    """List the different values of `enum` or `const` that fit the rest of `node`."""
     values = enum_values(node) or []
     if len(node.keys() & CONSTRAINTS) == 2 and node.get("type") == "string":
         return list(dict.fromkeys([value for value in values if isinstance(value, str)]))
@@ -81,22 +80,4 @@ def _of_one_type(lowering: Lowering, node: Node, name: str, values: list[Json]) 
     plain = node.derive({"type": name, **annotations_of(node), "enum": values})
     if name == "boolean" and len(values) == 2:
         return copy_supported_keywords(lowering, plain.without("enum"), {})
-    return copy_supported_keywords(
-        lowering, plain, {}, () if _can_list(name, values, lowering.target) else ("enum",)
-    )
-
-
-def _can_list(name: str, values: list[Json], target: Target) -> bool:
-    unsupported = target.unsupported
-    if name == "string":
-        if Construct.QUOTED_LITERAL in unsupported and any(
-            '"' in value or "\n" in value for value in values
-        ):
-            return False
-        return Construct.EMPTY_LITERAL not in unsupported or "" not in values
-    as_text = (
-        name == "integer"
-        and target.dialect == "openapi"
-        and Construct.INTEGERS_AS_TEXT not in unsupported
-    )
-    return as_text or f"{name}-literal" not in unsupported
+    return copy_supported_keywords(lowering, plain, {})

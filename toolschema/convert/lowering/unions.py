@@ -7,21 +7,24 @@ from toolschema.convert.lowering.hints import described
 from toolschema.convert.lowering.keywords import with_annotations
 from toolschema.convert.lowering.obstacles import (
     AMBIGUOUS_UNION,
+    NULLABLE,
     ONLY_NULL,
     TOO_LARGE,
+    UNION,
+    fall_back,
     lower_unsupported,
 )
+from toolschema.convert.lowering.support import NULL, null_schema
 from toolschema.diagnostics import Effect
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import CONSTRAINTS
 from toolschema.schema.kinds import are_exclusive, kinds
 from toolschema.schema.merge import all_of
-from toolschema.schema.node import Keywords, Node, types_of
+from toolschema.schema.node import Keywords, Node, is_any, types_of
 from toolschema.schema.subject import subject
 from toolschema.targets.constructs import Construct
+from toolschema.targets.target import Target
 from toolschema.values import Json
-
-NULL: Keywords = {"type": "null"}
 
 
 def lower_union(lowering: Lowering, node: Node) -> Lowered:
@@ -66,7 +69,9 @@ def lower_types(lowering: Lowering, node: Node) -> Lowered:
     types = types_of(node)
     if len(set(types) - {"null"}) == 1 and len(types) == 2:
         single = lowering.lower(node.derive({**node, "type": types[types[0] == "null"]}))
-        return lower_null(lowering, node) if single is UNSATISFIABLE else _or_null(lowering, single)
+        if single is UNSATISFIABLE:
+            return lower_null(lowering, node)
+        return single._replace(wire=with_null(lowering, single.wire, node))
     common = {k: v for k, v in node.items() if k in CONSTRAINTS or k == "format"}
     branches = [node.derive({**common, "type": name}) for name in types]
     return lower_any_of(lowering, node.without("format"), branches)
@@ -86,12 +91,14 @@ def lower_any_of(lowering: Lowering, node: Node, sources: list[Node]) -> Lowered
     if not branches:
         return lower_null(lowering, node) if has_null else UNSATISFIABLE
     wires = _folded([wire for branch in branches for wire in _alternatives(branch.wire)])
+    if len(wires) > 1 and not lowering.target.supports_keyword("anyOf"):
+        return lower_unsupported(lowering, node, UNION)
     codec = branches[0].codec
     if len(branches) > 1 and any(branch.codec is not IDENTITY for branch in branches):
         codec = UnionCodec(lowering.schema, lowering.wire, node, branches)
         lowering.choices.append(codec)
     wire = wires[0] if len(wires) == 1 else {"anyOf": wires}
-    wire = with_null(lowering, wire) if has_null else wire
+    wire = with_null(lowering, wire, node) if has_null else wire
     return Lowered(with_annotations(lowering, wire, node), codec)
 
 
@@ -101,22 +108,29 @@ def lower_null(lowering: Lowering, node: Node) -> Lowered:
     return Lowered(with_annotations(lowering, NULL, node))
 
 
-def with_null(lowering: Lowering, wire: Keywords) -> Keywords:
-    if "anyOf" in wire:
-        return wire if NULL in wire["anyOf"] else {**wire, "anyOf": [*wire["anyOf"], NULL]}
-    if "null" in types_of(wire):
+def with_null(lowering: Lowering, wire: Keywords, node: Node) -> Keywords:
+    """Make `wire`, which stands for `node`, allow null as well."""
+    if "null" in types_of(wire) or is_any(wire):
         return wire
-    if "$ref" in wire or (
-        "enum" in wire and Construct.ENUM_BESIDE_TYPE_LIST in lowering.target.unsupported
-    ):
-        inner = {key: value for key, value in wire.items() if key in CONSTRAINTS or key == "format"}
-        return {"anyOf": [inner, NULL], **{k: v for k, v in wire.items() if k not in inner}}
-    widened = {**wire, "type": [wire["type"], "null"]}
-    return {**widened, "enum": [*wire["enum"], None]} if "enum" in wire else widened
+    target, null = lowering.target, null_schema(lowering.target)
+    if "type" in wire and _can_add_null_type(wire, target):
+        widened = {**wire, "type": [wire["type"], "null"]}
+        return {**widened, "enum": [*wire["enum"], None]} if "enum" in wire else widened
+    if null is None or not target.supports_keyword("anyOf"):
+        return fall_back(lowering, node, NULLABLE).wire
+    if "anyOf" in wire:
+        return wire if null in wire["anyOf"] else {**wire, "anyOf": [*wire["anyOf"], null]}
+    inner = {key: value for key, value in wire.items() if key in CONSTRAINTS or key == "format"}
+    return {"anyOf": [inner, null], **{k: v for k, v in wire.items() if k not in inner}}
 
 
-def _or_null(lowering: Lowering, lowered: Lowered) -> Lowered:
-    return lowered._replace(wire=with_null(lowering, lowered.wire))
+def _can_add_null_type(wire: Keywords, target: Target) -> bool:
+    if target.dialect == "openapi":
+        return True  # it is written as `nullable`
+    needed = [Construct.TYPE_LIST, Construct.NULL_TYPE]
+    if "enum" in wire:
+        needed += [Construct.ENUM_BESIDE_TYPE_LIST, Construct.NULL_LITERAL, Construct.MIXED_ENUM]
+    return target.unsupported.isdisjoint(needed)
 
 
 def _folded(wires: list[Keywords]) -> list[Keywords]:

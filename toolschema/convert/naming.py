@@ -1,0 +1,58 @@
+"""Choosing the name that each tool is sent under."""
+
+from collections.abc import Iterator, Sequence
+
+from toolschema.diagnostics import Diagnostic, Effect
+from toolschema.rule_names import RuleName
+from toolschema.spec.model import Tool
+from toolschema.targets.names import allowed_name, name_diagnostic
+from toolschema.targets.target import Target
+from toolschema.targets.vendors.registry import has_namespaces
+
+
+class Namer:
+    """Names the tools of one set in turn, so that no two get the same name."""
+
+    def __init__(self, tools: Sequence[Tool], reshape: bool) -> None:
+        self._reshape = reshape
+        self._taken = {tool.name for tool in tools}
+        self._namespaces: dict[str, set[str]] = {}  # in which each name has been seen
+
+    def name(self, tool: Tool, target: Target) -> tuple[str, list[Diagnostic]]:
+        """Give the name to send, and what there is to report about it."""
+        seen_in = self._namespaces.setdefault(tool.name, set())
+        is_duplicate = tool.namespace in seen_in
+        clashes = bool(seen_in) and not is_duplicate and not has_namespaces(target)
+        seen_in.add(tool.namespace)
+        path = tool.path_of("name")
+        objection = name_diagnostic(tool.name, "tool", path, target)
+        if clashes:
+            message = (
+                f"`{tool.name}` is in another namespace too, and {target.vendor} has no namespaces"
+            )
+            help = "rename one, or convert with --reshape"
+            objection = Diagnostic(path, message, help, None, RuleName.INVALID_NAME, "error")
+        diagnostics = list(_about_identity(tool, target, is_duplicate))
+        if objection is None:
+            return tool.name, diagnostics
+        if not (objection.is_error and self._reshape):
+            return tool.name, [*diagnostics, objection]
+        wanted = f"{tool.namespace}_{tool.name}" if clashes and tool.namespace else tool.name
+        name = allowed_name(wanted, "tool", target, self._taken)
+        self._taken.add(name)
+        message = f"{target.vendor} cannot take the name `{tool.name}`; it is sent as `{name}`"
+        renamed = Diagnostic(path, message, "", None, objection.rule, "note", Effect.RESHAPED)
+        return name, [*diagnostics, renamed]
+
+
+def _about_identity(tool: Tool, target: Target, is_duplicate: bool) -> Iterator[Diagnostic]:
+    path = tool.path_of("name")
+    if is_duplicate:
+        message = f"`{tool.name}` is the name of an earlier tool too"
+        yield Diagnostic(path, message, "rename one", None, RuleName.DUPLICATE_NAME, "error")
+    if tool.namespace and not has_namespaces(target):
+        message = (
+            f"{target.vendor} has no namespaces; "
+            f"convert sends the tool outside `{tool.namespace}`, and without its description"
+        )
+        yield Diagnostic(path, message, "", None, RuleName.INVALID_FIELD, "note", Effect.LOOSENED)
