@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from toolschema.files.parse.json_values import STRING, skip_space
 from toolschema.files.parse.source_map import STREAM, Span
 
-_KEY = re.compile(rf"[\s,]*+({STRING})\s*+:\s*+")
-_ITEM = re.compile(r"[\s,]*+(?=[^\]])")
+_SPACE = r"[ \t\r\n]*+"
+_KEY = re.compile(rf"{_SPACE},?+{_SPACE}({STRING}){_SPACE}:{_SPACE}")
+_ITEM = re.compile(rf"{_SPACE},?+{_SPACE}(?=[^\]])")
 # Decoding is the quickest way to find where a value ends.
 _decode = json.JSONDecoder().raw_decode
 
 _Members = dict[str | int, Span]
-_Scan = Iterator[tuple[str | int, Span]]
 
 
 class JsonSourceMap:
@@ -28,28 +28,21 @@ class JsonSourceMap:
     def __init__(self, text: str, written: str, many: bool) -> None:
         self._text = text
         self._written = written
-        # For each container, the members found so far and the paused scan for the rest.
-        self._scans: dict[int, tuple[_Members, _Scan]] = {}
         self._ends = {STREAM: len(text)}
+        self._found: dict[int, _Members] = {}  # the members of each container, as far as scanned
         start = skip_space(text, 0)
         if start == len(text):
             start, many = 0, True
         self.root = Span(start, start, start, STREAM if many else start)
 
     def child(self, parent: Span, step: str | int) -> Span | None:
-        found, rest = self._scans.get(parent.node) or self._start_scan(parent.node)
-        if step in found:
-            return found[step]
-        for key, span in rest:
-            found[key] = span
-            if key == step:
-                return span
-        return None
+        found = self._found.get(parent.node)
+        if found is None or step not in found:
+            found = self._scan(parent.node, step)
+        return found.get(step)
 
     def children(self, parent: Span) -> Mapping[str | int, Span]:
-        found, rest = self._scans.get(parent.node) or self._start_scan(parent.node)
-        found.update(rest)
-        return found
+        return self._scan(parent.node, None)
 
     def end(self, span: Span) -> int:
         if span.node not in self._ends:
@@ -66,29 +59,25 @@ class JsonSourceMap:
         # Each comment starts with a slash that `text` lacks.
         return self._written.count("/", start, end) == self._text.count("/", start, end)
 
-    def _start_scan(self, node: int) -> tuple[_Members, _Scan]:
-        scan: _Scan = iter(())
-        if node == STREAM:
-            scan = self._items(0)
-        elif self._text[node] == "{":
-            scan = self._members(node + 1)
-        elif self._text[node] == "[":
-            scan = self._items(node + 1)
-        self._scans[node] = {}, scan
-        return self._scans[node]
-
-    def _members(self, offset: int) -> _Scan:
-        text = self._text
-        while match := _KEY.match(text, offset):
-            key, value = match[1], match.end()
-            span = Span(match.start(1), match.end(1), value, value)
-            yield json.loads(key) if "\\" in key else key[1:-1], span
-            offset = _decode(text, value)[1]
-
-    def _items(self, offset: int) -> _Scan:
-        index = 0
-        while match := _ITEM.match(self._text, offset):
-            start = match.end()
-            span = Span(start, start, start, start)
-            yield index, span
-            index, offset = index + 1, self.end(span)
+    def _scan(self, node: int, wanted: str | int | None) -> _Members:
+        """Find more members of the container at `node`, up to the one that is wanted."""
+        text, found = self._text, self._found.setdefault(node, {})
+        offset = self.end(next(reversed(found.values()))) if found else node + 1
+        if node == STREAM or text[node] == "[":
+            while item := _ITEM.match(text, offset):
+                start, index = item.end(), len(found)
+                found[index] = span = Span(start, start, start, start)
+                if index == wanted:
+                    break
+                offset = self.end(span)
+        elif text[node] == "{":
+            while member := _KEY.match(text, offset):
+                (start, key_end), value = member.span(1), member.end()
+                key = text[start + 1 : key_end - 1]
+                if "\\" in key:
+                    key = json.loads(member[1])
+                found[key] = Span(start, key_end, value, value)
+                if key == wanted:
+                    break
+                offset = _decode(text, value)[1]
+        return found
