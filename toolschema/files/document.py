@@ -1,7 +1,5 @@
 """A value together with the text it was read from."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from toolschema.errors import InputError
@@ -10,7 +8,7 @@ from toolschema.files.parse.source_map import SourceMap, nearest
 from toolschema.values import Json, KeyPath
 
 _LONGEST_EXCERPT = 160
-_LEAD = 40  # what a window on a long line shows before the token
+_CONTEXT = 40  # the characters of a long line that are shown before the token
 
 
 class Excerpt(NamedTuple):
@@ -21,25 +19,31 @@ class Excerpt(NamedTuple):
     width: int
 
 
-@dataclass(eq=False)
 class Document:
     """One input. With `many`, `value` is the list of its YAML documents or JSON Lines."""
 
-    name: str
-    value: Json = field(repr=False)
-    text: str = field(default="", repr=False)
-    many: bool = False
-    source_map: SourceMap | None = None  # parsed data has none
-    encoding: str = "utf-8"
-    bom: bool = False
+    def __init__(
+        self,
+        name: str,
+        value: Json,
+        text: str = "",
+        many: bool = False,
+        source_map: SourceMap | None = None,  # parsed data has none
+        encoding: str = "utf-8",
+        bom: bool = False,
+    ) -> None:
+        self.name = name
+        self.value = value
+        self.text = text
+        self.lines = Lines(text)
+        self.many = many
+        self.source_map = source_map
+        self.encoding = encoding
+        self.bom = bom
 
     @property
     def is_yaml(self) -> bool:
         return self.source_map is not None and self.source_map.is_yaml
-
-    @cached_property
-    def lines(self) -> Lines:
-        return Lines(self.text)
 
     def position(self, path: KeyPath) -> tuple[int, int] | None:
         """Find the line and column of the key or list item at `path`, or its nearest ancestor."""
@@ -59,8 +63,8 @@ class Document:
         span = nearest(self.source_map, path)
         start = self.lines.start(span.start)
         before = ""
-        if span.start - start > _LONGEST_EXCERPT - _LEAD:
-            start, before = span.start - _LEAD, "..."
+        if span.start - start > _LONGEST_EXCERPT - _CONTEXT:
+            start, before = span.start - _CONTEXT, "..."
         end = self.lines.end(span.start, start + _LONGEST_EXCERPT)
         after = "..." if self.text[end : end + 1].strip("\r\n") else ""
         token_end = span.key_end if span.key_end > span.start else self.source_map.end(span)

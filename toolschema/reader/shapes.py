@@ -1,19 +1,33 @@
-"""Telling tools from the other things that JSON and YAML files hold."""
+"""Telling tools from the other things that JSON and YAML files hold.
 
-from toolschema.schema.keywords import COMBINATORS
-from toolschema.spec.fields import FIELD_OF, SPELLINGS
-from toolschema.targets.vendors.registry import DECLARATION_KEYS, WRAPPER_KEYS, recognise
+The vendors' modules are imported only for a mapping that `has_only_plain_keys` does not settle, so
+that linting a spec or an MCP list starts without them.
+"""
+
+from toolschema.schema.keywords import COMBINATORS, IGNORE_KEY
+from toolschema.spec.fields import FIELD_OF, SOURCE_KEY, SPELLINGS
 from toolschema.values import Json
 
 _BARE_FUNCTION = {"type", "name", "strict"}
 _ONLY_IN_SCHEMAS = ("properties", "$ref", "$schema", *COMBINATORS)
+# What a spec or an MCP list has on a tool, or around its tools.
+_PLAIN_KEYS = frozenset({
+    "name", "title", "description", "parameters", "inputSchema", "returns", "outputSchema",
+    "examples", "annotations", "strict", "icons", "execution", "_meta", IGNORE_KEY, SOURCE_KEY,
+    "tools", "version", "$schema", "$defs", "nextCursor",
+})  # fmt: skip
+
+
+def has_only_plain_keys(value: dict[str, Json]) -> bool:
+    """Whether a mapping has no key that could mark a vendor's format."""
+    return _PLAIN_KEYS.issuperset(value)
 
 
 def is_tool(value: Json) -> bool:
     """Whether a value at the top of a file is a tool, or a vendor's wrapper around some."""
     if not isinstance(value, dict):
         return False
-    if _has_declarations(value) or any(_wraps_a_tool(value, key) for key in WRAPPER_KEYS):
+    if not has_only_plain_keys(value) and _is_vendor_wrapper(value):
         return True
     if "name" not in value and "description" not in value:
         return False
@@ -32,6 +46,8 @@ def is_surely_tool(value: Json) -> bool:
     """Whether a value is a tool wherever it stands. A logged call, which looks alike, is not."""
     if not isinstance(value, dict):
         return False
+    from toolschema.targets.vendors.registry import WRAPPER_KEYS
+
     for key in WRAPPER_KEYS:
         if isinstance(inner := value.get(key), dict) and isinstance(inner.get("name"), str):
             is_typed = key != "function" or value.get("type") == "function"
@@ -99,7 +115,15 @@ def is_object_schema(value: Json) -> bool:
     )
 
 
+def _is_vendor_wrapper(value: dict[str, Json]) -> bool:
+    from toolschema.targets.vendors.registry import WRAPPER_KEYS
+
+    return _has_declarations(value) or any(_wraps_a_tool(value, key) for key in WRAPPER_KEYS)
+
+
 def _has_declarations(value: dict[str, Json]) -> bool:
+    from toolschema.targets.vendors.registry import DECLARATION_KEYS
+
     return any(isinstance(value.get(key), dict | list) for key in DECLARATION_KEYS)
 
 
@@ -111,6 +135,8 @@ def _wraps_a_tool(value: dict[str, Json], key: str) -> bool:
 
 
 def _is_built_in(entry: dict[str, Json]) -> bool:
+    from toolschema.targets.vendors.registry import recognise
+
     return bool(recognise(entry).built_ins)
 
 

@@ -1,6 +1,5 @@
 """A tool, and the file of tools that it came from."""
 
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from toolschema.diagnostics import Diagnostic
@@ -35,28 +34,34 @@ class ToolSource(NamedTuple):
     is_third_party: bool = False
 
 
-@dataclass(eq=False)
 class Tool:
     """What could be read of one tool. What could not is in `diagnostics`."""
 
-    file: "ToolFile" = field(repr=False)
-    path: KeyPath  # of the mapping that holds the name
-    entry: dict[str, Json] = field(repr=False)  # that mapping, with a name and JSON Schema
-    envelope: InputFormat | None  # None in a spec or an MCP list
-    name: str = ""
-    description: str | None = None
-    parameters: Schema = field(init=False, repr=False)  # an empty object if none is written
-    returns: Schema | None = field(default=None, repr=False)
-    examples: list[Json] = field(default_factory=list)
-    annotations: dict[str, Json] = field(default_factory=dict)
-    strict: bool | None = None
-    default_strict: bool | None = None  # the file's
-    namespace: str = ""
-    is_translated: bool = False  # its parameters are written in a form that is not JSON Schema
-    source: ToolSource | None = None
-    extras: dict[str, Json] = field(default_factory=dict)  # vendor fields, and unknown ones
-    paths: dict[str, KeyPath] = field(default_factory=dict)  # of the fields that are written
-    diagnostics: list[Diagnostic] = field(default_factory=list)  # its schemas' too
+    parameters: Schema  # an empty object if none is written
+
+    def __init__(
+        self, file: "ToolFile", path: KeyPath, entry: dict[str, Json], envelope: InputFormat | None
+    ) -> None:
+        self.file = file
+        self.path = path  # of the mapping that holds the name
+        self.entry = entry  # that mapping, with a name and JSON Schema
+        self.envelope = envelope  # None in a spec or an MCP list
+        self.name = ""
+        self.description: str | None = None
+        self.returns: Schema | None = None
+        self.examples: list[Json] = []
+        self.annotations: dict[str, Json] = {}
+        self.strict: bool | None = None
+        self.default_strict: bool | None = None  # the file's
+        self.namespace = ""
+        self.is_translated = False  # its parameters are written in a form that is not JSON Schema
+        self.source: ToolSource | None = None
+        self.extras: dict[str, Json] = {}  # vendor fields, and unknown ones
+        self.paths: dict[str, KeyPath] = {}  # of the fields that are written
+        self.diagnostics: list[Diagnostic] = []  # its schemas' too
+
+    def __repr__(self) -> str:
+        return f"<Tool {self.name!r} in {self.document.name}>"
 
     def path_of(self, name: str) -> KeyPath:
         """Find a field by its name in a spec. If it is not written, find the tool's name."""
@@ -90,21 +95,20 @@ class BuiltIn(NamedTuple):
     path: KeyPath
 
 
-@dataclass(eq=False)
 class ToolFile:
     """The tools of one document. A tool that several requests repeat is in `tools` once."""
 
-    document: Document
-    tools: list[Tool] = field(default_factory=list)
-    built_ins: list[BuiltIn] = field(default_factory=list)
-    # The mappings that hold a list of tools.
-    containers: list[Located] = field(default_factory=list)
-    # The tools that are sent together. Most files have one such list, and a data set has many.
-    requests: list[list[Tool]] = field(default_factory=list)
-    # By the path of an entry, the paths at which later requests repeat it.
-    copies: dict[KeyPath, list[KeyPath]] = field(default_factory=dict)
-    is_single_tool: bool = False
-    linked_files: LinkedFiles | None = None  # None if no `$ref` to another file is followed
+    def __init__(self, document: Document, linked_files: LinkedFiles | None = None) -> None:
+        self.document = document
+        self.linked_files = linked_files  # None if no `$ref` to another file is followed
+        self.tools: list[Tool] = []
+        self.built_ins: list[BuiltIn] = []
+        self.containers: list[Located] = []  # the mappings that hold a list of tools
+        # The tools that are sent together. Most files have one such list, and a data set has many.
+        self.requests: list[list[Tool]] = []
+        # By the path of an entry, the paths at which later requests repeat it.
+        self.copies: dict[KeyPath, list[KeyPath]] = {}
+        self.is_single_tool = False
 
     @property
     def shared(self) -> list[Located]:

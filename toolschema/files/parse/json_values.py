@@ -24,7 +24,7 @@ _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPED_QUOTE_OR_BACKSLASH = re.compile(rb'\\["\\]')
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{},:'))
+_NOT_STRUCTURE = bytes(range(256)).translate(None, b'"[]{},:')
 
 # These are seldom needed, so they are compiled only when they are used.
 _ESCAPE = r"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]|(?P<lone>u[dD][89a-fA-F]))"
