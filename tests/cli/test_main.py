@@ -120,7 +120,8 @@ def imports_of(project, config, *command):
 SLOW_PACKAGES = "jsonschema pydantic pydantic_core regex ruamel jinja2 subprocess shutil difflib"
 NOT_FOR_LINT = """
     api calls codegen diff evaluate importers report search
-    files.edit files.write lint.baseline lint.fixes
+    files.edit files.write files.parse.json_errors files.parse.json_comments render.html
+    lint.baseline lint.fixes
     lint.formats.github lint.formats.json lint.formats.patch lint.formats.sarif
     project.build project.git_ignore project.git_versions project.outputs project.sync
     cli.build cli.convert cli.losses cli.sync

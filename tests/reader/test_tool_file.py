@@ -1,7 +1,4 @@
 import json
-import re
-import subprocess
-import sys
 
 import pytest
 
@@ -196,17 +193,3 @@ def test_single_tools_and_streams(tmp_path):
     file.write_text("name: a\ndescription: One.\n---\nname: b\ndescription: Two.\n")
     spec = load_spec(file)
     assert (spec.is_single_tool, [tool.path for tool in spec.tools]) == (False, [(0,), (1,)])
-
-
-def test_linting_a_json_spec_imports_only_what_reading_it_needs():
-    tool = {"name": "a", "inputSchema": {"type": "object", "properties": {"q": {}}}}
-    run = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "toolschema", "lint", "--isolated", "-"],
-        input=json.dumps({"tools": [tool]}),
-        capture_output=True,
-        encoding="utf-8",
-    )
-    imported = [line.rpartition("|")[2].strip() for line in run.stderr.splitlines()]
-    assert "toolschema.reader.tool_file" in imported
-    unneeded = r"yaml|files\.edit|files\.write|html|json_errors|json_comments|vendors\.registry"
-    assert [name for name in imported if re.search(unneeded, name)] == []
