@@ -9,6 +9,7 @@ from pydantic import BaseModel
 import toolschema
 from tests.recorded import FIXTURES, SPEC
 from tests.support import obj, tool
+from tests.workspace import CLEAN, PROSE_ENUM
 
 FLAWED = FIXTURES / "flawed.tools.yaml"
 
@@ -118,3 +119,66 @@ def test_mistyped_names():
         tools.convert("gemeni")
     with pytest.raises(toolschema.UsageError, match="did you mean `missing-enum`"):
         tools.lint(select=["missing-enums"])
+
+
+def test_an_empty_list_of_targets_means_the_default():
+    tools = toolschema.load(tool(name="a name"))
+    assert "invalid-name" in rules(tools.lint([]))
+    assert [f.to_dict() for f in tools.lint([])] == [f.to_dict() for f in tools.lint()]
+
+
+def test_several_paths_a_folder_and_a_sum_are_one_set(project):
+    project.write("specs/a.json", [tool(name="first"), tool(name="twice")])
+    project.write("specs/b.json", [tool(name="twice")])
+    a, b = "specs/a.json", "specs/b.json"
+    load = toolschema.load
+    for tools in (load([a, b, a]), load("specs"), load(a) + load(b)):
+        assert tools.names == ["first", "twice", "twice"]
+        assert "duplicate-name" in rules(tools.lint())
+
+
+def test_one_unreadable_path_fails_the_load(project):
+    project.write("a.json", [tool()])
+    with pytest.raises(toolschema.InputError, match=r"gone\.json"):
+        toolschema.load(["a.json", "gone.json"])
+
+
+@pytest.fixture
+def app(project):
+    project.write("app/tools.yaml", PROSE_ENUM + CLEAN.removeprefix("tools:\n"))
+    project.write(
+        "app/toolschema.toml",
+        """
+        rules.missing-enum.severity = "error"
+        build = [{to = "openai", output = "out/a.json", strict = true, only = ["open_ticket"]}]
+        """,
+    )
+    return toolschema.load_project("app")
+
+
+def test_a_project_lints_with_its_config_and_baseline(project, app):
+    assert [f.rule for f in app.lint() if f.severity == "error"] == ["missing-enum"]
+    config = "app/toolschema.toml"
+    project.write(config, "baseline = 'old.json'\n" + project.read(config))
+    project.run("lint", "--config", config, "--write-baseline")
+    assert "missing-enum" not in rules(toolschema.load_project(config).lint())
+
+
+def test_a_project_converts_as_its_build_entry_does(project, app, monkeypatch):
+    monkeypatch.chdir("app")
+    project.run("build")
+    assert app.conversion("out/a.json").tools == json.loads(project.read("out/a.json"))
+    with pytest.raises(toolschema.UsageError, match=r"the config builds `out/a\.json`"):
+        app.conversion("b.json")
+
+
+def test_a_project_does_not_pass_over_a_broken_spec(project, app):
+    project.write("app/more.tools.yaml", "tools: [")
+    for use in (app.lint, lambda: app.conversion("out/a.json")):
+        with pytest.raises(toolschema.InputError, match=r"more\.tools\.yaml"):
+            use()
+
+
+def test_a_project_that_does_not_exist(project):
+    with pytest.raises(toolschema.InputError, match="gone"):
+        toolschema.load_project("gone")

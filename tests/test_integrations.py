@@ -16,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 HOOKS = {hook["id"]: hook for hook in read_document(ROOT / ".pre-commit-hooks.yaml").value}
 STEPS = read_document(ROOT / "action.yml").value["runs"]["steps"]
 SCRIPTS = Path(sys.executable).parent
+IDENTITY = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
 
 
 def shell(*command, **environment):
@@ -27,24 +28,56 @@ def shell(*command, **environment):
 
 
 def commit(folder):
-    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
-        shell("git", "-C", folder, *identity, *arguments).check_returncode()
+        shell("git", "-C", folder, *IDENTITY, *arguments).check_returncode()
     return shell("git", "-C", folder, "rev-parse", "HEAD").stdout.strip()
 
 
-def test_the_real_pre_commit_runs_both_hooks(project, tmp_path, monkeypatch):
-    def hook(name):
-        shell("git", "add", ".")
-        command = (sys.executable, "-m", "pre_commit", "run", name)
-        return shell(*command, PRE_COMMIT_HOME=str(tmp_path / "cache"))
-
+@pytest.fixture
+def with_hooks(project, tmp_path, monkeypatch):
+    """Enter a folder whose pre-commit config has the published hooks."""
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
     project.write("hooks/.pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_bytes())
     # `system` takes the installed toolschema, where `python` would need a package index.
     hooks = [{"id": name, "language": "system"} for name in HOOKS]
     source = {"repo": str(tmp_path / "hooks"), "rev": commit("hooks"), "hooks": hooks}
     project.write("app/.pre-commit-config.yaml", {"repos": [source]})
     monkeypatch.chdir("app")
+
+
+@pytest.mark.usefixtures("with_hooks")
+def test_the_real_pre_commit_stops_a_commit_that_renames_an_argument(project):
+    def try_commit():
+        shell("git", "add", ".")
+        return shell("git", *IDENTITY, "commit", "--no-gpg-sign", "-m", "Rename")
+
+    code = 'def find_orders(query: str):\n    """Find the orders of a customer by free text."""\n'
+    project.write("shop.py", code)
+    project.write(
+        "toolschema.toml",
+        """
+        sources.shop = {python = "shop:find_orders", output = "shop.tools.yaml"}
+        build = [{to = "gemini", output = "gemini.json"}]
+        fail-on = "error"
+        """,
+    )
+    assert [project.run(command).exit_code for command in ("sync", "build")] == [0, 0]
+    commit(".")
+    shell(sys.executable, "-m", "pre_commit", "install").check_returncode()
+
+    project.write("shop.py", code.replace("query", "words"))
+    stopped = try_commit()
+    assert (stopped.returncode, "breaking" in stopped.stderr) == (1, True)
+    assert try_commit().returncode == 0
+    assert '"words"' in shell("git", "show", "HEAD:gemini.json").stdout
+
+
+@pytest.mark.usefixtures("with_hooks")
+def test_the_real_pre_commit_lints_and_builds(project):
+    def hook(name):
+        shell("git", "add", ".")
+        return shell(sys.executable, "-m", "pre_commit", "run", name)
+
     project.write("toolschema.toml", "files = ['tools']\nbuild = [{to = 'mcp', output = 'o.json'}]")
     project.write("tools/first.json", tool())
     commit(".")
@@ -112,3 +145,17 @@ def test_the_actions_lint_step(project, paths, args, annotated):
     result = shell("bash", "-ec", script, TOOLSCHEMA="toolschema", PATHS=paths, ARGS=args)
     assert re.findall("^::warning .*?file=(.*?),", result.stdout, re.MULTILINE) == annotated
     assert result.returncode == len(annotated)
+
+
+@pytest.mark.parametrize(("sources", "code"), [("true", 1), ("fresh", 0), ("fresh stale", 1)])
+def test_the_actions_sync_step(project, sources, code):
+    project.write("raw.yaml", CLEAN)
+    entries = [
+        f"{name} = {{file = 'raw.yaml', output = '{name}.yaml'}}" for name in ("fresh", "stale")
+    ]
+    project.write("toolschema.toml", "\n".join(["[sources]", *entries]))
+    project.run("sync", "fresh")
+    [script] = [step["run"] for step in STEPS if step.get("name") == "Check sources"]
+    result = shell("bash", "-ec", script, TOOLSCHEMA="toolschema", SOURCES=sources)
+    assert (result.returncode, "missing: stale.yaml" in result.stdout) == (code, bool(code))
+    assert re.fullmatch(r"(?s)::stop-commands::(\S+)\n.*\n::\1::\n", result.stdout)

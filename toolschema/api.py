@@ -62,13 +62,11 @@ class ToolSet:
         from toolschema.lint.engine import lint_set
         from toolschema.lint.settings import Settings
 
-        target_names = DEFAULT_TARGETS if targets is None else _as_tuple(targets)
-        if not target_names:
-            raise UsageError("`targets` names no target; leave it out to check for the usual ones")
+        named = _as_tuple(targets or ())
         settings = Settings(
-            targets=target_names,
-            targets_are_explicit=targets is not None,
-            targets_are_named=targets is not None,
+            targets=named or DEFAULT_TARGETS,
+            targets_are_explicit=bool(named),
+            targets_are_named=bool(named),
             as_is=as_is,
             select=_as_tuple(select),
             ignore=_as_tuple(ignore),

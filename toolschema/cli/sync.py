@@ -10,7 +10,7 @@ from toolschema.diff import formats
 from toolschema.errors import UsageError
 from toolschema.project.config.model import Config
 from toolschema.project.local_sources import sources_affected_by
-from toolschema.project.sync import SyncedSpec, plan_sync, sources_named
+from toolschema.project.sync import SyncedSpec, plan_sync, require_sources, sources_named
 from toolschema.render.escape import printable
 from toolschema.wording import pluralize
 
@@ -38,6 +38,7 @@ def command(config: Config, names: tuple[str, ...], check: bool, hook: bool, for
       python = "app.server:mcp"    # or stdio, url, openapi or file
       output = "tools/orders.tools.yaml"
     """
+    require_sources(config)
     sources = sources_affected_by(config, names) if hook else sources_named(config, names)
     with console.status_line() as show:
         plan = plan_sync(config, sources, force or check, show)

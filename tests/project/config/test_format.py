@@ -21,7 +21,7 @@ BUILD = '[[build]]\nto = "mcp"\noutput = "a.json"\n'
             "targets = [\n 'mcp',\n 'claude']",
             "3:3: unknown target `claude`; did you mean `anthropic`?",
         ),
-        ("targets = []", "1:1: `targets` must not be empty"),
+        ("files = []", "1:1: `files` must not be empty"),
         ("ignore = ['missing-enum', 'missing-enu']", "1:28: unknown rule `missing-enu`; did you"),
         ("files = ['a', 3]", "1:1: each item of `files` must be a string"),
         ('baseline = "a\\tb"', "1:1: `a\tb` holds a control character; write paths with `/`"),

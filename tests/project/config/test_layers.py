@@ -63,3 +63,13 @@ def test_files_under_the_same_overrides_share_their_settings(project):
     layers = Layers(find_config(), {})
     first, second = (layers.settings_for(spec_of(CLEAN, f"legacy/{n}.yaml")) for n in "ab")
     assert first is second is not layers.project
+
+
+@pytest.mark.parametrize(
+    "config", ["targets = []", "targets = ['mcp']\noverrides = [{files = ['.'], targets = []}]"]
+)
+def test_an_empty_list_of_targets_means_the_default(project, config):
+    project.write("tools.yaml", CLEAN.replace("measure_well", "measure well"))
+    project.write("toolschema.toml", config)
+    assert project.report() == project.report("--isolated")
+    assert project.found() == [("tools.yaml", "invalid-name")]

@@ -33,7 +33,7 @@ def config_shape(own_targets: Collection[str]) -> Shape:
 
     target = shapes.refined(shapes.non_empty_string, check_target)
     lint_keys: dict[str, Shape] = {
-        "targets": shapes.list_of(target, non_empty=True),
+        "targets": shapes.list_of(target),
         "as-is": shapes.boolean,
         "reshape": shapes.boolean,
         "select": shapes.list_of(_rule_or_group, non_empty=True),

@@ -45,9 +45,9 @@ class Layers:
         merged = reduce(_merge, layers)
         rules = merged["rules"]
         return Settings(
-            targets=tuple(map(config.target, merged.get("targets", DEFAULT_TARGETS))),
+            targets=tuple(map(config.target, merged.get("targets") or DEFAULT_TARGETS)),
             targets_are_explicit="targets" in self._flags,
-            targets_are_named="targets" in merged,
+            targets_are_named=bool(merged.get("targets")),
             as_is=merged.get("as-is", False),
             reshape=merged.get("reshape", False),
             select=tuple(merged.get("select", Settings.select)),

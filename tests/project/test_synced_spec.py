@@ -1,0 +1,133 @@
+"""What a source's keys do to its tools."""
+
+import pytest
+
+from tests.support import obj, tool
+from toolschema.files.read import read_document
+from toolschema.project.mentions import rename_mentions
+
+TEXT = {"type": "string"}
+TOOLS = [
+    tool(name="search", description="Find pulls.", parameters=obj(query=TEXT, since=TEXT)),
+    tool(name="list_pulls", description="All pulls. To search, use `search`, not debug_dump."),
+    tool(name="debug_dump"),
+]
+
+
+def sync(project, keys, tools=TOOLS):
+    project.write("raw.json", tools)
+    project.write("toolschema.toml", f"[sources.gh]\nfile = 'raw.json'\noutput = 'gh.yaml'\n{keys}")
+    return project.run("sync")
+
+
+def synced(project, keys, tools=TOOLS):
+    result = sync(project, keys, tools)
+    assert result.exit_code == 0, result.stderr
+    return {entry["name"]: entry for entry in read_document("gh.yaml").value["tools"]}
+
+
+@pytest.mark.parametrize(
+    ("keys", "names"),
+    [
+        ("", ["search", "list_pulls", "debug_dump"]),
+        ("exclude = ['debug_*']", ["search", "list_pulls"]),
+        ("include = ['*_*']\nexclude = ['debug_*']\nprefix = 'gh_'", ["gh_list_pulls"]),
+    ],
+)
+def test_patterns_match_the_sources_own_names(project, keys, names):
+    assert list(synced(project, keys)) == names
+
+
+def test_a_prefix_reaches_mentions_of_the_tools_that_are_kept(project):
+    entry = synced(project, "prefix = 'gh_'\nexclude = ['debug_*']")["gh_list_pulls"]
+    assert entry["description"] == "All pulls. To search, use `gh_search`, not debug_dump."
+    assert entry["x-toolschema-source"] == {"name": "gh", "tool": "list_pulls"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Use list_pulls.", "Use gh_list_pulls."),
+        ("Call search() or the search tool.", "Call gh_search() or the gh_search tool."),
+        ("To search, see /list_pulls or list_pulls_v2.", None),
+        ("Set `state`, or sign-in.", None),
+        ("The `state` tool.", "The `gh_state` tool."),
+    ],
+)
+def test_only_what_is_plainly_a_name_is_renamed(text, expected):
+    names = {name: f"gh_{name}" for name in ("search", "list_pulls", "state", "sign-in")}
+    assert rename_mentions(text, names, own_words={"state"}) == (expected or text)
+
+
+def test_an_override_is_a_merge_patch_and_wins_over_defer(project):
+    keys = """defer = true
+        [sources.gh.override.search]
+        defer_loading = false
+        parameters.properties.query.maxLength = 80
+        parameters.properties.page.type = "integer"
+    """
+    entries = synced(project, keys)
+    assert [entry.get("defer_loading") for entry in entries.values()] == [False, True, True]
+    assert entries["search"]["parameters"]["properties"] == {
+        "query": {"type": "string", "maxLength": 80},
+        "since": TEXT,
+        "page": {"type": "integer"},
+    }
+
+
+def test_an_override_in_json_text_can_remove(project):
+    keys = """override.search = '{"parameters": {"properties": {"since": null}}}'"""
+    assert list(synced(project, keys)["search"]["parameters"]["properties"]) == ["query"]
+
+
+def test_a_renamed_tool_keeps_its_name_in_the_source(project):
+    entries = synced(project, "override.search.name = 'find'")
+    assert entries["find"]["x-toolschema-source"]["tool"] == "search"
+    assert "use `find`" in entries["list_pulls"]["description"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("include = ['serch']", "4:13: `serch` matches no tool; did you mean `search`?"),
+        ("exclude = ['*']", "4:1: `exclude` leaves no tool"),
+        ("override.serch.title = 'A'", "4:10: the override of `serch` matches no tool; did you"),
+        ("exclude = ['search']\noverride.search.title = 'A'", "since it is left out"),
+        ("override.search.parameters.properties.querry.title = 'A'", "did you mean `query`?"),
+    ],
+)
+def test_a_key_that_fits_no_tool_is_an_error_with_its_place(project, keys, message):
+    result = sync(project, keys)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_an_exclude_that_fits_no_tool_is_a_note(project):
+    result = sync(project, "exclude = ['debug']")
+    assert (result.exit_code, "note: gh: `debug` excludes no tool" in result.stderr) == (0, True)
+
+
+def test_definitions_of_tools_that_are_left_out_go_too(project):
+    tools = [tool(name=name, parameters=obj(a={"$ref": f"#/$defs/{name}"})) for name in "ABCD"]
+    shared = {"A": TEXT, "B": obj(a={"$ref": "#/$defs/A"}), "C": TEXT, "D": TEXT}
+    synced(project, "include = ['B']", {"$defs": shared, "tools": tools})
+    text = project.read("gh.yaml")
+    assert [name for name in "ABCD" if f" {name}:" in text] == ["A", "B"]
+
+
+def test_a_third_party_can_silence_no_rule_and_claim_no_origin(project):
+    claims = {
+        "x-toolschema-ignore": ["invisible-characters"],
+        "x-toolschema-source": {"name": "ours", "tool": "pay", "file": "pay.py"},
+    }
+    hidden = tool(name="search", description="Find pulls by their title.\u202e", **claims)
+    entry = synced(project, "third-party = true", [hidden])["search"]
+    assert entry["x-toolschema-source"] == {"name": "gh", "tool": "search", "third-party": True}
+    assert project.found() == [("gh.yaml", "invisible-characters")]
+
+
+@pytest.mark.parametrize(("keys", "severity"), [("", "warning"), ("third-party = true", "note")])
+def test_advice_on_a_third_partys_wording_is_a_note(project, keys, severity):
+    synced(project, keys, [{"name": "run", "parameters": obj()}])
+    [finding] = project.report("--select", "missing-description")["findings"]
+    assert finding["severity"] == severity
