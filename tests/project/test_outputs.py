@@ -67,3 +67,9 @@ def test_build_keeps_a_foreign_file(project):
     project.write("toolschema.toml", 'build = [{to = "gemini", output = "package.json"}]')
     assert (project.run("build").exit_code, project.read("package.json")) == (2, '{"name": "app"}')
     assert project.run("build", "--force").exit_code == 0
+
+
+def test_a_sources_file_is_never_replaced(project):
+    project.write("raw.json", OPENAI)
+    project.write("toolschema.toml", 'sources.a = {file = "raw.json", output = "a.yaml"}')
+    assert "`raw.json` is also an input" in convert(project, "raw.json", "--force").stderr

@@ -11,6 +11,7 @@ from toolschema.lint.registry import RULES
 from toolschema.lint.settings import Settings
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import IGNORE_KEY
+from toolschema.spec.fields import SOURCE_KEY
 from toolschema.spec.model import Tool, ToolFile
 from toolschema.values import Json, KeyPath, value_at
 from toolschema.wording import closest, did_you_mean, short_json
@@ -116,7 +117,7 @@ class _Scopes:
 
     def _read(self, names: Json, owner: KeyPath, tool: Tool | None) -> None:
         if (key := str(owner[-1])) != IGNORE_KEY:
-            if closest(key, [IGNORE_KEY], 0.8):
+            if key != SOURCE_KEY and closest(key, [IGNORE_KEY], 0.8):
                 self._refuse(
                     owner, f"`{key}` silences nothing", f"did you mean `{IGNORE_KEY}`?", tool
                 )

@@ -108,7 +108,6 @@ def _check_outputs(config: Config, finder: FileFinder, specs: list[ToolFile], fo
     selector = finder.selector
     selections = [each for entry in config.builds for each in selector.select_patterns(entry.files)]
     inputs = files_behind(specs)
-    inputs += [str(config.root / source.location) for source in config.sources if source.is_file]
     for entry in config.builds:
         if selector.covers(selections, entry.output):
             raise UsageError(

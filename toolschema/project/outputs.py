@@ -12,6 +12,8 @@ from toolschema.files.read import parse_document
 from toolschema.project.config.model import Config
 from toolschema.project.discovery import FileFinder
 from toolschema.reader.tool_file import read_spec
+from toolschema.targets.catalogue import load_target, target_names
+from toolschema.targets.vendors.registry import adapter_for
 
 
 def check_output(
@@ -27,9 +29,10 @@ def check_output(
 
     `is_earlier_output` says from a file's text whether this command could have written it.
     `force` allows a spec or an unknown file to be replaced, but never one of `inputs`, the config,
-    its baseline or its profiles. With `writes_specs`, an earlier output is itself a spec.
+    or a file that the config reads. With `writes_specs`, an earlier output is itself a spec.
     """
-    for name in (*inputs, config.file, config.baseline, *config.profiles.values()):
+    own_files = (config.file, config.baseline, *config.profiles.values(), *config.source_files)
+    for name in (*inputs, *own_files):
         if name and _is_same_file(output, Path(name)):
             raise UsageError(f"`{output}` is also an input; choose another output")
     if force or not (text := _existing_text(output)):
@@ -61,9 +64,17 @@ def is_converted(text: str) -> bool:
     value = spec.document.value
     if spec.document.many or spec.is_single_tool:
         return False
-    if isinstance(value, dict) and not all("tool" in key.lower() for key in value):
+    if isinstance(value, dict) and not all(map(_is_written_with_tools, value)):
         return False
     return all(tool.envelope or "inputSchema" in tool.entry for tool in spec.tools)
+
+
+def _is_written_with_tools(key: str) -> bool:
+    """Whether `convert` writes this top-level key, as it does `toolConfig` but not `messages`."""
+    if "tool" in key.lower():
+        return True
+    empty_outputs = (adapter_for(load_target(name)).tools([]) for name in target_names())
+    return any(isinstance(output, dict) and key in output for output in empty_outputs)
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

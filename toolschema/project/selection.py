@@ -29,8 +29,7 @@ class FileSelector:
     def __init__(self, config: Config) -> None:
         self._config = config
         # Generated files, and the raw material of synced ones, would give each tool twice.
-        copies = [build.output for build in config.builds]
-        copies += [config.root / source.location for source in config.sources if source.is_file]
+        copies = [*(build.output for build in config.builds), *config.source_files]
         self._copies = set(map(os.path.realpath, copies))
 
     def select(self, paths: Sequence[str] = ()) -> list[Selection]:

@@ -93,11 +93,8 @@ def plan_sync(
 ) -> SyncPlan:
     """Read each source, and go on after one fails. `force` is that of `check_output`."""
     check_distinct_outputs(config)
-    inputs = [config.root / source.location for source in config.sources if source.is_file]
     for source in sources:
-        check_output(
-            source.output, config, _is_synced, inputs=inputs, force=force, writes_specs=True
-        )
+        check_output(source.output, config, _is_synced, force=force, writes_specs=True)
     plan = SyncPlan()
     for number, source in enumerate(sources, 1):
         label = f"[{number}/{len(sources)}] {source.name}"

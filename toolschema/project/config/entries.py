@@ -52,8 +52,3 @@ class SourceEntry(NamedTuple):
     prefix: str
     defer: bool
     is_third_party: bool
-
-    @property
-    def is_file(self) -> bool:
-        """Whether `location` is the path of a JSON or YAML file."""
-        return self.kind in ("file", "openapi")

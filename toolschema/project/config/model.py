@@ -47,6 +47,12 @@ class Config(NamedTuple):
         return self.files or Patterns(in_sets, self.root)
 
     @property
+    def source_files(self) -> list[Path]:
+        """The JSON and YAML files that sources are read from."""
+        from_files = (source for source in self.sources if source.kind in ("file", "openapi"))
+        return [self.root / source.location for source in from_files]
+
+    @property
     def link_root(self) -> Path | None:
         """The folder that a `$ref` to a file may not leave. Without a config, the reader picks."""
         return self.root if self.file else None
