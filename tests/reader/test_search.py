@@ -6,6 +6,8 @@ from tests.support import obj, spec_of
 from toolschema.errors import InputError
 from toolschema.files.edit.rewrite import rewrite
 from toolschema.fix import Fix, Put
+from toolschema.lint.engine import lint_set
+from toolschema.lint.settings import Settings
 from toolschema.reader.tool_file import NoTools
 
 SCHEMA = obj(q={"type": "string"})
@@ -41,6 +43,8 @@ def requests(spec):
         ({"a": BODY, "b": {"description": "Takes nothing."}, "version": 1}, ["ab"]),
         ({"tools": {"a": BODY, "b": {}}}, ["ab"]),
         ({"tools": {"first": A, "second": wrapped(B)}}, ["ab"]),
+        ({"a": A, "b": wrapped(B)}, ["ab"]),
+        ({"a": wrapped(A), "b": wrapped(B)}, ["ab"]),
         ({"agent": {"skills": {"a": BODY, "b": BODY}}}, ["ab"]),
         ([{"id": 1, "tool": A}, {"id": 2, "tool": B}], ["a", "b"]),
         ({"name": "x", "tools": [A], "agents": [{"tools": [B]}, {"tools": [C]}]}, ["a", "b", "c"]),
@@ -87,6 +91,35 @@ def test_a_vs_code_tool_has_the_description_for_the_model():
     assert tool.description == "Finds."
 
 
+def test_a_vs_code_tool_is_not_blamed_for_its_format():
+    entry = {"name": "a", "icon": "$(search)", "modelDescription": "Finds."}
+    settings = Settings(select=("missing-description", "unknown-keyword"))
+    assert lint_set([spec_of({"contributes": {"languageModelTools": [entry]}})], settings) == []
+
+
+def test_a_description_wins_over_an_editors():
+    (tool,) = spec_of([{"modelDescription": "Other.", **A}]).tools
+    assert (tool.description, tool.diagnostics) == ("Finds.", [])
+
+
+def test_tools_inside_a_tool_are_an_error():
+    (tool,) = spec_of({"tools": [{**A, "tools": [B]}]}).tools
+    assert [(found.path, found.severity) for found in tool.diagnostics] == [
+        (("tools", 0, "tools"), "error")
+    ]
+
+
+def test_a_nested_parameter_map_needs_no_required_flag():
+    function = {"name": "a", "description": "Finds.", "parameters": {"q": {"type": "string"}}}
+    (tool,) = spec_of({"functionSchema": {"functions": [function]}}).tools
+    assert (tool.entry["parameters"], tool.diagnostics) == (SCHEMA, [])
+
+
+def test_rows_whose_tools_are_text_say_so():
+    with pytest.raises(NoTools, match="`tools` is text"):
+        spec_of([{"query": "Hi", "tools": json.dumps([A])}])
+
+
 def test_each_line_is_a_request_and_a_repeated_tool_is_read_once():
     sets = [A, B], [A, B], [], [A, C], [C, C]
     spec = lines(*({"messages": [CALL], "tools": tools} for tools in sets), {"messages": []})
@@ -121,6 +154,7 @@ def test_a_bare_tool_among_others_is_read():
         ([{"tool": [B]}], "1:2: `tool` is not read; did you mean `tools`?"),
         ([{"tools": [A], "Tools": [{"name": "b"}]}], "`Tools` is not read; did you mean `tools`?"),
         ([{"tools": [A]}, {"tool": [B]}], "3:2: `tool` is not read; did you mean `tools`?"),
+        ([{"tools": [A], **B}], "a tool's fields stand beside the list of tools"),
         ([{"tools": [A], "admin": [B]}], "the tools under `admin` are not read; move them"),
         ([{"tools": [A], "more": {"tools": [B]}}], "the tools under `more` are not read"),
         ([{"tools": [A]}, {"list": [{"name": "b", "description": ""}]}], "under `list` are not"),

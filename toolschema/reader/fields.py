@@ -6,7 +6,7 @@ from toolschema.diagnostics import Diagnostic
 from toolschema.fix import Fix, Put, Rename
 from toolschema.reader.context import SchemaContext
 from toolschema.reader.parameter_map import as_schema, restore_paths
-from toolschema.reader.shapes import is_object_schema, lists_typed_members
+from toolschema.reader.shapes import is_object_schema, is_tool_list, lists_typed_members
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import COMBINATORS, IGNORE_KEY, SHAPES, TYPES
 from toolschema.schema.kinds import kinds
@@ -26,6 +26,7 @@ _WANTED: dict[str, tuple[type, str]] = {
     "strict": (bool, "true or false"),
 }
 _PLAIN_TOOL = ("function", "custom")
+_EDITOR_DESCRIPTION = "modelDescription"  # as in a VS Code extension's manifest
 _GIVES_ARGUMENTS = ("properties", "$ref", *COMBINATORS)
 _ALSO_MEANS_PARAMETERS = ("params", "arguments", "args", "schema", "input", "inputs", "properties")
 
@@ -54,6 +55,9 @@ def read_fields(tool: Tool, context: SchemaContext, may_have_parameter_map: bool
     if "returns" in found:
         tool.returns = _schema(tool, "returns", found["returns"], context)
     _check_arguments(tool)
+    if "tools" in tool.extras and is_tool_list(tool.extras["tools"]):
+        message = "these tools stand inside another tool, where they are not read"
+        _malformed(tool, tool.paths["tools"], message, "move them into the file's list")
     if tool.is_translated:
         restore_paths(tool)
 
@@ -70,7 +74,7 @@ def _known_fields(tool: Tool) -> dict[str, Json]:
             continue
         if key == "inputSchema" and isinstance(value, dict) and value.keys() == {"json"}:
             value, path = value["json"], (*path, "json")
-        if name is None:
+        if name is None or (key == _EDITOR_DESCRIPTION and "description" in tool.entry):
             tool.extras[key], tool.paths[key] = value, path
         elif name in tool.paths:
             _malformed(tool, path, f"`{key}` and `{tool.paths[name][-1]}` both give the {name}")
@@ -78,6 +82,8 @@ def _known_fields(tool: Tool) -> dict[str, Json]:
             found[name], tool.paths[name] = value, path
         else:
             tool.diagnostics.append(_mistyped(name, key, value, path))
+    if _EDITOR_DESCRIPTION in tool.entry and "description" not in tool.entry:
+        tool.extras.pop("icon", None)  # the editor's own, and no misspelling of MCP's `icons`
     return found
 
 

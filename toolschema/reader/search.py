@@ -172,6 +172,9 @@ class _Search:
         self, entries: list[FoundEntry], value: dict[str, Json], place: _Place
     ) -> Iterator[ToolGroup]:
         """Search the keys beside `tools`. A spec has no tools there; an agent's config may."""
+        if not place.is_request and shapes.is_object_schema(value.get("parameters")):
+            cause = "a tool's fields stand beside the list of tools; indent it as an item of that"
+            raise self._error(cause, (*place.path, "parameters"))
         is_spec = not place.is_request and "name" not in value
         skipped = [key for key in LIST_KEYS if key in value]
         for group in self._in_members(value, place, skipped):
@@ -205,9 +208,9 @@ def _is_searched(key: str, value: Json) -> bool:
 def _holds_tools(value: Json, must_be_sure: bool) -> bool:
     """Whether the value of `tools` is a list of tools, one tool, or tools under their names."""
     if isinstance(value, list):
-        return (
-            any(map(shapes.is_surely_tool, value)) if must_be_sure else shapes.is_tool_list(value)
-        )
+        if not must_be_sure:
+            return shapes.is_tool_list(value)
+        return any(shapes.is_surely_tool(v) or shapes.may_have_parameter_map(v) for v in value)
     if not isinstance(value, dict):
         return False
     members = [member for member in value.values() if isinstance(member, dict)]
@@ -218,7 +221,7 @@ def _holds_tools(value: Json, must_be_sure: bool) -> bool:
 
 
 def _is_named_tool(value: Json) -> bool:
-    return isinstance(value, dict) and shapes.is_described(value)
+    return isinstance(value, dict) and (shapes.is_described(value) or shapes.is_surely_tool(value))
 
 
 def _entries_under(container: dict[str, Json], key: str, place: _Place) -> list[FoundEntry]:

@@ -74,12 +74,24 @@ def is_tool_list(value: Json) -> bool:
 def is_tool_map(value: dict[str, Json]) -> bool:
     """Whether a mapping has tools under their names."""
     return any(
-        isinstance(member, dict)
-        and isinstance(member.get("description"), str)
-        and has_object_schema(member)
-        and "name" not in member
-        for member in value.values()
+        _is_tool_named(key, member) for key, member in value.items() if isinstance(member, dict)
     )
+
+
+def _is_tool_named(key: str, value: dict[str, Json]) -> bool:
+    """Whether `value` is a tool that has the name `key`, or has none but that."""
+    if "name" not in value and has_object_schema(value):
+        return isinstance(value.get("description"), str)
+    parts = (value, *value.values())  # a vendor's wrapper has the name one level down
+    has_name = any(isinstance(part, dict) and part.get("name") == key for part in parts)
+    return has_name and is_surely_tool(value)
+
+
+def may_have_parameter_map(value: Json) -> bool:
+    """Whether a value is a tool with a parameter map, though perhaps with no `required` flag."""
+    if not isinstance(value, dict) or not {"name", "description"} <= value.keys():
+        return False
+    return bool(value.get("parameters")) and lists_typed_members(value["parameters"])
 
 
 def is_parameter_map(value: Json) -> bool:

@@ -97,11 +97,7 @@ class _Reader:
         if shared:
             self._size.add_schemas([shared.value])
         self._context = SchemaContext(shared, self._spec.linked_files, document.is_yaml)
-        # In a request to a model they are a mistake, which the vendor refuses.
-        self._has_parameter_maps = (group.is_nested or not group.is_request) and any(
-            isinstance(entry, dict) and shapes.is_parameter_map(entry.get("parameters"))
-            for entry, _, _ in group.entries
-        )
+        self._has_parameter_maps = _has_parameter_maps(group)
         return shared
 
     def _request_tools(self, entries: list[FoundEntry]) -> list[Tool]:
@@ -174,6 +170,18 @@ class _Reader:
         return tool
 
 
+def _has_parameter_maps(group: ToolGroup) -> bool:
+    """Whether a group's tools list their parameters as Bedrock Agents do, and not in a schema."""
+    entries = [entry.value for entry in group.entries if isinstance(entry.value, dict)]
+    if group.is_nested:
+        return any(map(shapes.may_have_parameter_map, entries))
+    # In a request to a model they are a mistake. In a spec they are one too, if no flag shows
+    # that the author did more than forget `properties`.
+    return not group.is_request and any(
+        shapes.is_parameter_map(entry.get("parameters")) for entry in entries
+    )
+
+
 def _check_header(container: Located, document: Document) -> None:
     """Refuse a spec's `version` or `strict` if it cannot be honoured."""
     header, path = container
@@ -204,7 +212,10 @@ def _wrapper_mistakes(wrapper: dict[str, Json], path: KeyPath) -> list[Diagnosti
 
 
 def _why_none(spec: ToolFile) -> str:
-    value = spec.document.value[0] if spec.document.many else spec.document.value
+    """Say why no tools were found, judging a file of many rows by its first."""
+    value = spec.document.value
+    if isinstance(value, list) and value and (spec.document.many or isinstance(value[0], dict)):
+        value = value[0]
     if spec.built_ins:
         return "it has only built-in ones, which have no schema"
     if value is None:

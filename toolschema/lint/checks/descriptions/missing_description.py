@@ -18,7 +18,8 @@ _AS_CODE = r"""[`'"]([\w$.-]+)[`'"]|\b(\w+)(?: ?=|: | (?:param|arg|field|option)
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    written = tool.entry.get("description")  # one of another type is a `malformed-tool`
+    # One of another type is a `malformed-tool`.
+    written = tool.description or tool.entry.get("description")
     if tool.name and (written is None or (isinstance(written, str) and not written.strip())):
         yield Diagnostic(
             tool.path_of("description"),
