@@ -4,7 +4,7 @@ LOWEST = $(shell $(PYTHON) -c 'import tomllib; \
 	project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 	print(*project["dependencies"], *project["optional-dependencies"]["eval"])' | sed 's/>=/==/g')
 
-.PHONY: demo test test-lowest check benchmark
+.PHONY: demo test test-lowest test-typescript check benchmark
 
 demo: .venv/installed
 	$(BIN)/toolschema lint --isolated --fail-on never fixtures/flawed.tools.yaml
@@ -22,6 +22,11 @@ test-lowest:
 	$(PYTHON) -m venv --clear build/lowest
 	build/lowest/bin/pip install --quiet --editable . hypothesis pytest pytest-xdist $(LOWEST)
 	build/lowest/bin/pytest -q -n auto -m "not slow"
+
+# Compiles and runs what `--emit typescript` writes. Needs Node 20 or later.
+test-typescript: .venv/installed-dev
+	npm install --prefix tests/typescript --no-package-lock --ignore-scripts --no-audit --no-fund
+	$(BIN)/pytest -q tests/typescript
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

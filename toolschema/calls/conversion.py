@@ -79,6 +79,11 @@ class Conversion:
         """The gravest effect on each tool, in order. Not part of the public API."""
         return [plan.outcome for plan in self.result.plans]
 
+    @property
+    def routes(self) -> Routes:
+        """The tools, by the names that the model calls. Not part of the public API."""
+        return self._as_sent
+
     def request(self, tool_choice: str | None = None, *, parallel: bool = True) -> dict[str, Any]:
         """Give the fields of a request that concern tools, with tool search if any is deferred.
 

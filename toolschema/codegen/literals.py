@@ -1,16 +1,34 @@
 """Users' text in TypeScript source, where it must stay text."""
 
+import json
+import math
 import re
+from decimal import Decimal
 
 from toolschema.render.escape import printable
 from toolschema.render.json_text import json_text
-from toolschema.values import Json
+from toolschema.values import Json, compact
 
 
 def literal(value: Json, indent: int | None = None) -> str:
     """Write a JSON value as an expression that gives the same value."""
     # In an object literal, a plain `__proto__` key would set the prototype.
     return re.sub(r'(?<!\\)"__proto__":', '["__proto__"]:', json_text(value, indent).rstrip())
+
+
+def rounded_towards_zero(value: Json) -> Json:
+    """Round the integers that JavaScript cannot hold, so that it prints none larger than it was.
+
+    It would print the largest 64-bit integer as a larger one, which a vendor may refuse as a bound.
+    """
+
+    def rounded(digits: str) -> int:
+        nearest = float(digits)
+        if abs(Decimal(repr(nearest))) > abs(Decimal(digits)):
+            nearest = math.nextafter(nearest, 0)
+        return int(Decimal(repr(nearest)))
+
+    return json.loads(compact(value), parse_int=rounded)
 
 
 def doc_comment(text: str) -> str:

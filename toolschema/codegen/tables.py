@@ -1,7 +1,7 @@
 """What decoding one tool takes, as plain data: its schemas, places and codecs.
 
 Each of the three is a graph that may have cycles, so it is written as a table whose rows refer to
-each other by index. `runtime.ts` declares the shape of the rows, and reads them.
+each other by index. `decoder.ts` declares the shape of the rows, and reads them.
 """
 
 from collections.abc import Hashable, Iterator
@@ -25,7 +25,6 @@ from toolschema.schema.formats import FORMATS
 from toolschema.schema.keywords import (
     BY_TYPE,
     CONSTRAINTS,
-    HOLDS_SCHEMAS,
     ONE_SCHEMA,
     SCHEMA_LIST,
     SCHEMA_MAP,
@@ -41,7 +40,6 @@ Item = TypeVar("Item")
 # Unions of recursive definitions can make a number of places that is exponential in their size.
 _MOST_PLACES = 20_000
 _CONTAINER_KEYWORDS = BY_TYPE["object"] | BY_TYPE["array"]
-_LEADS_FURTHER = HOLDS_SCHEMAS | {"$ref"}
 _INNER_KINDS: dict[type[Codec], str] = {Items: "items", Wrapped: "wrapped", Pairs: "pairs"}
 
 
@@ -84,7 +82,7 @@ class DecoderTables:
         return self._schemas.index((schema, definitions), (id(schema), id(definitions)))
 
     def _schema_row(self, schema: Keywords | bool, definitions: Definitions) -> Json:
-        """Copy a schema without its annotations, and with each `$ref` leading to a row."""
+        """Copy a schema without its annotations, and with each `$ref` as the index of a row."""
         if isinstance(schema, bool):
             return schema
         row = {keyword: value for keyword, value in schema.items() if keyword in CONSTRAINTS}
@@ -94,16 +92,11 @@ class DecoderTables:
             elif keyword in SCHEMA_LIST:
                 row[keyword] = [self._schema_row(part, definitions) for part in value]
             elif keyword in SCHEMA_MAP:
-                # Ajv stops at the first failure, so a wrong tag should come before any recursion.
-                names = sorted(value, key=lambda name: not _LEADS_FURTHER.isdisjoint(value[name]))
-                row[keyword] = {name: self._schema_row(value[name], definitions) for name in names}
+                row[keyword] = {n: self._schema_row(s, definitions) for n, s in value.items()}
         if "$ref" in row:
-            row["$ref"] = f"#/$defs/{self._schema(definitions[row['$ref']], definitions)}"
+            row["$ref"] = self._schema(definitions[row["$ref"]], definitions)
         if schema.get("format") in FORMATS:
             row["format"] = schema["format"]
-        if "__proto__" in row.get("properties", ()):  # a name that Ajv passes over
-            member = row["properties"].pop("__proto__")
-            row.setdefault("patternProperties", {})["^__proto__$"] = member
         self.patterns.update(dict.fromkeys(row.get("patternProperties", ())))
         if "pattern" in row:
             self.patterns[row["pattern"]] = None
@@ -156,7 +149,7 @@ class DecoderTables:
                 return {"kind": "drop-nulls"}
             case UnionCodec():
                 return self._union_row(codec)
-        raise NotImplementedError(f"runtime.ts has no counterpart of {type(codec).__name__}")
+        raise NotImplementedError(f"decoder.ts has no counterpart of {type(codec).__name__}")
 
     def _members_row(self, codec: Members) -> Json:
         members = [

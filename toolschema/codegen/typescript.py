@@ -1,14 +1,16 @@
-"""A conversion as one TypeScript module: types and data from here, then the fixed `runtime.ts`."""
+"""A conversion as one TypeScript module: types and data from here, then the fixed `.ts` files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from textwrap import indent
 
 from toolschema.calls.conversion import Conversion
+from toolschema.calls.routes import Route, Routes, qualified
 from toolschema.codegen import MODULE_HEADER
 from toolschema.codegen.argument_types import ArgumentTypes
-from toolschema.codegen.literals import literal
+from toolschema.codegen.literals import literal, rounded_towards_zero
 from toolschema.codegen.tables import DecoderTables
+from toolschema.convert.emit import tool_search
 from toolschema.errors import UsageError
 from toolschema.files.limits import MAX_DEPTH
 from toolschema.schema.formats import FORMATS
@@ -17,7 +19,6 @@ from toolschema.schema.patterns import to_javascript
 _MODULE = """\
 {header}: change the tools' spec, and generate it again.
 /* eslint-disable */
-import {{ Ajv2020, type ErrorObject }} from "ajv/dist/2020.js";
 
 /** The arguments of each tool, as `decode` returns them. */
 export interface ToolArguments {{
@@ -29,12 +30,13 @@ const TOOLS = {tools} as const;
 /** The tools, as the vendor's SDK takes them. */
 export const tools = TOOLS as unknown as Sendable<typeof TOOLS>;
 
-const DECODERS = new Map<string, Decoder>([{decoders}]);
+const DECODERS: Decoder[] = [{decoders}];
 const PATTERNS = new Map<string, RegExp>([{patterns}]);
-const FORMATS: [name: string, pattern: string][] = [{formats}];
+const FORMATS = new Map<string, RegExp>([{formats}]);
 const MAX_DEPTH = {max_depth};
 
-{runtime}"""
+{decoder}
+{validator}"""
 
 
 def typescript_module(conversion: Conversion) -> str:
@@ -42,37 +44,52 @@ def typescript_module(conversion: Conversion) -> str:
     types = ArgumentTypes()
     members, decoders = [], []
     patterns: dict[str, str] = {}
-    for plan in conversion.result.plans:
-        if plan.schema is None:
-            continue
-        tool = plan.tool
+    for route, called_as in _routes_with_names(conversion.routes):
+        tool = route.tool
+        name = qualified(tool.namespace, tool.name)
         try:
-            tables = DecoderTables(tool.parameters, plan.schema.codec)
+            tables = DecoderTables(tool.parameters, route.codec.sent.codec)
             patterns |= {pattern: _pattern_entry(pattern) for pattern in tables.patterns}
         except UsageError as error:
-            raise UsageError(f"cannot write `{tool.name}` in TypeScript: {error}") from None
-        members.append(types.member(tool.name, tool.description, tool.parameters))
-        decoder = {"schemas": tables.schemas, "places": tables.places, "codecs": tables.codecs}
-        decoders.append(literal([plan.name, {"name": tool.name, **decoder}]))
+            raise UsageError(f"cannot write `{name}` in TypeScript: {error}") from None
+        members.append(types.member(name, tool.description, tool.parameters))
+        rows = {"schemas": tables.schemas, "places": tables.places, "codecs": tables.codecs}
+        decoders.append(literal({"name": name, "calledAs": called_as, **rows}))
+    search = tool_search(conversion.result.plans, conversion.result.target)
+    tools = [*conversion.tools, search] if search else conversion.tools
     return _MODULE.format(
         header=MODULE_HEADER,
         members=indent("\n".join(members), "  "),
         aliases="".join(f"\n{alias}\n" for alias in types.aliases()),
-        tools=literal(conversion.tools, indent=2),
+        tools=literal(rounded_towards_zero(tools), indent=2),
         decoders=_rows(decoders),
         patterns=_rows(patterns.values()),
-        formats=_rows(literal([name, known.pattern]) for name, known in FORMATS.items()),
+        formats=_rows(_entry(name, f"^(?:{known.pattern})$") for name, known in FORMATS.items()),
         max_depth=MAX_DEPTH,
-        runtime=files(__package__).joinpath("runtime.ts").read_text("utf-8"),
+        decoder=files(__package__).joinpath("decoder.ts").read_text("utf-8"),
+        validator=files(__package__).joinpath("validator.ts").read_text("utf-8"),
     )
+
+
+def _routes_with_names(routes: Routes) -> Iterator[tuple[Route, list[str]]]:
+    """Give each route with every name that leads to it, as `name` or `namespace.name`."""
+    for full_name in routes.names:
+        if route := routes.find(full_name):
+            name = route.codec.sent_as
+            namespaces = dict.fromkeys([route.sent_namespace, "", name])
+            yield route, [qualified(n, name) for n in namespaces if routes.find(name, n) is route]
 
 
 def _pattern_entry(pattern: str) -> str:
     translated = to_javascript(pattern)
     if translated is None:
         raise UsageError(f"JavaScript has no equivalent of the pattern `{pattern}`")
-    source, flags = translated
-    return f"[{literal(pattern)}, new RegExp({literal(source)}, {literal(flags)})]"
+    return _entry(pattern, *translated)
+
+
+def _entry(key: str, source: str, flags: str = "u") -> str:
+    """Write one entry of a map of regular expressions."""
+    return f"[{literal(key)}, new RegExp({literal(source)}, {literal(flags)})]"
 
 
 def _rows(rows: Iterable[str]) -> str:

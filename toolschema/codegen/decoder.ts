@@ -10,20 +10,26 @@ export type Call = {
 
 /**
  * Turn a model's call into checked arguments. `args` is an object or its JSON text.
+ * `namespace` is the call's field of that name in OpenAI's Responses API.
  * Check first that the turn ended normally: a call that was cut off can look complete.
  *
  * @throws {InvalidCall}
  */
-export function decode(name: string, args: unknown): Call {
-  const tool = DECODERS.get(name);
+export function decode(name: string, args: unknown, namespace?: string | null): Call {
+  if (namespace) name = `${namespace}.${name}`;
+  const tool = DECODERS.find(({ calledAs }) => calledAs.includes(name));
   if (!tool) {
-    throw new InvalidCall(`There is no tool named \`${name}\`. The tools are ${list(DECODERS.keys())}.`);
+    const names = list(DECODERS.map(({ calledAs }) => calledAs[0]!));
+    throw new InvalidCall(`There is no tool named \`${name}\`. The tools are ${names}.`);
   }
   try {
     return { name: tool.name, arguments: checkedArguments(tool, readArguments(args)) } as Call;
   } catch (error) {
-    if (!(error instanceof Violation)) throw error;
-    throw new InvalidCall(`Invalid arguments for \`${name}\`: ${error.message}.`);
+    if (error instanceof RangeError) throw new InvalidCall(`The arguments for \`${name}\` are too large to check.`);
+    if (error instanceof Violation) throw new InvalidCall(`Invalid arguments for \`${name}\`: ${error}.`);
+    throw error;
+  } finally {
+    remembered.clear();
   }
 }
 
@@ -34,11 +40,13 @@ type Sendable<T> = T extends Uppercase<string> | { type: Uppercase<string> }
   : { -readonly [Key in keyof T]: Sendable<T[Key]> };
 
 type Json = any;
-type Path = (string | number)[];
+type Key = string | number;
+type Path = Key[];
 
 /** What decoding one tool takes. Rows refer to each other by index, and the first is the root. */
 interface Decoder {
   name: string;
+  calledAs: string[];
   schemas: Json[];
   places: Place[];
   codecs: Codec[];
@@ -61,29 +69,43 @@ type Codec =
 type Member = { name: string; sentAs: string; codec: number | null; nullIsAbsent: boolean };
 type Branch = { types: string[]; sent: number; source: number; codec: number | null };
 
-class Violation extends Error {
-  constructor(path: Path, message: string) {
-    super(`${subject(path)} ${message}`);
+/** What is wrong at one path. Several messages are the alternatives of a union. */
+class Violation {
+  readonly path: Path;
+  readonly messages: string[];
+
+  constructor(path: Path, ...messages: string[]) {
+    this.path = path;
+    this.messages = messages;
+  }
+
+  toString(): string {
+    const steps = this.path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("");
+    return `${steps ? `\`${steps.replace(/^\./, "")}\`` : "the arguments"} ${this.messages.join(", or ")}`;
   }
 }
 
 function checkedArguments(tool: Decoder, sent: Json): Json {
   const decoded = decodeValue(tool, tool.codecs.length ? 0 : null, sent, []);
   checkPlaces(tool, tool.places[0]!, decoded, []);
-  const validate = validator(tool, 0);
-  if (validate(decoded)) return decoded;
-  const violation = explain(validate.errors!);
+  if (fits(tool, tool.schemas[0], decoded)) return decoded;
   const withNulls = restoreNulls(tool, tool.places[0]!, decoded, sent, false);
-  if (validate(withNulls)) return withNulls;
-  throw violation;
+  if (fits(tool, tool.schemas[0], withNulls)) return withNulls;
+  throw judge(tool, tool.schemas[0], decoded);
 }
 
 // Reading JSON
 
 function readArguments(args: unknown): Json {
-  const text = typeof args === "string" ? args : JSON.stringify(args ?? null);
+  const text = typeof args === "string" ? args : JSON.stringify(args ?? null, onlyFinite);
   const value = readJson(text.trim() ? text : "null", []) ?? {};
   if (!isObject(value)) throw new Violation([], `must be a JSON object, not of type ${typeOf(value)}`);
+  return value;
+}
+
+/** Stop `JSON.stringify` from writing an infinite number as null, which may mean "left out". */
+function onlyFinite(key: string, value: Json): Json {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Violation([key], "must be a finite number");
   return value;
 }
 
@@ -132,6 +154,8 @@ function decodeValue(tool: Decoder, index: number | null, value: Json, path: Pat
     case "members":
       return isObject(value) ? decodeMembers(tool, codec.members, codec.rest, value, path) : value;
     case "union":
+      // Only containers recur, and equal strings at two paths must not share one parsed value.
+      if (typeof value !== "object") return decodeUnion(tool, codec.branches, value, path);
       return once(codec, value, () => decodeUnion(tool, codec.branches, value, path));
   }
 }
@@ -167,13 +191,13 @@ function decodeMembers(tool: Decoder, members: Member[], rest: Member | undefine
 
 function decodeUnion(tool: Decoder, branches: Branch[], value: Json, path: Path): Json {
   const alike = branches.filter(({ types }) => types.includes(typeOf(value)));
-  const meant = alike.length === 1 ? alike[0] : alike.find(({ sent }) => validator(tool, sent)(value));
+  const meant = alike.length === 1 ? alike[0] : alike.find(({ sent }) => fits(tool, tool.schemas[sent], value));
   if (meant) return decodeValue(tool, meant.codec, value, path);
   // The model strayed from what it was sent, which may still be right by the source.
   for (const { codec, source } of alike) {
     try {
       const decoded = decodeValue(tool, codec, value, path);
-      if (validator(tool, source)(decoded)) return decoded;
+      if (fits(tool, tool.schemas[source], decoded)) return decoded;
     } catch (error) {
       if (!(error instanceof Violation)) throw error;
     }
@@ -191,7 +215,7 @@ function withoutNulls(value: Json): Json {
 
 function memberPlace(tool: Decoder, { contents }: Place, key: string): Place | undefined {
   if (!contents) return {};
-  const found = contents.members.find(([name]) => name === key) ?? contents.patterns.find(([p]) => regExp(p).test(key));
+  const found = contents.members.find(([name]) => name === key) ?? contents.patterns.find(([p]) => matches(p, key));
   const index = found ? found[1] : contents.other;
   return index === undefined ? undefined : tool.places[index];
 }
@@ -234,59 +258,16 @@ function restoreNulls(tool: Decoder, place: Place, decoded: Json, sent: Json, ma
   return Object.fromEntries(restored);
 }
 
-// Validation
-
-const regExp = Object.assign((pattern: string) => PATTERNS.get(pattern)!, { code: "" });
-const ajv = new Ajv2020({
-  strict: false, meta: false, validateSchema: false, ownProperties: true, code: { regExp },
-  formats: Object.fromEntries(FORMATS.map(([name, pattern]) => [name, new RegExp(`^(?:${pattern})$`, "u")])),
-});
-
-// Ajv's own versions divide in binary, and throw on an object that has a key named `valueOf`.
-const KEYWORDS: [keyword: string, message: string, test: (wanted: Json, value: Json) => boolean][] = [
-  ["const", "must be {}", (wanted, value) => canonical(wanted) === canonical(value)],
-  ["enum", "must be one of {}", (listed, value) => listed.map(canonical).includes(canonical(value))],
-  ["multipleOf", "must be a multiple of {}", (step, n) => typeof n !== "number" || scaled(n) % scaled(step) === 0n],
-  ["uniqueItems", "must not repeat an item", (wanted, items) =>
-    !wanted || !Array.isArray(items) || new Set(items.map(canonical)).size === items.length],
-];
-for (const [keyword, wording, validate] of KEYWORDS) {
-  const message = ({ schema }: Json) => wording.replace("{}", () => JSON.stringify(schema));
-  ajv.removeKeyword(keyword).addKeyword({ keyword, validate, errors: false, error: { message }, before: "not" });
-}
-
-/** Compile one of a tool's schemas on first use. Ajv keeps the result. */
-function validator(tool: Decoder, index: number): { (value: Json): boolean; errors?: ErrorObject[] | null } {
-  const id = once(ajv, tool, () => {
-    const id = `tool${Object.keys(ajv.schemas).length}`;
-    ajv.addSchema({ $defs: { ...tool.schemas } }, id);
-    return id;
-  });
-  return ajv.getSchema(`${id}#/$defs/${index}`) as Json;
-}
-
-/** Word the deepest of Ajv's errors. Several at one path are the branches of a union. */
-function explain(errors: ErrorObject[]): Violation {
-  const depth = (error: ErrorObject) => error.instancePath.split("/").length;
-  const { instancePath } = errors.reduce((deepest, error) => (depth(error) > depth(deepest) ? error : deepest));
-  const here = errors.filter((error) => error.instancePath === instancePath);
-  const causes = here.filter(({ keyword }) => !["anyOf", "oneOf", "if"].includes(keyword));
-  const messages = new Set((causes.length ? causes : here).map(({ message }) => message));
-  const steps = instancePath.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-  return new Violation(steps, [...messages].slice(0, 5).join(", or "));
-}
-
 // Values
 
-const results = new WeakMap<object, Map<object, Json>>();
+const remembered = new Map<object, Map<Json, Json>>();
 
-/** Do `work` once for this very object. Without it, each level of a recursive union multiplies the work. */
-function once(owner: object, value: Json, work: () => Json): Json {
-  if (typeof value !== "object" || value === null) return work();
-  const known = results.get(value) ?? new Map<object, Json>();
-  results.set(value, known);
-  if (!known.has(owner)) known.set(owner, work());
-  return known.get(owner);
+/** Do `work` once in a call for this very value. Without it, each level of a recursive union multiplies the work. */
+function once<Result>(owner: object, value: Json, work: () => Result): Result {
+  const results = remembered.get(owner) ?? new Map<Json, Json>();
+  remembered.set(owner, results);
+  if (!results.has(value)) results.set(value, work());
+  return results.get(value);
 }
 
 function typeOf(value: Json): string {
@@ -312,24 +293,7 @@ function objectOf(path: Path, entries: [string, Json][]): Json {
   return Object.fromEntries(members);
 }
 
-/** Write a value so that equal values give equal text, whatever the order of their keys. */
-function canonical(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  return `{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
-}
-
-/** Multiply a number's decimal digits by 10^400, which makes any of them an exact integer. */
-function scaled(value: number): bigint {
-  const [, whole, fraction, power] = /(-?\d)\.?(\d*)e(.+)/.exec(value.toExponential())!;
-  return BigInt(whole! + fraction!) * 10n ** BigInt(400 + Number(power) - fraction!.length);
-}
-
-function subject(path: Path): string {
-  return path.length ? `\`${path.join(".")}\`` : "the arguments";
-}
-
-function list(names: Iterable<string>): string {
-  const quoted = [...names].map((name) => `\`${name}\``);
+function list(names: string[]): string {
+  const quoted = names.map((name) => `\`${name}\``);
   return quoted.slice(0, 20).join(", ") + (quoted.length > 20 ? " and more" : "") || "none";
 }
