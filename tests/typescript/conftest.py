@@ -43,7 +43,12 @@ class NodeProject:
 
     def run(self, *command, stdin=""):
         done = subprocess.run(
-            command, cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8", timeout=120
+            command,
+            cwd=self.folder,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
