@@ -137,6 +137,15 @@ def test_a_fallback_is_a_warning_only_for_a_named_target(are_named, severity):
     assert {finding.severity for finding in lint_set([spec], settings)} == {severity}
 
 
+def test_a_tool_that_requests_share_has_each_finding_once():
+    bad = tool(name="a b")
+    for wrap in (lambda entry: entry, lambda entry: {"type": "function", "function": entry}):
+        rows = [{"messages": [], "tools": [wrap(tool(name=name)), wrap(bad)]} for name in "xyz"]
+        findings = lint_set([spec_of(rows)], Settings(select=("invalid-name",)))
+        assert {finding.pointer[:10] for finding in findings} == {"/0/tools/1"}
+        assert len({finding.message for finding in findings}) == len(findings)
+
+
 def test_each_request_of_a_file_is_a_set_of_its_own():
     spec = spec_of([tool(), tool(), tool()])
     spec.requests = [spec.tools[:2], spec.tools[2:]]

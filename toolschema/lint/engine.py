@@ -102,8 +102,19 @@ def _run_rules(
                 yield from check_all(rule, rule.check_set, named, rule.options)
         if rule.check_file:
             yield from check_each(rule, rule.check_file, specs, rule.options)
-    for request in requests:
-        yield from target_findings(request, settings)
+    findings = target_findings(requests, settings)
+    yield from _without_repeats(findings) if len(requests) > 1 else findings
+
+
+def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Drop what an earlier request has said too, which in a data set would fill the memory."""
+    seen: set[object] = set()
+    for finding in findings:
+        found = finding.diagnostic
+        key = finding.document, found.path, found.severity, found.message, *finding.targets
+        if key not in seen:
+            seen.add(key)
+            yield finding
 
 
 def _requests(tools: list[Tool]) -> list[list[Tool]]:

@@ -13,10 +13,18 @@ from toolschema.targets.catalogue import form_for
 from toolschema.targets.target import Target
 
 
-def target_findings(tools: list[Tool], settings: Settings) -> Iterator[Finding]:
+def target_findings(requests: list[list[Tool]], settings: Settings) -> Iterator[Finding]:
     """Yield what each target refuses, ignores or has converted."""
-    if not any(rule.is_about_vendors for rule in settings.rules.values()):
-        return
+    if any(rule.is_about_vendors for rule in settings.rules.values()):
+        checked: set[Tool] = set()  # the requests of a data set share most of their tools
+        for tools in requests:
+            yield from _request_findings(tools, settings, checked)
+            checked.update(tools)
+
+
+def _request_findings(
+    tools: list[Tool], settings: Settings, checked: set[Tool]
+) -> Iterator[Finding]:
     as_is: dict[Target, list[Tool]] = {}
     converted: dict[Target, list[Tool]] = {}
     for tool in tools:
@@ -27,7 +35,7 @@ def target_findings(tools: list[Tool], settings: Settings) -> Iterator[Finding]:
             for target in settings.converted_for(tool):
                 converted.setdefault(target, []).append(tool)
     for target, members in as_is.items():
-        yield from _as_is_findings(members, target, settings)
+        yield from _as_is_findings(members, target, settings, checked)
     for target, members in converted.items():
         for finding in ConversionResult(members, target, reshape=settings.reshape).tool_findings():
             # That rule has said it already, and with the other tool's place.
@@ -40,13 +48,16 @@ def target_findings(tools: list[Tool], settings: Settings) -> Iterator[Finding]:
             yield finding
 
 
-def _as_is_findings(tools: list[Tool], target: Target, settings: Settings) -> Iterator[Finding]:
+def _as_is_findings(
+    tools: list[Tool], target: Target, settings: Settings, checked: set[Tool]
+) -> Iterator[Finding]:
     forms = {tool: form_for(target, tool) for tool in tools}
+    unchecked = [tool for tool in forms if tool not in checked]
     for rule in settings.rules.values():
         findings = []
         if rule.check_as_is:
-            for tool, form in forms.items():
-                findings += check_each(rule, rule.check_as_is, [tool], form)
+            for tool in unchecked:
+                findings += check_each(rule, rule.check_as_is, [tool], forms[tool])
         if rule.check_request:
             findings += check_all(rule, rule.check_request, tools, target)
         for finding in findings:
