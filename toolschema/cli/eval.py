@@ -32,6 +32,7 @@ from toolschema.spec.model import Tool, ToolFile
 from toolschema.wording import pluralize
 
 _COUNT = click.IntRange(min=1)
+_FEW = click.IntRange(1, 500)
 _ALWAYS = {"output", "force", "config_file", "isolated"}
 # The parameters that each mode without a model takes.
 _MODES = {
@@ -44,8 +45,8 @@ _MODES = {
 @click.argument("file", required=False, metavar="CASES")
 @model_options
 @click.option("--case", "patterns", multiple=True, metavar="PATTERN", help="Run only these ids.")
-@click.option("--repeat", type=_COUNT, metavar="N", help="Attempts a case: 1, or 3 with --against.")
-@click.option("--concurrency", type=_COUNT, default=4, metavar="N", help="Requests at a time: 4.")
+@click.option("--repeat", type=_FEW, metavar="N", help="Attempts a case: 1, or 3 with --against.")
+@click.option("--concurrency", type=_FEW, default=4, metavar="N", help="Requests at a time: 4.")
 @click.option("--max-requests", type=_COUNT, metavar="N", help="Stop after N, counting retries.")
 @click.option("--dry-run", is_flag=True, help="Count the requests and tokens, and send nothing.")
 @click.option("--against", metavar="GIT_REF|SPEC", help="Exit 1 if the tools did better there.")

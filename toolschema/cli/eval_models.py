@@ -13,8 +13,8 @@ from toolschema.cli.inputs import resolve_target
 from toolschema.cli.losses import say_errors
 from toolschema.errors import UsageError
 from toolschema.evaluate.model import Endpoint, Model, find_endpoint
-from toolschema.evaluate.protocols import protocol_for
 from toolschema.project.config.model import Config
+from toolschema.targets.vendors.http_apis import http_api_for
 from toolschema.values import Json
 
 # Replacing one of these would measure something other than the cases and the tools.
@@ -78,7 +78,7 @@ def parse_models(
         if label in models:
             raise UsageError(f"--model {label} is given twice")
         target = resolve_target(target_name, config)
-        protocol_for(target)  # refuses a target that no model answers
+        http_api_for(target)  # refuses a target that no model answers
         models[label] = Model(label, target, name, extra_body or {})
     if not models:
         raise UsageError("name a model with --model TARGET:NAME, such as openai:gpt-5.4")

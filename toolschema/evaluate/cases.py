@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from toolschema.errors import InputError, UsageError
 from toolschema.files.document import Document
+from toolschema.targets.vendors.http_apis import Message
 from toolschema.values import Json, KeyPath
 from toolschema.wording import did_you_mean, join_code, short_json
 
@@ -29,11 +30,6 @@ _CASE_KEYS = {
     "max_turns": (int, "a whole number"),
 }
 _MESSAGE_KEYS = {"user": _TEXT, "assistant": _TEXT}
-
-
-class Message(NamedTuple):
-    role: str  # "user" or "assistant"
-    text: str
 
 
 class Expectation(NamedTuple):

@@ -11,7 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from toolschema.errors import Error, UsageError
 from toolschema.evaluate.model import Endpoint
-from toolschema.evaluate.protocols import field_at
+from toolschema.targets.vendors.http_errors import (
+    error_message,
+    is_bad_key,
+    is_out_of_credit,
+    retry_delay,
+)
 from toolschema.values import Json, compact
 
 if TYPE_CHECKING:
@@ -82,7 +87,7 @@ class Client:
 
         self._endpoint = endpoint
         self._budget = budget
-        self._has_connected = False
+        self._has_answered = False
         self._resume_at = 0.0  # a rate limit holds back every thread, not just the one that met it
         self._http = httpx.Client(
             headers={"Content-Type": "application/json", **endpoint.headers},
@@ -122,13 +127,13 @@ class Client:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             cause = self._redacted(str(error) or type(error).__name__)
             unreachable = httpx.ConnectError | httpx.ConnectTimeout | httpx.InvalidURL
-            if isinstance(error, unreachable) and not self._has_connected:
+            if isinstance(error, unreachable) and not self._has_answered:
                 raise self._stop(f"cannot be reached: {cause}") from None
             raise _TryAgain(RequestFailed(cause), None) from None
         latency_ms = round((time.perf_counter() - started) * 1000, 1)
-        self._has_connected = True
         data = self._parse(response)
-        if isinstance(data, dict) and (response.is_success or rejected_call(data)):
+        if isinstance(data, dict) and (response.is_success or self._endpoint.model.has_call(data)):
+            self._has_answered = True
             return Reply(data, latency_ms)
         raise self._error_for(response, data)
 
@@ -147,13 +152,14 @@ class Client:
         status = response.status_code
         words = error_message(data) or response.text.strip() or response.reason_phrase
         failure = RequestFailed(self._redacted(words)[:_LONGEST_MESSAGE], status)
-        # Gemini answers a bad key with 400, and OpenAI an empty account with 429.
-        if status in (401, 403) or "API_KEY_INVALID" in response.text:
+        if is_bad_key(status, data):
             if variable := self._endpoint.key_variable:
                 return self._stop(f"refused the key in {variable}: {failure}")
             return self._stop(f"wants a key; name its variable with --api-key-env: {failure}")
-        if status == 402 or field_at(data, "error.code") == "insufficient_quota":
+        if is_out_of_credit(status, data):
             return self._stop(f"says that the account has no credit: {failure}")
+        if response.is_success and self._has_answered:  # the address is right, so it was garbled
+            return _TryAgain(failure, None)
         if status in (404, 405) or status < 400:
             path = response.url.path
             return self._stop(f"serves no such model at {path}; check the name and URL: {failure}")
@@ -174,33 +180,12 @@ class _TryAgain(Exception):
         self.delay = delay
 
 
-def rejected_call(response: Json) -> str | None:
-    """Give the vendor's words if it checked the model's call and refused it, as Groq does.
-
-    That comes as an HTTP error, but it is the model's answer, and a wrong one.
-    """
-    if field_at(response, "error.code") == "tool_use_failed":
-        return error_message(response) or "The vendor rejected the model's call."
-    return None
-
-
-def error_message(data: Json) -> str | None:
-    """Give the vendor's own words from the body of an error."""
-    places = ("error.message", "0.error.message", "error", "message", "detail")
-    found = (field_at(data, place) for place in places)
-    return next((words for words in found if isinstance(words, str)), None)
-
-
 def _asked_delay(headers: "httpx.Headers", data: Json) -> float | None:
-    """Give the seconds that a server asks for before a retry, in a header or as Gemini does."""
+    """Give the seconds that a server asks for before a retry in its headers or its body."""
     with suppress(KeyError, ValueError):
         return float(headers["retry-after-ms"]) / 1000
     with suppress(KeyError, ValueError):
         return float(headers["retry-after"])
     with suppress(KeyError, ValueError):
         return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
-    details = field_at(data, "error.details")
-    for detail in details if isinstance(details, list) else ():
-        with suppress(ValueError):
-            return float(str(field_at(detail, "retryDelay")).removesuffix("s"))
-    return None
+    return retry_delay(data)

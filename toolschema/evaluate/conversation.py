@@ -6,14 +6,16 @@ from typing import NamedTuple, TypeAlias
 from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.conversion import Conversion, convert
 from toolschema.errors import InputError
-from toolschema.evaluate.cases import Case, Message
-from toolschema.evaluate.client import Reply, RequestFailed, error_message, rejected_call
+from toolschema.evaluate.cases import Case
+from toolschema.evaluate.client import Reply, RequestFailed
 from toolschema.evaluate.model import Model
-from toolschema.evaluate.protocols import text_of
 from toolschema.evaluate.record import Request, Slot, digest
 from toolschema.evaluate.results import Attempt
 from toolschema.evaluate.scoring import ModelCall, find_faults
 from toolschema.spec.model import Tool
+from toolschema.targets.vendors.http_apis import Message, text_of
+from toolschema.targets.vendors.http_errors import error_message
+from toolschema.targets.vendors.stop_reasons import INTERRUPTED, OUT_OF_TOKENS
 from toolschema.values import Json
 
 Send: TypeAlias = Callable[[Request], Reply]
@@ -69,25 +71,22 @@ class Side:
         return attempt
 
     def _converse(self, case: Case, slot: Slot, send: Send, attempt: Attempt) -> None:
-        protocol, offer, body = self.model.protocol, self.offer(case), self.first_body(case)
+        api, offer, body = self.model.api, self.offer(case), self.first_body(case)
         while True:
             attempt.turns += 1
             response, latency = send(Request(slot, attempt.turns, body, offer.fields, offer.digest))
-            input_tokens, output_tokens = protocol.usage(response)
+            input_tokens, output_tokens = api.usage(response)
             attempt.input_tokens += input_tokens
             attempt.output_tokens += output_tokens
             attempt.latencies_ms.append(latency)
-            if why := rejected_call(response):
-                attempt.calls.append(ModelCall(_NO_NAME, None, why))
-                return
             calls = self._calls_in(response, offer)
-            turn = protocol.turn(response)
+            turn = api.turn(response)
             attempt.calls += [_model_call(call, offer) for call in calls]
             attempt.text = text_of(turn)
             if not calls or attempt.turns == case.max_turns:
                 return
             results = offer.conversion.results([_answer(call, case) for call in calls])
-            key = protocol.conversation_key
+            key = api.conversation_key
             body = {**body, key: [*body[key], *turn, *results]}
 
     def _calls_in(self, response: Json, offer: Offer) -> list[Call | InvalidCall]:
@@ -95,7 +94,9 @@ class Side:
             calls = offer.conversion.calls(response)
         except InputError as error:
             raise RequestFailed(error_message(response) or error.cause) from None
-        if not calls and (reason := self.model.protocol.why_unfinished(response)):
+        # A call that is cut off is the model's fault. Without one, it might still have made it.
+        reason = self.model.api.stop_reason(response)
+        if reason in INTERRUPTED or (reason in OUT_OF_TOKENS and not calls):
             raise RequestFailed(f"the model's turn ended early, with the reason `{reason}`")
         return calls
 

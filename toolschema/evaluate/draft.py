@@ -1,16 +1,15 @@
-"""Drafting cases from logged conversations, in any vendor's form."""
+"""Drafting cases from logged conversations."""
 
 import io
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from toolschema.errors import InputError
-from toolschema.evaluate.protocols import PROTOCOLS, field_at, text_of
 from toolschema.files.document import Document
 from toolschema.files.read import parse_document
+from toolschema.targets.vendors.shapes import RawCall
+from toolschema.targets.vendors.transcripts import LoggedMessage, LoggedResult, conversations_in
 from toolschema.values import Json, compact
 
 _HEADER = """\
@@ -18,20 +17,6 @@ _HEADER = """\
 # the arguments that do not matter, and remove anything private.
 # The project's tools are used, unless a line `tools: PATH` names others.
 """
-_CONVERSATION_KEYS = ("messages", "input", "contents")
-_SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
-# Blocks are told apart by their `type`, or by the one key that wraps them.
-_CALL_TYPES = ("tool_use", "function_call")
-_CALL_WRAPPERS = ("function", "toolUse", "functionCall", "function_call")
-_RESULT_TYPES = ("tool_result", "function_call_output")
-_RESULT_WRAPPERS = ("toolResult", "functionResponse", "function_response")
-_ID_KEYS = ("call_id", "tool_call_id", "tool_use_id", "toolUseId", "id")
-
-
-class _LoggedCall(NamedTuple):
-    id: Json
-    name: str
-    arguments: Json
 
 
 @dataclass
@@ -41,10 +26,22 @@ class _Exchange:
     system: str
     history: list[dict[str, str]]
     prompt: str
-    calls: list[_LoggedCall] = field(default_factory=list)
+    calls: list[RawCall] = field(default_factory=list)
     results: dict[str, Json] = field(default_factory=dict)
     is_answered: bool = False
     loops: bool = False  # whether a call came after a result
+
+    def add_answer(self, calls: list[RawCall]) -> None:
+        self.is_answered = bool(self.prompt.strip())
+        self.loops |= bool(calls and self.results)
+        self.calls += calls
+
+    def add_results(self, results: list[LoggedResult]) -> None:
+        names = {call.id: call.name for call in self.calls if call.id is not None}
+        for id, name, output in results:
+            name = names.get(id, name) if isinstance(id, str | int) else name
+            if isinstance(name, str):
+                self.results.setdefault(name, _parsed(output))
 
     def as_case(self) -> dict[str, Json]:
         case: dict[str, Json] = {"prompt": self.prompt}
@@ -60,8 +57,8 @@ class _Exchange:
 def draft_cases(log: Document) -> dict[str, Json]:
     """Make a case of each user's message that got an answer. Raises `InputError` if none did."""
     exchanges: dict[str, _Exchange] = {}
-    for system, messages in _conversations(log.value):
-        for exchange in _exchanges(system, messages):
+    for messages in conversations_in(log.value):
+        for exchange in _exchanges(messages):
             # A log of requests repeats a conversation as it grows, and the last is the fullest.
             if exchange.is_answered:
                 exchanges[compact([exchange.system, exchange.history, exchange.prompt])] = exchange
@@ -88,87 +85,27 @@ def draft_text(draft: dict[str, Json]) -> str:
     return _HEADER + stream.getvalue()
 
 
-def _conversations(value: Json) -> Iterator[tuple[str, list[Json]]]:
-    """Give the system prompt and messages of each conversation in a log."""
-    if isinstance(value, list):
-        if any(field_at(item, "role") == "user" for item in value):
-            yield "", value
-        else:
-            for item in value:
-                yield from _conversations(item)
-    elif isinstance(value, dict):
-        request = _first(value, ("request",)) or value
-        messages = _first(request, _CONVERSATION_KEYS)
-        if isinstance(messages, str):
-            messages = [{"role": "user", "content": messages}]
-        if isinstance(messages, list):
-            yield text_of(_first(request, _SYSTEM_KEYS)), messages + _reply(value.get("response"))
-
-
-def _reply(response: Json) -> list[Json]:
-    """Give the model's turn from a logged response, whichever vendor's it is."""
-    turns = (protocol.turn(response) for protocol in PROTOCOLS.values())
-    found = (t for t in turns if isinstance(t, list) and (text_of(t) or any(map(_calls_in, t))))
-    return next(found, [])
-
-
-def _exchanges(system: str, messages: list[Json]) -> list[_Exchange]:
+def _exchanges(messages: list[LoggedMessage]) -> list[_Exchange]:
+    system = ""
     exchanges: list[_Exchange] = []
     history: list[dict[str, str]] = []
-    for message in messages:
-        role, text = field_at(message, "role"), text_of(message)
-        calls, results = _calls_in(message), _results_in(message)
-        if role in ("system", "developer"):
+    for role, text, calls, results in messages:
+        if role == "system":
             system = f"{system}\n\n{text}".strip()
         elif results:
             if exchanges:
-                _add_results(exchanges[-1], results)
+                exchanges[-1].add_results(results)
         elif role == "user":
             # A message with only an image still ends the exchange before it.
             exchanges.append(_Exchange(system, list(history), text))
-            history += [{"user": text}] if text else []
         elif exchanges and (calls or text):
-            exchange = exchanges[-1]
-            exchange.is_answered = bool(exchange.prompt.strip())
-            exchange.loops |= bool(calls and exchange.results)
-            exchange.calls += calls
-            history += [{"assistant": text}] if text else []
+            exchanges[-1].add_answer(calls)
+        if text and role != "system" and not results:
+            history.append({role: text})
     return exchanges
 
 
-def _calls_in(message: Json) -> list[_LoggedCall]:
-    calls = []
-    for block in _blocks(message):
-        call = block if block.get("type") in _CALL_TYPES else _first(block, _CALL_WRAPPERS)
-        if isinstance(name := field_at(call, "name"), str):
-            id = _first(call, _ID_KEYS) or _first(block, _ID_KEYS)
-            calls.append(_LoggedCall(id, name, _first(call, ("arguments", "input", "args"))))
-    return calls
-
-
-def _results_in(message: Json) -> list[Json]:
-    if field_at(message, "role") in ("tool", "function"):
-        return [message]
-    found = [
-        block if block.get("type") in _RESULT_TYPES else _first(block, _RESULT_WRAPPERS)
-        for block in _blocks(message)
-    ]
-    return list(filter(None, found))
-
-
-def _add_results(exchange: _Exchange, results: list[Json]) -> None:
-    for result in results:
-        id = _first(result, _ID_KEYS)
-        names = [call.name for call in exchange.calls if id is not None and call.id == id]
-        name = names[-1] if names else _first(result, ("name", "tool_name"))
-        output = _first(result, ("content", "output", "response"))
-        if isinstance(output, list):  # content blocks
-            output = field_at(output, "0.json") or text_of(output) or output
-        if isinstance(name, str):
-            exchange.results.setdefault(name, _parsed(output))
-
-
-def _expectation(call: _LoggedCall) -> Json:
+def _expectation(call: RawCall) -> Json:
     arguments = _without_nulls(_parsed(call.arguments))
     return {call.name: arguments} if arguments and isinstance(arguments, dict) else call.name
 
@@ -186,17 +123,3 @@ def _parsed(value: Json) -> Json:
         with suppress(InputError):
             return parse_document(value.encode(), "logged.json").value
     return value
-
-
-def _blocks(message: Json) -> list[dict[str, Json]]:
-    """Give a message itself, and each of its content blocks, parts and tool calls."""
-    blocks = [message]
-    for key in ("content", "parts", "tool_calls"):
-        if isinstance(listed := field_at(message, key), list):
-            blocks += listed
-    return [block for block in blocks if isinstance(block, dict)]
-
-
-def _first(holder: Json, keys: tuple[str, ...]) -> Json:
-    found = (field_at(holder, key) for key in keys)
-    return next((value for value in found if value is not None), None)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from toolschema.evaluate.client import Budget, Client, Reply, RequestFailed
 from toolschema.evaluate.conversation import Send
-from toolschema.evaluate.model import Endpoint
+from toolschema.evaluate.model import Endpoint, merged
 from toolschema.evaluate.record import Recorder, Request
 
 _MOST_FAILURES_IN_A_ROW = 10
@@ -22,7 +22,7 @@ def connect(
     def send(request: Request) -> Reply:
         nonlocal failures_in_a_row
         try:
-            reply = clients[request.slot.model].post(request.body | request.tools)
+            reply = clients[request.slot.model].post(merged(request.body, request.tools))
         except RequestFailed as failure:
             failures_in_a_row += 1
             if failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:

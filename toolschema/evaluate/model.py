@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from toolschema.errors import UsageError
-from toolschema.evaluate.cases import Message
-from toolschema.evaluate.protocols import Protocol, protocol_for
+from toolschema.errors import InputError, UsageError
 from toolschema.targets.catalogue import load_target, target_names
 from toolschema.targets.target import Target
+from toolschema.targets.vendors.http_apis import HttpApi, Message, http_api_for
+from toolschema.targets.vendors.registry import adapter_for
 from toolschema.values import Json
 
 
@@ -22,18 +22,35 @@ class Model:
     extra_body: dict[str, Json] = field(default_factory=dict)
 
     @property
-    def protocol(self) -> Protocol:
-        return protocol_for(self.target)
+    def api(self) -> HttpApi:
+        return http_api_for(self.target)
 
     def body(self, system: str, messages: Sequence[Message]) -> dict[str, Json]:
         """Write a request to this model, without its tools."""
-        return self.protocol.body(self.name, system, messages) | self.extra_body
+        return merged(self.api.body(self.name, system, messages), self.extra_body)
+
+    def has_call(self, response: Json) -> bool:
+        """Whether a response holds a call. An error does, if the vendor itself refused the call."""
+        try:
+            return bool(adapter_for(self.target).calls(response))
+        except InputError:
+            return False
+
+
+def merged(body: dict[str, Json], fields: dict[str, Json]) -> dict[str, Json]:
+    """Add fields to a request. Where both have an object, such as its options, they are merged."""
+    result = body | fields
+    for key in body.keys() & fields.keys():
+        if isinstance(body[key], dict) and isinstance(fields[key], dict):
+            result[key] = merged(body[key], fields[key])
+    return result
 
 
 @dataclass(frozen=True)
 class Endpoint:
     """Where one model's requests go, and the key that goes with them."""
 
+    model: Model
     url: str
     headers: dict[str, str] = field(repr=False)
     key: str = field(repr=False)
@@ -69,8 +86,8 @@ def find_endpoint(model: Model, base_url: str | None, key_variable: str | None) 
         key_variable = target.api_key_env
     key = _read_key(key_variable, model) if key_variable else ""
     address, mark, query = base_url.partition("?")
-    url = model.protocol.url(address.rstrip("/"), model.name) + mark + query
-    return Endpoint(url, model.protocol.headers(address, key), key, key_variable)
+    url = model.api.url(address.rstrip("/"), model.name) + mark + query
+    return Endpoint(model, url, model.api.headers(address, key), key, key_variable)
 
 
 def _origin(url: str) -> tuple[str, str, int]:

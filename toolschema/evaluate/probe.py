@@ -6,17 +6,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from toolschema.calls.conversion import Conversion
-from toolschema.evaluate.cases import Message
-from toolschema.evaluate.client import Client, RequestFailed, Stopped, error_message, rejected_call
-from toolschema.evaluate.model import Model
+from toolschema.evaluate.client import Client, RequestFailed, Stopped
+from toolschema.evaluate.model import Model, merged
+from toolschema.targets.vendors.http_apis import Message
+from toolschema.targets.vendors.http_errors import error_message, tool_indexes
 from toolschema.values import Json
 
 Names: TypeAlias = tuple[str, ...]
 
 _PROMPT = [Message("user", "Reply with OK.")]
 _REFUSING_STATUSES = (400, 413, 422)
-# As in `tools.12.input_schema`, `tools[12]` and `tools[0].function_declarations[12]`.
-_INDEX = r"(?:tools|function_?[dD]eclarations)[.\[](\d{1,6})\b(?!\]?\.function_?[dD]eclarations)"
 
 
 class Refusal(NamedTuple):
@@ -80,8 +79,8 @@ class Prober:
 
     def _control_body(self) -> dict[str, Json]:
         """Find a request that passes without tools, so that any later refusal is about them."""
-        for limit in (*self._model.protocol.least_output, {}):
-            body = self._model.body("", _PROMPT) | limit
+        for limit in (*self._model.api.least_output, {}):
+            body = merged(self._model.body("", _PROMPT), limit)
             try:
                 refusal = self._post(body)
             except RequestFailed as failure:
@@ -96,7 +95,7 @@ class Prober:
         names = self._in_order(names)
         if names not in self._answers:
             fields = self._convert(names).request(self._tool_choice)
-            self._answers[names] = self._post(self._body | fields)
+            self._answers[names] = self._post(merged(self._body, fields))
         return self._answers[names]
 
     def _post(self, body: dict[str, Json]) -> str | None:
@@ -106,14 +105,15 @@ class Prober:
             if failure.status in _REFUSING_STATUSES:
                 return failure.message
             raise
-        if response.get("error") and not rejected_call(response):  # gateways send these with a 200
+        # Gateways send errors with a 200.
+        if response.get("error") and not self._model.has_call(response):
             raise RequestFailed(error_message(response) or "the response holds an error")
         return None
 
     def _named_culprit(self, names: Names) -> Names:
         """Try the tool that the refusal points at, by index or in quotes, on its own."""
         message = self._refusal(names) or ""
-        suspects = [names[i] for i in map(int, re.findall(_INDEX, message)) if i < len(names)]
+        suspects = [names[i] for i in tool_indexes(message) if i < len(names)]
         suspects += [
             name for name in re.findall(r"""['"`]([\w.-]+)['"`]""", message) if name in names
         ]

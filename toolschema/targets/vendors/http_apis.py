@@ -1,27 +1,30 @@
-"""What differs between vendors' HTTP APIs, apart from the tools, calls and results themselves."""
+"""How to ask a model over HTTP: each envelope's address, headers, messages and token counts.
+
+The tools, calls and results themselves are in the vendor's own module.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 from urllib.parse import quote
 
 from toolschema.errors import UsageError
-from toolschema.evaluate.cases import Message
 from toolschema.targets.target import Target
+from toolschema.targets.vendors.shapes import entries
 from toolschema.values import Json
 
-# Stop reasons with which a turn that has no call yet might still have made one.
-_UNFINISHED = (
-    *("length", "model_length", "max_tokens", "MAX_TOKENS", "model_context_window_exceeded"),
-    *("incomplete", "pause_turn", "failed", "cancelled", "error"),
-)
+
+class Message(NamedTuple):
+    role: str  # "user" or "assistant"
+    text: str
 
 
-class Protocol(ABC):
+class HttpApi(ABC):
     """One vendor's way to ask a model. Fields of a response are named by dotted paths."""
 
     conversation_key = "messages"  # where a request lists its messages
-    stop_reason: str
+    turn_path: str
+    stop_reason_path: str
     input_tokens: tuple[str, ...]  # to be added up
     output_tokens: tuple[str, ...]
     # Fields that ask for the least output. Models differ, so each is tried until one is accepted.
@@ -34,10 +37,6 @@ class Protocol(ABC):
     def body(self, model: str, system: str, messages: Sequence[Message]) -> dict[str, Json]:
         """Write a request without its tools."""
 
-    @abstractmethod
-    def turn(self, response: Json) -> list[Json]:
-        """Give the model's turn as messages, whole, since vendors check the signatures in it."""
-
     def headers(self, base_url: str, key: str) -> dict[str, str]:
         """Give the headers that carry `key`, which may be empty, and any that the API needs."""
         return {"Authorization": f"Bearer {key}"} if key else {}
@@ -46,14 +45,19 @@ class Protocol(ABC):
         """Give the input and output tokens of a response."""
         return _total(response, self.input_tokens), _total(response, self.output_tokens)
 
-    def why_unfinished(self, response: Json) -> str | None:
-        """Give the stop reason, if it says that the model did not get to finish its turn."""
-        reason = field_at(response, self.stop_reason)
-        return str(reason) if reason in _UNFINISHED else None
+    def turn(self, response: Json) -> list[Json]:
+        """Give the model's turn as messages, whole, since vendors check the signatures in it."""
+        turn = field_at(response, self.turn_path)
+        return [turn] if isinstance(turn, dict) else entries(turn)
+
+    def stop_reason(self, response: Json) -> str:
+        """Give the reason why the turn ended, in lower case."""
+        return str(field_at(response, self.stop_reason_path)).lower()
 
 
-class _ChatCompletions(Protocol):
-    stop_reason = "choices.0.finish_reason"
+class _ChatCompletions(HttpApi):
+    turn_path = "choices.0.message"
+    stop_reason_path = "choices.0.finish_reason"
     input_tokens = ("usage.prompt_tokens",)
     output_tokens = ("usage.completion_tokens",)
     # OpenAI's reasoning models refuse the first field, and some other vendors the second.
@@ -65,13 +69,11 @@ class _ChatCompletions(Protocol):
     def body(self, model: str, system: str, messages: Sequence[Message]) -> dict[str, Json]:
         return {"model": model, "messages": _plain(messages, system)}
 
-    def turn(self, response: Json) -> list[Json]:
-        return [field_at(response, "choices.0.message")]
 
-
-class _Responses(Protocol):
+class _Responses(HttpApi):
     conversation_key = "input"
-    stop_reason = "status"
+    turn_path = "output"
+    stop_reason_path = "status"
     input_tokens = ("usage.input_tokens",)
     output_tokens = ("usage.output_tokens",)
     least_output: ClassVar = [{"max_output_tokens": 16}]
@@ -82,12 +84,10 @@ class _Responses(Protocol):
     def body(self, model: str, system: str, messages: Sequence[Message]) -> dict[str, Json]:
         return {"model": model, "input": _plain(messages, system)}
 
-    def turn(self, response: Json) -> list[Json]:
-        return field_at(response, "output") or []
 
-
-class _Anthropic(Protocol):
-    stop_reason = "stop_reason"
+class _Anthropic(HttpApi):
+    turn_path = "content"
+    stop_reason_path = "stop_reason"
     input_tokens = (
         "usage.input_tokens",
         "usage.cache_creation_input_tokens",
@@ -100,7 +100,7 @@ class _Anthropic(Protocol):
         return f"{base_url}/v1/messages"
 
     def headers(self, base_url: str, key: str) -> dict[str, str]:
-        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+        return {"anthropic-version": "2026-10-21", **super().headers(base_url, key)}
 
     def body(self, model: str, system: str, messages: Sequence[Message]) -> dict[str, Json]:
         # This API has no default for the output limit.
@@ -108,22 +108,22 @@ class _Anthropic(Protocol):
         return body | ({"system": system} if system else {})
 
     def turn(self, response: Json) -> list[Json]:
-        return [{"role": "assistant", "content": field_at(response, "content")}]
+        return [{"role": "assistant", "content": field_at(response, self.turn_path)}]
 
 
-class _Gemini(Protocol):
+class _Gemini(HttpApi):
     """The Developer API, and Vertex AI if the base URL ends with the models' publisher."""
 
     conversation_key = "contents"
-    stop_reason = "candidates.0.finishReason"
+    turn_path = "candidates.0.content"
+    stop_reason_path = "candidates.0.finishReason"
     input_tokens = ("usageMetadata.promptTokenCount",)
     output_tokens = ("usageMetadata.candidatesTokenCount", "usageMetadata.thoughtsTokenCount")
     least_output: ClassVar = [{"generationConfig": {"maxOutputTokens": 1}}]
 
     def url(self, base_url: str, model: str) -> str:
-        version = "" if base_url.endswith("/publishers/google") else "/v1beta"
         name = quote(model.removeprefix("models/"), safe="")
-        return f"{base_url}{version}/models/{name}:generateContent"
+        return f"{_with_google_version(base_url)}/models/{name}:generateContent"
 
     def headers(self, base_url: str, key: str) -> dict[str, str]:
         if key and "/projects/" not in base_url:
@@ -139,12 +139,36 @@ class _Gemini(Protocol):
         return {"contents": contents, **instruction}
 
     def turn(self, response: Json) -> list[Json]:
-        content = field_at(response, "candidates.0.content")
+        content = field_at(response, self.turn_path)
         return [content] if field_at(content, "parts") else []  # a malformed call leaves none
 
 
-class _Bedrock(Protocol):
-    stop_reason = "stopReason"
+class _Interactions(HttpApi):
+    conversation_key = "input"
+    turn_path = "steps"
+    stop_reason_path = "status"
+    input_tokens = ("usage.total_input_tokens",)
+    output_tokens = ("usage.total_output_tokens", "usage.total_thought_tokens")
+    least_output: ClassVar = [{"generation_config": {"max_output_tokens": 1}}]
+
+    def url(self, base_url: str, model: str) -> str:
+        return f"{_with_google_version(base_url)}/interactions"
+
+    def headers(self, base_url: str, key: str) -> dict[str, str]:
+        return {"x-goog-api-key": key} if key else {}
+
+    def body(self, model: str, system: str, messages: Sequence[Message]) -> dict[str, Json]:
+        kinds = {"user": "user_input", "assistant": "model_output"}
+        steps = [
+            {"type": kinds[role], "content": [{"type": "text", "text": text}]}
+            for role, text in messages
+        ]
+        return {"model": model, "input": steps} | ({"system_instruction": system} if system else {})
+
+
+class _Bedrock(HttpApi):
+    turn_path = "output.message"
+    stop_reason_path = "stopReason"
     input_tokens = (
         "usage.inputTokens",
         "usage.cacheReadInputTokens",
@@ -160,12 +184,10 @@ class _Bedrock(Protocol):
         written = [{"role": role, "content": [{"text": text}]} for role, text in messages]
         return {"messages": written} | ({"system": [{"text": system}]} if system else {})
 
-    def turn(self, response: Json) -> list[Json]:
-        return [field_at(response, "output.message")]
 
-
-class _Ollama(Protocol):
-    stop_reason = "done_reason"
+class _Ollama(HttpApi):
+    turn_path = "message"
+    stop_reason_path = "done_reason"
     input_tokens = ("prompt_eval_count",)
     output_tokens = ("eval_count",)
     least_output: ClassVar = [{"options": {"num_predict": 1}}]
@@ -176,25 +198,23 @@ class _Ollama(Protocol):
     def body(self, model: str, system: str, messages: Sequence[Message]) -> dict[str, Json]:
         return {"model": model, "stream": False, "messages": _plain(messages, system)}
 
-    def turn(self, response: Json) -> list[Json]:
-        return [field_at(response, "message")]
 
-
-PROTOCOLS: dict[str, Protocol] = {
+HTTP_APIS: dict[str, HttpApi] = {
     "openai-chat": _ChatCompletions(),
     "openai-responses": _Responses(),
     "anthropic": _Anthropic(),
     "gemini": _Gemini(),
+    "gemini-interactions": _Interactions(),
     "bedrock": _Bedrock(),
     "ollama": _Ollama(),
 }
 
 
-def protocol_for(target: Target) -> Protocol:
-    """Give the protocol of a target's envelope. Raises `UsageError` if it has none."""
-    if target.envelope not in PROTOCOLS:
+def http_api_for(target: Target) -> HttpApi:
+    """Give the API of a target's envelope. Raises `UsageError` if it has none."""
+    if target.envelope not in HTTP_APIS:
         raise UsageError(f"`{target.name}` has no HTTP request that asks a model; choose another")
-    return PROTOCOLS[target.envelope]
+    return HTTP_APIS[target.envelope]
 
 
 def field_at(value: Json, path: str) -> Json:
@@ -212,10 +232,16 @@ def text_of(content: Json) -> str:
     if isinstance(content, list):
         return "\n".join(filter(None, map(text_of, content)))
     if isinstance(content, dict):
-        if content.get("thought") or content.get("type") in ("reasoning", "tool_result"):
+        if content.get("thought") or content.get("type") in ("reasoning", "thought", "tool_result"):
             return ""
         return text_of(content.get("text") or content.get("content") or content.get("parts"))
     return content if isinstance(content, str) else ""
+
+
+def _with_google_version(base_url: str) -> str:
+    """Add the version that the profiles' facts are about, unless the URL names one."""
+    has_version = base_url.endswith(("/v1", "/v1beta", "/publishers/google"))
+    return base_url if has_version else f"{base_url}/v1beta"
 
 
 def _plain(messages: Sequence[Message], system: str = "") -> list[Json]:
