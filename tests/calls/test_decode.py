@@ -8,6 +8,7 @@ import toolschema
 from tests.recorded import converted
 from tests.support import obj, tool
 from toolschema import Call, InvalidCall
+from toolschema.files.limits import HUGE_NUMBER
 from toolschema.schema import patterns
 from toolschema.schema.fast_validator import FastValidator
 
@@ -52,6 +53,9 @@ def test_the_ways_to_send_no_arguments(nothing):
         ('{"query": "a", "limit": NaN}', "the arguments must be valid JSON"),
         ({"query": "a", "limit": float("inf")}, "the arguments must be valid JSON"),
         pytest.param("[" * 100_000, "the arguments must be valid JSON", id="deep"),
+        ('{"query": "a\nb"}', r"the arguments must be valid JSON, in which a string has `\n` for"),
+        pytest.param("9" * 5000, f"the arguments must be valid JSON ({HUGE_NUMBER}).", id="long"),
+        ({"Query": "a"}, "`Query` is not a known key; did you mean `query`? `query` is required."),
         ("[]", "the arguments must be a JSON object, not []."),
         ({}, "`query` is required."),
         ({"query": None}, "`query` must be a string, not null."),
@@ -60,6 +64,17 @@ def test_the_ways_to_send_no_arguments(nothing):
 )
 def test_a_model_is_told_what_is_wrong(arguments, cause):
     assert message(converted("openai-strict"), arguments, "search_tickets").startswith(cause)
+
+
+def test_text_that_is_cut_anywhere_is_called_cut_off():
+    text, conversion = r'{"v": [true, false, null, -1.5e-3, "a\u00e9\n", {}]}', probe(obj(v={}))
+    told = {message(conversion, text[:end]) for end in range(1, len(text))}
+    assert told == {"the arguments must be complete JSON, but the text is cut off."}
+
+
+def test_a_wrong_value_in_a_branch_is_not_also_called_unknown():
+    conversion = probe(obj(v={"anyOf": [obj(a=TEXT)], "unevaluatedProperties": False}), "mcp")
+    assert message(conversion, {"v": {"a": 1}}) == "`v.a` must be a string, not 1."
 
 
 def test_a_long_list_of_causes_is_cut():

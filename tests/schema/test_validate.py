@@ -121,6 +121,7 @@ def test_nested_unevaluated_keywords_judge_a_value_once(checks, inside, keyword,
 PIECES = data(
     "[{}, {type: integer}, {type: [number, string]}, {const: 1}, {enum: [a, true, [0], {a: 1}]},"
     " {minimum: 1}, {exclusiveMaximum: 1}, {multipleOf: 2}, {minLength: 1}, {pattern: ^a},"
+    " {minProperties: 1}, {maxProperties: 1},"
     " {maxItems: 1}, {uniqueItems: true}, {items: {type: integer}}, {items: false},"
     " {prefixItems: [{type: string}]}, {contains: {const: 0}}, {required: [a]},"
     " {properties: {a: {type: integer}}}, {additionalProperties: {type: string}},"

@@ -115,8 +115,14 @@ def _run(
         causes = ["they are nested too deeply to check"]
     if len(causes) > _MOST_CAUSES:
         causes[_MOST_CAUSES:] = ["and more"]
-    message = f"Invalid arguments for `{name}`: {'; '.join(causes)}"
-    raise InvalidCall(message if message.endswith("?") else f"{message}.", name, arguments, id)
+    *earlier, last = causes
+    text = "".join(_ended(cause, ";") + " " for cause in earlier) + _ended(last, ".")
+    raise InvalidCall(f"Invalid arguments for `{name}`: {text}", name, arguments, id)
+
+
+def _ended(cause: str, mark: str) -> str:
+    """Put a punctuation mark after a cause, unless it ends in a question."""
+    return cause if cause.endswith("?") else cause + mark
 
 
 def _as_object(arguments: object) -> Json:

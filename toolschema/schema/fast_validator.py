@@ -7,6 +7,7 @@ rest and explains failures, and a test holds the two to the same answers.
 
 import operator
 from collections.abc import Callable
+from itertools import repeat
 
 from toolschema.schema.formats import has_format
 from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, TYPE_SPECIFIC
@@ -18,7 +19,21 @@ from toolschema.values import Json, hash_key, json_type
 
 
 def _is_listed(value: Json, listed: list[Json]) -> bool:
-    return value in listed if isinstance(value, str) else hash_key(value) in map(hash_key, listed)
+    if value not in listed:
+        return False
+    # To Python, true equals 1.
+    return isinstance(value, str) or hash_key(value) in map(hash_key, listed)
+
+
+def is_multiple(number: float, step: float) -> bool:
+    """Divide in decimal: in binary floating point, 19.99 is no multiple of 0.01."""
+    from fractions import Fraction
+
+    return Fraction(str(number)) % Fraction(str(step)) == 0
+
+
+def is_unique(items: list[Json], is_wanted: bool) -> bool:
+    return not is_wanted or len(set(map(hash_key, items))) == len(items)
 
 
 # Each takes the value, then the keyword's own value.
@@ -29,13 +44,17 @@ _TESTS: dict[str, Callable[[Json, Json], bool]] = {
     "maximum": operator.le,
     "exclusiveMinimum": operator.gt,
     "exclusiveMaximum": operator.lt,
+    "multipleOf": is_multiple,
     "minLength": lambda value, least: len(value) >= least,
     "maxLength": lambda value, most: len(value) <= most,
     "minItems": lambda value, least: len(value) >= least,
     "maxItems": lambda value, most: len(value) <= most,
+    "uniqueItems": is_unique,
+    "minProperties": lambda value, least: len(value) >= least,
+    "maxProperties": lambda value, most: len(value) <= most,
     "format": has_format,
     "pattern": lambda value, pattern: matches(pattern, value),
-    "required": lambda value, names: all(name in value for name in names),
+    "required": lambda value, names: all(map(value.__contains__, names)),
 }
 _ANY_TYPE = CONSTRAINTS - TYPE_SPECIFIC - {"type"}
 _KEYWORDS_FOR = {kind: _ANY_TYPE | keywords for kind, keywords in BY_TYPE.items()}
@@ -47,6 +66,8 @@ class Undecided(Exception):
 
 
 class FastValidator:
+    """Judges values against the schemas that share `definitions`."""
+
     def __init__(self, definitions: Definitions) -> None:
         self._definitions = definitions
 
@@ -75,14 +96,18 @@ class FastValidator:
             case "additionalProperties" if "patternProperties" not in schema:
                 declared = schema.get("properties", ())
                 return all(self.fits(wanted, v) for k, v in value.items() if k not in declared)
-            case "items" if "prefixItems" not in schema:
-                return all(self.fits(wanted, item) for item in value)
+            case "prefixItems":
+                return all(map(self.fits, wanted, value))
+            case "items":
+                return all(
+                    map(self.fits, repeat(wanted), value[len(schema.get("prefixItems", ())) :])
+                )
             case "anyOf":
-                return any(self.fits(branch, value) for branch in wanted)
+                return any(map(self.fits, wanted, repeat(value)))
             case "oneOf":
-                return sum(self.fits(branch, value) for branch in wanted) == 1
+                return sum(map(self.fits, wanted, repeat(value))) == 1
             case "allOf":
-                return all(self.fits(part, value) for part in wanted)
+                return all(map(self.fits, wanted, repeat(value)))
             case "not":
                 return not self.fits(wanted, value)
             case "$ref":

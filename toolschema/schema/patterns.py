@@ -111,12 +111,12 @@ def shared_time_limit() -> Iterator[None]:
 def matches(pattern: str, text: str) -> bool:
     """Whether `pattern` is found in `text`. Raises `SlowPattern` rather than hang."""
     compiled = _compiled(pattern)
-    left, start = _time_left.get(), time.process_time()
+    left, start = _time_left.get(), time.thread_time()
     limit = _SECONDS if left is None else min(_SECONDS, max(left, _QUICK_SECONDS))
     try:
         return compiled is None or compiled.search(text, timeout=limit) is not None
     except (TimeoutError, MemoryError):
         raise SlowPattern(pattern) from None
     finally:
-        if left is not None and (spent := time.process_time() - start) > _QUICK_SECONDS:
+        if left is not None and (spent := time.thread_time() - start) > _QUICK_SECONDS:
             _time_left.set(left - spent)

@@ -5,7 +5,6 @@ linear. `validator.py` finds the cause afterwards.
 """
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -13,12 +12,13 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
 from toolschema.schema.describe import unknown_key
+from toolschema.schema.fast_validator import is_multiple, is_unique
 from toolschema.schema.formats import has_format
 from toolschema.schema.keywords import is_number
 from toolschema.schema.node import Definitions, Keywords, children
 from toolschema.schema.patterns import matches
 from toolschema.schema.validation_scope import remembered
-from toolschema.values import Json, hash_key
+from toolschema.values import Json
 
 Errors: TypeAlias = Iterator[ValidationError]
 
@@ -49,22 +49,11 @@ def holds(validator: Any, schema: Keywords | bool, value: Json) -> bool:
     )
 
 
-def _is_multiple(value: Json, step: float) -> bool:
-    # In binary floating point, 19.99 is no multiple of 0.01.
-    return not is_number(value) or Fraction(str(value)) % Fraction(str(step)) == 0
-
-
-def _is_unique(value: Json, is_wanted: bool) -> bool:
-    if not is_wanted or not isinstance(value, list):
-        return True
-    return len(set(map(hash_key, value))) == len(value)
-
-
 _TESTS: dict[str, Callable[[Json, Json], bool]] = {
     "format": lambda value, name: not isinstance(value, str) or has_format(value, name),
-    "multipleOf": _is_multiple,
+    "multipleOf": lambda value, step: not is_number(value) or is_multiple(value, step),
     "pattern": lambda value, pattern: not isinstance(value, str) or matches(pattern, value),
-    "uniqueItems": _is_unique,
+    "uniqueItems": lambda value, wanted: not isinstance(value, list) or is_unique(value, wanted),
 }
 
 
@@ -179,7 +168,9 @@ def _applying(
         seen.add(id(part))
         yield part
         pending += part.get("allOf", ())
-        pending += [s for s in children(part, ("anyOf", "oneOf")) if holds(validator, s, value)]
+        # A value that fits no branch fails anyway, and their keys should not be called unknown.
+        branches = children(part, ("anyOf", "oneOf"))
+        pending += [s for s in branches if holds(validator, s, value)] or branches
         pending += [s for key, s in part.get("dependentSchemas", {}).items() if key in _keys(value)]
         if "if" in part:
             is_met = holds(validator, part["if"], value)

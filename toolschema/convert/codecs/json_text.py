@@ -1,14 +1,17 @@
 """Reading the JSON that a model wrote, with errors that the model can act on."""
 
 import json
+import re
 
 from toolschema.errors import Error, InputError
-from toolschema.files.limits import quoted
+from toolschema.files.limits import HUGE_NUMBER, TOO_DEEP, quoted
 from toolschema.files.read import document_from_data
 from toolschema.schema.validate import Violation
 from toolschema.values import Json
 
 _WHITE_SPACE = " \t\r\n"
+# What the parser leaves unread when the text ends inside a word, a number or an escape.
+_UNFINISHED = r"|t|tru?|f|fa|fals?|n|nul?|-|\.|[eE][+-]?|u[0-9A-Fa-f]{0,4}"
 
 
 class CodecError(Error):
@@ -34,8 +37,10 @@ def read_json(text: str) -> Json:
         value, end = _DECODER.raw_decode(text)
     except json.JSONDecodeError as error:
         raise _refusal(_explain(error)) from None
-    except (ValueError, RecursionError) as error:
-        raise _refusal(f"must be valid JSON ({error})") from None
+    except ValueError:  # Python refuses to read thousands of digits
+        raise _refusal(f"must be valid JSON ({HUGE_NUMBER})") from None
+    except RecursionError:
+        raise _refusal(f"must be valid JSON ({TOO_DEEP})") from None
     rest = text[end:].lstrip(_WHITE_SPACE + ",")
     if rest.startswith("{"):
         raise _refusal("must be one JSON object, not two or more: make a separate call for each")
@@ -49,10 +54,14 @@ def _refusal(message: str) -> CodecError:
 
 
 def _explain(error: json.JSONDecodeError) -> str:
+    """Name the slip behind a syntax error, where it is a common one."""
     if error.doc.startswith("```"):
         return "must be plain JSON, without a Markdown code fence around it"
-    if error.doc and (error.pos == len(error.doc) or error.msg.startswith("Unterminated")):
+    is_unfinished = error.pos > 0 and re.fullmatch(_UNFINISHED, error.doc[error.pos :])
+    if is_unfinished or error.msg.startswith("Unterminated"):
         return "must be complete JSON, but the text is cut off"
+    if error.msg.startswith("Invalid control character"):
+        return r"must be valid JSON, in which a string has `\n` for a line break and `\t` for a tab"
     return f"must be valid JSON ({error})"
 
 
