@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, filterfalse
+from itertools import chain
 from typing import NamedTuple
 
 from toolschema.lint.prose.likeness import overlap
@@ -12,7 +12,6 @@ from toolschema.lint.prose.vagueness import is_placeholder
 from toolschema.spec.model import Tool
 
 _MOST_CANDIDATES = 10  # for one pair of senses; only generated sets come near it
-_ARTICLES = frozenset({"a", "an", "the"})
 
 
 class Group(NamedTuple):
@@ -33,11 +32,13 @@ def overlapping(tools: Sequence[Tool], thesaurus: Thesaurus) -> Iterator[Group]:
 
 def _by_description(tools: Iterable[Tool], thesaurus: Thesaurus) -> Iterator[list[Tool]]:
     """Group the tools whose descriptions differ at most in articles and the opening verb."""
-    groups: dict[str, list[Tool]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[Tool]] = defaultdict(list)
     for tool in tools:
-        verb, *rest = (tool.description or "").lower().rstrip(". \n").split() or [""]
-        words = filterfalse(_ARTICLES.__contains__, rest)
-        groups[" ".join([thesaurus.usual_verb(verb), *words])].append(tool)
+        text = " ".join((tool.description or "").lower().rstrip(". \n").split())
+        for article in (" a ", " an ", " the "):
+            text = text.replace(article, " ")
+        verb, _, rest = text.partition(" ")
+        groups[thesaurus.usual_verb(verb), rest].append(tool)
     for group in groups.values():
         # Other rules report a placeholder, or no description.
         if len(group) > 1 and is_placeholder(group[0].description or ""):

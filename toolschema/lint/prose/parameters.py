@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from toolschema.fix import Fix, Put
 from toolschema.lint.prose.docstrings import argument_entries
+from toolschema.schema.keywords import COMBINATORS
 from toolschema.schema.model import Parameter, Schema
 from toolschema.schema.node import Node, types_of
 from toolschema.spec.model import Tool
@@ -21,6 +22,7 @@ class Described(NamedTuple):
     text: str  # both
 
 
+_LEADS_TO_PARTS = frozenset({"$ref", "items", *COMBINATORS})
 _GATHERED: WeakKeyDictionary[Tool, list[Described]] = WeakKeyDictionary()
 
 
@@ -56,6 +58,8 @@ def _inner_description(parameter: Parameter, schema: Schema) -> str:
 
 def value_parts(schema: Schema, node: Node) -> list[Node]:
     """List the schemas that describe a value and, if it is an array, its items."""
+    if _LEADS_TO_PARTS.isdisjoint(node):
+        return [node]
     parts = schema.parts(node)
     return parts + [item for p in parts if p.get("items") for item in schema.parts(p["items"])]
 
@@ -79,11 +83,3 @@ def add_keywords(parameter: Parameter, part: Node, keywords: Mapping[str, Json])
         return None
     edits = (Put((*part.path, keyword), value) for keyword, value in keywords.items())
     return Fix(tuple(edits), safe=False)
-
-
-def all_descriptions(tool: Tool) -> list[tuple[Node | None, str]]:
-    """List every description of a tool, with the schema that has it; None for the tool's own."""
-    found: list[tuple[Node | None, str]] = [(None, tool.description or "")]
-    for schema in tool.schemas:
-        found += [(n, n["description"]) for n in schema.own_nodes if "description" in n]
-    return found

@@ -39,6 +39,7 @@ class Thesaurus:
         self._verbs = _senses(lists["verbs"] + lists["loose verbs"])
         for group in own:
             self._add_if_verbs(group)
+        self.action = lru_cache(maxsize=1 << 16)(self._action)
         self._openers = {
             key.partition("_")[0] for key in (*self._verbs, *self._nouns) if "_" in key
         }
@@ -48,11 +49,11 @@ class Thesaurus:
     def _add_if_verbs(self, group: list[str]) -> None:
         """Take a project's group as verbs too, if it holds a known verb."""
         verbs = (word for word in group if word not in self.nouns_too)
-        if shared := NO_SENSES.union(*map(self.action, verbs)):
-            self.nouns_too.update(word for word in group if not self.action(word))
+        if shared := NO_SENSES.union(*map(self._action, verbs)):
+            self.nouns_too.update(word for word in group if not self._action(word))
             self._verbs.update(dict.fromkeys(map(form, group), shared | {" ".join(group)}))
 
-    def action(self, term: str) -> Senses:
+    def _action(self, term: str) -> Senses:
         """Give the senses of a verb; none for any other word."""
         return self._verbs.get(form(term), NO_SENSES)
 

@@ -1,7 +1,8 @@
 """Splitting names and descriptions into words and sentences."""
 
-import re
 from functools import lru_cache
+
+from toolschema.lint.prose.regexes import compiled
 
 STOP_WORDS = frozenset(
     """a about an and any are as at be been being by can for from has have if in into is it its of
@@ -10,23 +11,27 @@ STOP_WORDS = frozenset(
 )
 
 _VOWELS = frozenset("aeiouy")
-_WORD = re.compile(r"[^\W_]+")
+# Lowers each letter, and blanks each mark.
+_ASCII_TO_WORDS = bytes(b if bytes([b]).isalnum() else ord(" ") for b in range(256)).lower()
 # Inside `getHTTPStatus`, but not before the plural `s` of `userIDs`.
-_CAMEL_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])")
-_SENTENCE_END = re.compile(
-    r"[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?=\s)|[。！？]|\n(?![ \t]*[a-z(])"  # noqa: RUF001
-)
+_CAMEL_HUMP = r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])"
+_SENTENCE_END = r"""(?x)[.!?\n\u3002\uff01\uff1f]  # one set first, so that the search is fast
+    (?:(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?=\s)
+    |(?<=\n)(?![ \t]*[a-z(])
+    |(?<![.!?\n]))"""
 
 
 @lru_cache(maxsize=1 << 16)
 def name_words(name: str) -> tuple[str, ...]:
     """Split a snake, kebab, dotted or camel name into lower-case words."""
-    return tuple(text_words(name if name.islower() else _CAMEL_HUMP.sub(" ", name)))
+    return tuple(text_words(name if name.islower() else compiled(_CAMEL_HUMP).sub(" ", name)))
 
 
 def text_words(text: str) -> list[str]:
     """Split text in any script into lower-case words. `GitHub` is one word, `user_id` two."""
-    return _WORD.findall(text.lower())
+    if text.isascii():  # three times as fast as the pattern
+        return text.encode().translate(_ASCII_TO_WORDS).decode().split()
+    return compiled(r"[^\W_]+").findall(text.lower())
 
 
 @lru_cache(maxsize=1 << 16)
@@ -49,5 +54,5 @@ def stem(word: str) -> str:
 def first_sentence(text: str) -> str:
     """Cut text at its first full stop, or at a line break that does not just wrap a sentence."""
     text = text.strip()
-    end = _SENTENCE_END.search(text)
+    end = compiled(_SENTENCE_END).search(text)
     return " ".join((text[: end.end()] if end else text).split())
