@@ -9,12 +9,18 @@ _END = (
 )
 _MEASURE = r"\b(?:(?:milli|micro)?sec|ms\b|minute|hour|day|byte|[kmg]i?b\b|met[er]{2}|km\b|cent)"
 _LINK = r"(?: (?:value|allowed))?(?: is| of)?[:= ]{1,3}`?"
-_BOUNDS = (
+_RANGE = (
     rf"(?:^|[(\[ ])(?P<minimum>{NUMBER})(?: ?[-\u2013] ?| to | and |\.\.)"
-    rf"(?P<maximum>{NUMBER}){_END}",
-    rf"\b(?:min\.?|minimum|at least|no less than){_LINK}(?P<minimum>{NUMBER}){_END}",
-    rf"\b(?:max\.?|maximum|at most|up to|no more than){_LINK}(?P<maximum>{NUMBER}){_END}",
+    rf"(?P<maximum>{NUMBER}){_END}"
 )
+_MINIMUM = rf"\b(?:min\.?|minimum|at least|no less than){_LINK}(?P<minimum>{NUMBER}){_END}"
+_MAXIMUM = rf"\b(?:max\.?|maximum|at most|up to|no more than){_LINK}(?P<maximum>{NUMBER}){_END}"
+# Each pattern, with the pieces of text of which it needs one.
+_BOUNDS = {
+    _RANGE: ("-", "\u2013", " to ", "between ", ".."),
+    _MINIMUM: ("min", "at least", "no less"),
+    _MAXIMUM: ("max", "at most", "up to", "no more"),
+}
 _ADVICE = r"\b(?:e\.g|example|ideal|often|recommend|suggest|such as|typical|usual|common|use )"
 _SPECIAL_VALUE = r"(?<![\w.-])(-?\d{1,15})`? ?(?:=|(?:for|means|disables|returns|to [a-z]+)\b)"
 
@@ -22,7 +28,9 @@ _SPECIAL_VALUE = r"(?<![\w.-])(-?\d{1,15})`? ?(?:=|(?:for|means|disables|returns
 def stated_bounds(text: str) -> dict[str, float]:
     """Find the `minimum` and `maximum` that `text` sets. Two ranges give none, and advice too."""
     bounds: dict[str, float] = {}
-    for pattern in _BOUNDS:
+    for pattern, clues in _BOUNDS.items():
+        if not any(clue in text for clue in clues):
+            continue
         for match in compiled(pattern).finditer(text):
             if has(_ADVICE, text[max(0, match.start() - 25) : match.end()]):
                 continue

@@ -8,12 +8,17 @@ _MEDIA_TYPE = r"(?:(?:application|audio|image|video|text(?=/(?:plain|html|csv|ma
 BARE = rf"(?<![\w.+-])(?!(?:or|and)\b){_MEDIA_TYPE}?-?\w++(?:[.+-]\w++|:\d++)*+[+#]*+"
 
 # Quick tests, which spare most texts the slower patterns.
-MAY_DECLARE = (
-    r"ne of|alues|ptions|hoices|num\b|[Vv]alid|llowed|ossible|upported|vailable|ccept|可选"
+DECLARING = (
+    *("one of", "values", "options", "choices", "enum", "valid", "allowed", "possible"),
+    *("supported", "available", "accept", "可选"),
 )
-MAY_LIST_NUMBERS = r"\d(?:[,|/] ?|,? or |、)\d|\d ?[=:(-] ?[^\W\d]|\d for "
-MAY_LIST = r"""(?x)['"`|=\n] | \*\* | \d(?::|\ for\ |\ -) | ne\ of | alues | :(?:\ \S+){4}$
-    | (?:[,;/]|\ or|\ and|\ OR)\ ?[\w.+\#:-]+(?:$|[^\w\ ]|\ [(\[]|\ only|\ resp|\ default)"""
+MAY_LIST_NUMBERS = r"\d(?:(?:[,|/] ?|,? or |、)\d| ?[=:(-] ?[^\W\d]| for )"
+MAY_LIST = r"""(?x)[|*\n'"`=\d:,;/\ ](?:  # one set first, so that the search is fast
+    (?<=[|*]) | (?<=\n)\s*[-•\d] | (?<=['"`])[^'"`]*+['"`][^'"`]*+['"`] | (?<==)[^=]*+=
+    | (?<=\d)(?:\ ?[-:=]|\ for\ |\ \() | (?<=:)(?:\ \S+){4}$
+    | (?:(?<=[,;/])|(?<=\ )(?:or|and|OR))
+      \ ?[\w.+\#:-]+(?:$|[^\w\ ]|\ [(\[]|\ only|\ resp|\ default))"""
+SAMPLES = r"(?:e\.g\.|such as|[Ff]or example)(?:[^().;\n]|\.(?! ))*+"
 
 # Other languages' marks and cues, as the patterns below expect them.
 TRANSLATIONS = {

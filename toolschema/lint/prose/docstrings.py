@@ -17,6 +17,7 @@ _RESULT_HEADINGS = frozenset(
     yields""".split()  # noqa: SIM905
 )
 _ENDS_IN_ARGUMENTS = r"(?i)\b(?:arg|param|input|option)\w*[*:]*$"
+_MAY_LIST_ARGUMENTS = r"\n[ \t#*:@]*+(?:arg|input|param|type)"
 _ARGUMENT_TAGS = (":param", ":arg", ":type", "@param", "@arg")
 
 
@@ -68,6 +69,12 @@ def split_arguments(description: str) -> tuple[str, list[str]]:
             rest.append(line)
             heading_indent = entry_indent = None
     return "\n".join(rest), names
+
+
+def documented_arguments(description: str) -> list[str]:
+    """List the names under `Args:` and after `:param`."""
+    may_list = "\n" in description and has(_MAY_LIST_ARGUMENTS, "\n" + description.lower())
+    return split_arguments(description)[1] if may_list else []
 
 
 def split_results(description: str) -> tuple[str, str]:

@@ -58,7 +58,7 @@ def listings(text: str, one_value: bool = True) -> tuple[Listing, ...]:
     if not text.isascii():
         for foreign, english in cues.TRANSLATIONS.items():
             text = text.replace(foreign, english)
-    if len(text) > _LONGEST_TEXT or not has(cues.MAY_LIST, text):
+    if len(text) > _LONGEST_TEXT or not _may_hold_list(text):
         return ()
     found = [
         listing
@@ -72,6 +72,13 @@ def listings(text: str, one_value: bool = True) -> tuple[Listing, ...]:
         return ()
     examples = {quoted.strip(QUOTES) for quoted in compiled(cues.QUOTED_EXAMPLE).findall(frame)}
     return tuple(listing for listing in found if examples.issubset(listing.values))
+
+
+def _may_hold_list(text: str) -> bool:
+    """Rule out most texts quickly: those with no sign of a list outside their samples."""
+    if "e.g." in text or "such as" in text or "or example" in text:
+        text = compiled(cues.SAMPLES).sub("", text)
+    return "ne of" in text or "alues" in text or has(cues.MAY_LIST, text)
 
 
 def names_a_choice(words: Sequence[str]) -> bool:
@@ -108,9 +115,13 @@ def _is_about_something_else(lead: str) -> bool:
     return has(cues.EXAMPLE, lead) or has(cues.ASIDE, lead)
 
 
+def _bullet_lines(text: str) -> list[re.Match[str]]:
+    return list(compiled(_BULLET_LINE).finditer(text))
+
+
 def _bulleted(text: str) -> Iterator[Listing]:
     """Find a list with one value on each line, with or without an explanation."""
-    lines = list(compiled(_BULLET_LINE).finditer(text)) if "\n" in text else []
+    lines = _bullet_lines(text) if "\n" in text else []
     items = [value[0] for line in lines if (value := compiled(_BULLET_VALUE).match(line[1]))]
     if not items or len(items) < len(lines) or items[-1].startswith("etc"):
         return
@@ -125,10 +136,13 @@ def _bulleted(text: str) -> Iterator[Listing]:
 
 def _inline(text: str) -> Iterator[Listing]:
     """Find the lists whose values stand side by side in a sentence."""
-    for number, written in enumerate(compiled(_SENTENCE_BREAK).split(text)):
+    may_break = "\n" in text or has(r"[.!?]\s", text)
+    for number, written in enumerate(
+        compiled(_SENTENCE_BREAK).split(text) if may_break else [text]
+    ):
         sentence = " ".join(written.split())
         # A list within one of several bullets shows one way to write the value.
-        if not has(_MAY_HOLD_RUN, sentence) or len(compiled(_BULLET_LINE).findall(written)) > 1:
+        if not has(_MAY_HOLD_RUN, sentence) or ("\n" in written and _bullet_lines(written)[1:]):
             continue
         runs = _runs(sentence, is_first=number == 0)
         found = list(islice(runs, 2)) or list(_loosely_written(sentence))

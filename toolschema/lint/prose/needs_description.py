@@ -2,16 +2,19 @@
 
 from toolschema.lint.prose.parameters import value_parts
 from toolschema.lint.prose.vocabulary import EVERYDAY_NOUNS, OPEN_NOUNS, PLAIN_NOUNS, UNITS
-from toolschema.lint.prose.words import name_words, stem
+from toolschema.lint.prose.words import last_noun, name_words, stem
 from toolschema.schema.model import Parameter, Schema
 from toolschema.schema.node import Node, types_of
 
 _SHOWS_THE_FORM = frozenset({"enum", "const", "format", "pattern", "examples", "properties"})
+_SCALARS = ("string", "integer", "number", "boolean")
 _PLAIN_ENDINGS = ("id", "ids", "name", "names", "path", "url")  # as in `hostname`
 
 
 def leaves_a_guess(parameter: Parameter, schema: Schema) -> bool:
     """Whether name and schema leave open the shape, unit, syntax or spelling of the value."""
+    if parameter.node.get("type") in _SCALARS and last_noun(parameter.name) not in OPEN_NOUNS:
+        return False  # the usual case, settled quickly
     parts = value_parts(schema, parameter.node)
     if not all(map(_SHOWS_THE_FORM.isdisjoint, parts)):
         return False

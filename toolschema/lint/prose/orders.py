@@ -134,14 +134,20 @@ def possible_orders(text: str) -> list[Order]:
     clues = _FIRST_CLUES.intersection(words)
     if not clues:
         return []
-    likely = [order for order in _ORDERS if not clues.isdisjoint(order.clues[0])]
-    present = set(words)
-    return [order for order in likely if not any(map(present.isdisjoint, order.clues))]
+    return [
+        order
+        for order in _ORDERS
+        if not clues.isdisjoint(order.clues[0])
+        and not any(group.isdisjoint(words) for group in order.clues[1:])
+    ]
 
 
-def find_order(text: str) -> tuple[str, str] | None:
-    """Find an order in `text`. Give its purpose, and the words that give it."""
-    for order in possible_orders(text):
+def find_order(text: str, orders: list[Order]) -> tuple[str, str] | None:
+    """Find one of `orders` in `text`. Give its purpose, and the words that give it."""
+    words = set(text_words(text))
+    for order in orders:
+        if any(map(words.isdisjoint, order.clues)):
+            continue
         plain = " ".join(text.lower().replace("\u2019", "'").replace("*", "").split())
         for match in compiled(order.pattern).finditer(plain):
             if not has(_DISOWNED, plain[max(0, match.start() - _CONTEXT) : match.start()]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, compress, count
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -40,22 +40,21 @@ class Thesaurus:
         for group in own:
             self._add_if_verbs(group)
         self.action = lru_cache(maxsize=1 << 16)(self._action)
-        self._openers = {
-            key.partition("_")[0] for key in (*self._verbs, *self._nouns) if "_" in key
+        self._openings = {  # the first two words of each phrase
+            tuple(key.split("_")[:2]) for key in (*self._verbs, *self._nouns) if "_" in key
         }
         self.meaning = lru_cache(maxsize=1 << 16)(self._meaning)
-        self._opens_phrase = lru_cache(maxsize=1 << 16)(lambda word: form(word) in self._openers)
 
     def _add_if_verbs(self, group: list[str]) -> None:
         """Take a project's group as verbs too, if it holds a known verb."""
         verbs = (word for word in group if word not in self.nouns_too)
         if shared := NO_SENSES.union(*map(self._action, verbs)):
             self.nouns_too.update(word for word in group if not self._action(word))
-            self._verbs.update(dict.fromkeys(map(form, group), shared | {" ".join(group)}))
+            self._verbs.update(dict.fromkeys(map(form, group), [*shared, " ".join(group)]))
 
     def _action(self, term: str) -> Senses:
         """Give the senses of a verb; none for any other word."""
-        return self._verbs.get(form(term), NO_SENSES)
+        return frozenset(self._verbs.get(form(term), ()))
 
     def has_noun(self, term: str) -> bool:
         return form(term) in self._nouns
@@ -66,13 +65,17 @@ class Thesaurus:
 
     def _meaning(self, term: str) -> Senses:
         """Give the senses of a noun. One that has no close synonym is also a sense of its own."""
-        senses = self._nouns.get(form(term), NO_SENSES)
+        senses = frozenset(self._nouns.get(form(term), ()))
         return senses if senses - self.loose else senses | {form(term), *roots(term)}
 
     def terms(self, words: Sequence[str]) -> list[str]:
         """Join each known phrase among `words` into one term."""
-        terms = list(words)
-        for start in reversed(list(compress(count(), map(self._opens_phrase, words)))):
+        terms, forms = list(words), list(map(form, words))
+        if self._openings.isdisjoint(pairwise(forms)):
+            return terms
+        for start in reversed(range(len(terms) - 1)):
+            if (forms[start], forms[start + 1]) not in self._openings:
+                continue
             for end in (start + 3, start + 2):
                 phrase = "_".join(terms[start:end])
                 if self.has_noun(phrase) or self.action(phrase):
@@ -97,12 +100,12 @@ def roots(noun: str) -> list[str]:
     return [word.removesuffix(ending) for ending in _VERB_NOUN_ENDINGS if word.endswith(ending)]
 
 
-def _senses(groups: list[list[str]]) -> dict[str, Senses]:
-    senses: dict[str, Senses] = {}
+def _senses(groups: list[list[str]]) -> dict[str, list[str]]:
+    senses: dict[str, list[str]] = {}
     for group in groups:
-        sense = frozenset([" ".join(group)])
+        sense = " ".join(group)
         for key in map(form, group):
-            senses[key] = senses[key] | sense if key in senses else sense
+            senses.setdefault(key, []).append(sense)
     return senses
 
 

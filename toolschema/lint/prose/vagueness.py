@@ -1,6 +1,7 @@
 """Whether a description says anything that its subject's name does not."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from toolschema.lint.prose.docstrings import split_arguments, split_results
 from toolschema.lint.prose.regexes import compiled, has
@@ -55,6 +56,7 @@ _PLACE = (
 _PRODUCT = r"(?<=[a-z] )[A-Z][a-z]\w+|^\w+(?= \|)"
 
 
+@lru_cache(maxsize=1 << 14)
 def is_placeholder(text: str) -> bool:
     """Whether `text` stands in for a description that was never written."""
     opening = text.lstrip(" \n<[({*#_-")
@@ -164,6 +166,8 @@ def _is_vague_noun(root: str) -> bool:
 
 def _abbreviate(words: list[str], in_name: set[str]) -> list[str]:
     """Shorten each word that the name does, as `stats` shortens "statistics"."""
+    if in_name.isdisjoint(ABBREVIATIONS.values()):
+        return words
     shortened = [ABBREVIATIONS.get(stem(word), word) for word in words]
     return [
         short if short in in_name else word for short, word in zip(shortened, words, strict=True)
@@ -171,7 +175,13 @@ def _abbreviate(words: list[str], in_name: set[str]) -> list[str]:
 
 
 def _stems_of(names: Iterable[str]) -> set[str]:
-    return {stem(word) for name in names for word in (*name_words(name), *text_words(name))}
+    return set().union(*map(_name_stems, names))
+
+
+@lru_cache(maxsize=1 << 14)
+def _name_stems(name: str) -> frozenset[str]:
+    """Stem the words of a name, with `GitHub` both as one word and as two."""
+    return frozenset(map(stem, (*name_words(name), *text_words(name))))
 
 
 def _new_words(words: Iterable[str], known: set[str]) -> set[str]:

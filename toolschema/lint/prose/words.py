@@ -11,8 +11,8 @@ STOP_WORDS = frozenset(
 )
 
 _VOWELS = frozenset("aeiouy")
-# Lowers each letter, and blanks each mark.
-_ASCII_TO_WORDS = bytes(b if bytes([b]).isalnum() else ord(" ") for b in range(256)).lower()
+# Lowers each ASCII letter, and blanks each ASCII mark.
+_ASCII_TO_WORDS = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
 # Inside `getHTTPStatus`, but not before the plural `s` of `userIDs`.
 _CAMEL_HUMP = r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])"
 _SENTENCE_END = r"""(?x)[.!?\n\u3002\uff01\uff1f]  # one set first, so that the search is fast
@@ -27,11 +27,19 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(text_words(name if name.islower() else compiled(_CAMEL_HUMP).sub(" ", name)))
 
 
+@lru_cache(maxsize=1 << 16)
+def last_noun(name: str) -> str:
+    """Give the stem of a name's last word, which says what kind of thing it is."""
+    words = name_words(name)
+    return stem(words[-1]) if words else ""
+
+
 def text_words(text: str) -> list[str]:
     """Split text in any script into lower-case words. `GitHub` is one word, `user_id` two."""
-    if text.isascii():  # three times as fast as the pattern
-        return text.encode().translate(_ASCII_TO_WORDS).decode().split()
-    return compiled(r"[^\W_]+").findall(text.lower())
+    # A table and `split` are three times as fast as a pattern, which only the rest needs.
+    if not text.isascii():
+        text = compiled(r"[^\x00-\x7f](?<!\w)").sub(" ", text.lower())
+    return text.encode().translate(_ASCII_TO_WORDS).decode().split()
 
 
 @lru_cache(maxsize=1 << 16)

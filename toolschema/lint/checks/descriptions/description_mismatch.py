@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.bounds import special_values, stated_bounds
 from toolschema.lint.prose.defaults import contradicted_default
-from toolschema.lint.prose.docstrings import split_arguments
+from toolschema.lint.prose.docstrings import documented_arguments
 from toolschema.lint.prose.enum_extraction import listings
 from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
 from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import COMBINATORS
 from toolschema.schema.kinds import kinds
 from toolschema.schema.model import Parameter, Schema
+from toolschema.schema.node import Node
 from toolschema.spec.model import Tool
 from toolschema.values import Json
 from toolschema.wording import did_you_mean, join_code, short_json
@@ -27,6 +29,8 @@ _TOLD_TO_SEND = (
 )
 _QUOTED_WORD = r"""(?<!\w)['"`]([\w.-]+)['"`]"""
 _LIST_CUES = ("one of", "values", "options")
+_LIST_SIGNS = ("'", '"', "`", *_LIST_CUES)
+_MAY_HOLD_ENUM = frozenset({"enum", "items", "$ref", *COMBINATORS})
 _BOUNDS = frozenset({"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"})
 _FRAMEWORK_ARGUMENTS = frozenset({"args", "cls", "context", "ctx", "kwargs", "self"})
 _MEND = "correct the description or the schema"
@@ -40,7 +44,9 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
             reported.add(parameter.node.path)
             yield Diagnostic(parameter.node.path, f"`{parameter.name}` {contradiction}", _MEND)
     for parameter in tool.parameters.own_parameters:
-        if _has_idle_default(parameter, tool) and parameter.node.path not in reported:
+        if "default" not in parameter.node or parameter.node.path in reported:
+            continue
+        if _has_idle_default(parameter, tool):
             yield Diagnostic(
                 parameter.node.path,
                 f"`{parameter.name}` is required, so its default never applies",
@@ -63,7 +69,12 @@ def _contradiction(described: Described, tool: Tool) -> str | None:
     default = parameter.node.get("default")
     if default is not None and (stated := contradicted_default(described.text, default)):
         return f"defaults to {short_json(default)}, but its description says {stated}"
-    refused = _refused_numbers(lowered, parameter, schema) or _refused_words(described, schema)
+    if not _BOUNDS.isdisjoint(parameter.node):
+        refused = _refused_numbers(lowered, parameter.node)
+    else:
+        refused = (
+            [] if _MAY_HOLD_ENUM.isdisjoint(parameter.node) else _refused_words(described, schema)
+        )
     if refused:
         values = join_code(dict.fromkeys(map(str, refused)))
         return f"is described as taking {values}, which its schema refuses"
@@ -89,12 +100,11 @@ def _is_wrongly_optional(parameter: Parameter, lowered: str, schema: Schema) -> 
     return not any(parameter.name in node.get("required", ()) for node in schema.own_nodes)
 
 
-def _refused_numbers(lowered: str, parameter: Parameter, schema: Schema) -> list[Json]:
+def _refused_numbers(lowered: str, node: Node) -> list[Json]:
     """Find the numbers that the prose offers, outside the schema's range."""
-    node = parameter.node
-    if _BOUNDS.isdisjoint(node) or not has(r"\d", lowered):
-        return []
     numbers = [int(digits) for digits in compiled(r"-?\d{1,15}").findall(lowered)]
+    if not numbers:
+        return []
     least, most = node.get("minimum", min(numbers)), node.get("maximum", max(numbers))
     if all(least <= number <= most for number in numbers) and "exclusiveMinimum" not in node:
         return []
@@ -104,7 +114,7 @@ def _refused_numbers(lowered: str, parameter: Parameter, schema: Schema) -> list
     return [number for number in offered if not _is_in_range(number, node)]
 
 
-def _is_in_range(number: float, node: dict[str, Json]) -> bool:
+def _is_in_range(number: float, node: Node) -> bool:
     is_within = node.get("minimum", number) <= number <= node.get("maximum", number)
     is_on_open_end = number in (node.get("exclusiveMinimum"), node.get("exclusiveMaximum"))
     return bool(is_within) and not is_on_open_end
@@ -113,7 +123,7 @@ def _is_in_range(number: float, node: dict[str, Json]) -> bool:
 def _refused_words(described: Described, schema: Schema) -> list[Json]:
     """Find the values that the prose lists beside those of the `enum`, which lacks them."""
     node, text = described.parameter.node, described.text
-    if node.get("type") in ("string", "boolean", "integer", "number") and "enum" not in node:
+    if not any(map(text.lower().__contains__, _LIST_SIGNS)):
         return []
     parts = [
         part for part in value_parts(schema, node) if part.get("type") not in ("null", "array")
@@ -138,11 +148,10 @@ def _refused_words(described: Described, schema: Schema) -> list[Json]:
 
 def _undeclared_arguments(tool: Tool) -> Iterator[Diagnostic]:
     """Report the entries under `Args:` that name no parameter."""
-    description, schema = tool.description or "", tool.parameters
-    if "\n" not in description or schema.root.get("additionalProperties"):
+    documented, schema = documented_arguments(tool.description or ""), tool.parameters
+    if not documented or schema.root.get("additionalProperties"):
         return
     declared = {parameter.name for parameter in schema.own_parameters}
-    documented = split_arguments(description)[1]
     # A capital marks a remark, such as "Note:", and a dot a path into an argument.
     unknown = [n for n in documented if n not in declared and n[0].islower() and "." not in n]
     if unknown:

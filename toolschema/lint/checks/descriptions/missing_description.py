@@ -8,7 +8,7 @@ from toolschema.lint.prose.needs_description import has_unfamiliar_name, leaves_
 from toolschema.lint.prose.parameters import described_parameters, value_parts
 from toolschema.lint.prose.regexes import compiled
 from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, is_english
-from toolschema.lint.prose.words import name_words, stem, text_words
+from toolschema.lint.prose.words import last_noun, name_words, stem, text_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.schema.model import Parameter
@@ -26,6 +26,8 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
             f"`{tool.name}` has no description, so a model must choose it by name alone",
             "add `description`: what it does, when to use it and what it returns",
         )
+    if len(described_parameters(tool)) == len(tool.parameters.own_parameters):
+        return
     needed = list(_needing_description(tool, options["every-parameter"]))
     explained = _explained_elsewhere(tool, {parameter.name for parameter, _ in needed})
     for parameter, is_minor in needed:
@@ -48,8 +50,6 @@ def _needing_description(tool: Tool, every_parameter: bool) -> Iterator[tuple[Pa
 
 def _undescribed(tool: Tool) -> list[Parameter]:
     parameters, described = tool.parameters.own_parameters, described_parameters(tool)
-    if len(described) == len(parameters):
-        return []
     nodes = {id(each.parameter.node) for each in described}
     return [parameter for parameter in parameters if id(parameter.node) not in nodes]
 
@@ -70,7 +70,7 @@ def _is_plain_in_context(parameter: Parameter, tool: Tool) -> bool:
     """Whether it is a map of the caller's own keys, or a field such as `message.to`."""
     if stem(parameter.name.lower()) in MAP_NOUNS:
         return True
-    is_broad = not BROAD_NOUNS.isdisjoint(map(stem, name_words(parameter.name)[-1:]))
+    is_broad = last_noun(parameter.name) in BROAD_NOUNS
     is_object = "object" in value_types(value_parts(tool.parameters, parameter.node))
     return is_broad and not parameter.is_top_level and not is_object
 

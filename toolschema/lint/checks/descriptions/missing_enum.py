@@ -10,7 +10,7 @@ from toolschema.lint.prose.enum_extraction import Listing, listings, names_a_cho
 from toolschema.lint.prose.parameters import add_keywords, described_parameters
 from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.vocabulary import COUNTLESS_NOUNS, FREE_TEXT_NOUNS
-from toolschema.lint.prose.words import name_words, stem
+from toolschema.lint.prose.words import last_noun, name_words, stem
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.schema.model import Parameter, Schema
@@ -62,15 +62,14 @@ def _may_list_values(parameter: Parameter, text: str) -> bool:
     if node.get("type") in ("integer", "number"):
         return has(cues.MAY_LIST_NUMBERS, text)
     if _takes_free_text(parameter.name):
-        return has(cues.MAY_DECLARE, text)
+        return any(map(text.lower().__contains__, cues.DECLARING))
     return True
 
 
 @lru_cache(maxsize=1 << 14)
 def _takes_free_text(name: str) -> bool:
     """Whether a name, such as `query` or `cell_id`, makes any unannounced list a sample."""
-    words = name_words(name)
-    return bool(words) and stem(words[-1]) in FREE_TEXT_NOUNS and not names_a_choice(words)
+    return last_noun(name) in FREE_TEXT_NOUNS and not names_a_choice(name_words(name))
 
 
 def _open_slot(schema: Schema, node: Node, in_array: bool = False) -> Node | None:
@@ -160,7 +159,7 @@ def _is_probably_closed(listing: Listing, parameter: Parameter) -> bool:
     if _is_countless(words):
         return listing.ends_with_or
     is_long = len(listing.values) > _LONGEST_SAMPLE and bool(listing.heading)
-    return is_long or not set(map(stem, words[-1:])).isdisjoint(listing.heading)
+    return is_long or last_noun(parameter.name) in listing.heading
 
 
 def _is_countless(words: tuple[str, ...]) -> bool:

@@ -15,7 +15,6 @@ from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
 
-_CLUE = "YYYY|yyyy|ISO|RFC|8601"
 _TEMPLATE = (
     r"(?i)(?<![\w/.-])(?:(?:yyyy|dd|mm)[-/.]){1,2}(?:yyyy|dd|mm)"
     r"(?:(?:'?t'?| )hh:mm[\w:.'+±]*(?<![.']))?(?![\w/-]|\.\w)"
@@ -40,10 +39,12 @@ _WRITTEN_AS = {
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    schema, find_clue = tool.parameters, compiled(_CLUE).search
+    schema = tool.parameters
     for described in described_parameters(tool):
-        parameter = described.parameter
-        if not find_clue(described.text):
+        parameter, text = described.parameter, described.text
+        if not (
+            "YYYY" in text or "yyyy" in text or "ISO" in text or "RFC" in text or "8601" in text
+        ):
             continue
         if any("format" in part or "pattern" in part for part in schema.parts(parameter.node)):
             continue

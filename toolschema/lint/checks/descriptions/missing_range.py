@@ -17,6 +17,7 @@ from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import form_for, load_target
 from toolschema.wording import join_words
 
+_NOT_NUMBERS = ("string", "boolean", "array", "object")
 _EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
 # The end itself is refused, or the tool takes values past it and cuts them down.
 _SOFT_END = r"exclusive|clamp|capped|\b(?:larger|higher|greater) values|\bvalues (?:above|over)"
@@ -25,7 +26,7 @@ _SOFT_END = r"exclusive|clamp|capped|\b(?:larger|higher|greater) values|\bvalues
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for described in described_parameters(tool):
         parameter = described.parameter
-        if parameter.node.get("type") in ("string", "boolean") or not has(r"\d", described.text):
+        if parameter.node.get("type") in _NOT_NUMBERS or not has(r"\d", described.text):
             continue
         part = typed_part(tool.parameters, parameter.node, {"integer", "number"})
         missing = _missing_bounds(described, tool) if part is not None else {}

@@ -7,8 +7,8 @@ from toolschema.lint.prose import vagueness
 from toolschema.lint.prose.needs_description import leaves_a_guess, value_types
 from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
 from toolschema.lint.prose.regexes import has
-from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, MEASURES, OPEN_NOUNS
-from toolschema.lint.prose.words import name_words, stem
+from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, MEASURES
+from toolschema.lint.prose.words import last_noun, name_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import TYPES
@@ -63,14 +63,13 @@ def _check_parameter(described: Described, tool: Tool, every_parameter: bool) ->
     parameter, text = described.parameter, described.text
     if "description" not in parameter.node:
         return None
-    is_own_name = text.lower().strip(".") in parameter.name.lower() and text[0].isalpha()
-    if not is_own_name and vagueness.is_placeholder(text):
+    if vagueness.is_placeholder(text) and not _is_part_of_name(text, parameter):
         return _about_parameter(parameter, "is a placeholder")
     if len(text) > vagueness.LONGEST_VAGUE:
         return None
-    if not is_own_name and text.lower() in TYPES:
+    if text.lower() in TYPES and not _is_part_of_name(text, parameter):
         return _about_parameter(parameter, "could describe any parameter")
-    if not (every_parameter or _needs_explaining(parameter, tool.parameters)):
+    if not (every_parameter or leaves_a_guess(parameter, tool.parameters)):
         return None
     is_minor = not every_parameter and _is_likely_guessed(parameter, tool.parameters)
     if vagueness.echoes(text, parameter.name, tool.name):
@@ -80,16 +79,14 @@ def _check_parameter(described: Described, tool: Tool, every_parameter: bool) ->
     return None
 
 
-def _needs_explaining(parameter: Parameter, schema: Schema) -> bool:
-    is_scalar = parameter.node.get("type") in ("string", "integer", "number", "boolean")
-    if is_scalar and _noun(parameter) not in OPEN_NOUNS:  # the usual case, settled quickly
-        return False
-    return leaves_a_guess(parameter, schema)
+def _is_part_of_name(text: str, parameter: Parameter) -> bool:
+    """Whether a word such as "Description" or "Number" only repeats the parameter's name."""
+    return text.lower().strip(".") in parameter.name.lower() and text[0].isalpha()
 
 
 def _is_likely_guessed(parameter: Parameter, schema: Schema) -> bool:
     """Whether a default or the tool's purpose shows what to send. Neither shows a unit."""
-    noun = _noun(parameter)
+    noun = last_noun(parameter.name)
     if parameter.node.get("default") not in (None, "", [], {}):
         return noun not in MEASURES or isinstance(parameter.node["default"], str)
     types = value_types(value_parts(schema, parameter.node))
@@ -97,11 +94,6 @@ def _is_likely_guessed(parameter: Parameter, schema: Schema) -> bool:
         return noun in MAP_NOUNS
     names_its_unit = has(_AMOUNT_OF_A_UNIT, parameter.node["description"].lower())
     return noun in BROAD_NOUNS or names_its_unit or "name" in name_words(parameter.name)
-
-
-def _noun(parameter: Parameter) -> str:
-    words = name_words(parameter.name)
-    return stem(words[-1]) if words else ""
 
 
 def _about_parameter(parameter: Parameter, flaw: str, is_minor: bool = False) -> Diagnostic:

@@ -14,11 +14,12 @@ from toolschema.wording import short_json
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     nodes = [node for schema in tool.schemas for node in schema.own_nodes if "description" in node]
     texts = [tool.description or "", *[node["description"] for node in nodes]]
-    if not possible_orders(" ".join(texts)):
+    orders = possible_orders(" ".join(texts))
+    if not orders:
         return
     holders: list[Tool | Node] = [tool, *nodes]
     for holder, text in zip(holders, texts, strict=True):
-        if found := find_order(text):
+        if found := find_order(text, orders):
             purpose, quote = found
             yield Diagnostic(
                 holder.path_of("description"),
