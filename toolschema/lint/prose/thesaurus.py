@@ -50,7 +50,7 @@ class Thesaurus:
         verbs = (word for word in group if word not in self.nouns_too)
         if shared := NO_SENSES.union(*map(self._action, verbs)):
             self.nouns_too.update(word for word in group if not self._action(word))
-            self._verbs.update(dict.fromkeys(map(form, group), [*shared, " ".join(group)]))
+            self._verbs.update({form(word): [*shared, " ".join(group)] for word in group})
 
     def _action(self, term: str) -> Senses:
         """Give the senses of a verb; none for any other word."""

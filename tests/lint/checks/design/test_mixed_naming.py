@@ -33,3 +33,11 @@ def test_one_name_in_two_spellings_leads():
 )
 def test_what_is_no_mixture_passes(tools):
     assert not findings_of("mixed-naming", tools)
+
+
+def test_a_third_partys_names_do_not_count():
+    theirs = taking("readFile", "dryRun", "maxDepth")
+    source = {"name": "files", "tool": "readFile", "third-party": True}
+    ours = taking("get_user", "user_id")
+    assert findings_of("mixed-naming", [theirs, ours])
+    assert not findings_of("mixed-naming", [{**theirs, "x-toolschema-source": source}, ours])

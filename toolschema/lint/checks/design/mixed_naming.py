@@ -19,8 +19,7 @@ _STYLES = {
     "kebab-case": r"[a-z][a-z\d]*(?:-[a-z\d]+)+",
     "PascalCase": r"[A-Z]+[a-z\d]+[A-Z][A-Za-z\d]*",
 }
-_NAMESPACE = r"(?>.*(?:__|[./:]))?"
-_ANY_STYLE = f"{_NAMESPACE}(?:({')|('.join(_STYLES.values())}))"
+_ANY_STYLE = "|".join(f"({pattern})" for pattern in _STYLES.values())
 
 Places = dict[str, tuple[Tool, KeyPath]]  # where each name first stands
 
@@ -29,6 +28,8 @@ def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
     tool_names: Places = {}
     parameter_names: Places = {}
     for tool in tools:
+        if tool.source and tool.source.is_third_party:
+            continue  # its names are not ours to change, nor a style for ours to follow
         tool_names.setdefault(tool.name, (tool, tool.path_of("name")))
         # Nested objects often mirror the payload of another API.
         for name, node in tool.parameters.root.get("properties", {}).items():
@@ -67,6 +68,8 @@ def _mixture(places: Places, noun: str) -> Iterator[Finding]:
 @lru_cache(maxsize=1 << 16)
 def _style(name: str) -> str | None:
     """Name the style of `name`. A single word has none, nor has a name that mixes two."""
+    for end_of_namespace in ("__", ".", "/", ":"):
+        name = name.rpartition(end_of_namespace)[2]
     match = compiled(_ANY_STYLE).fullmatch(name)
     return list(_STYLES)[match.lastindex - 1] if match and match.lastindex else None
 
@@ -75,6 +78,5 @@ RULE = Rule(
     RuleName.MIXED_NAMING,
     summary=__doc__,
     severity="warning",
-    is_about_wording=True,
     check_set=check_set,
 )
