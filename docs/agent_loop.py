@@ -1,8 +1,9 @@
-"""One spec and one loop, for OpenAI, Anthropic and Gemini.
+"""One spec and one streaming loop, for OpenAI, Anthropic, Gemini and compatible servers.
 
-    python docs/agent_loop.py openai|anthropic|gemini MODEL "Any tickets on late deliveries?"
+    python docs/agent_loop.py openai|chat|anthropic|gemini MODEL "Any tickets on late deliveries?"
 
-It needs that vendor's SDK, and its API key in the environment.
+It needs that vendor's SDK, and its API key in the environment. `chat` is Chat Completions, on the
+server that OPENAI_BASE_URL names.
 """
 
 import sys
@@ -20,43 +21,84 @@ def search_tickets(query, limit=10, **filters):
 
 
 def get_ticket(ticket_id):
+    if ticket_id not in TICKETS:
+        raise toolschema.ToolError(f"There is no ticket {ticket_id}.")  # the model reads this
     return {"subject": TICKETS[ticket_id], "status": "open", "messages": []}
 
 
 FUNCTIONS = {"search_tickets": search_tickets, "get_ticket": get_ticket}
 
 
-# Each of these adds the model's turn to the history, and returns the response and its text.
-def ask_openai(model, history, request):
+def shown(events, text_of):
+    """Print a stream's text as it arrives, and pass its events on."""
+    for event in events:
+        print(text_of(event) or "", end="", flush=True)
+        yield event
+
+
+# Each of these streams one turn, adds it to the history, and returns the whole response.
+def ask_openai(model, history, tools):
     from openai import OpenAI
 
+    def text_of(event):
+        return event.type == "response.output_text.delta" and event.delta
+
     with OpenAI() as client:
-        response = client.responses.create(model=model, input=history, **request)
-    history += response.output
-    return response, response.output_text
+        events = client.responses.create(model=model, input=history, stream=True, **tools.request())
+        response = tools.assemble(shown(events, text_of))
+    history += response["output"]
+    return response
 
 
-def ask_anthropic(model, history, request):
+def ask_chat(model, history, tools):
+    from openai import OpenAI
+
+    def text_of(chunk):
+        return chunk.choices and chunk.choices[0].delta.content
+
+    with OpenAI() as client:
+        events = client.chat.completions.create(
+            model=model, messages=history, stream=True, **tools.request()
+        )
+        response = tools.assemble(shown(events, text_of))
+    history.append(response["choices"][0]["message"])
+    return response
+
+
+def ask_anthropic(model, history, tools):
     from anthropic import Anthropic
 
+    def text_of(event):
+        return event.type == "content_block_delta" and getattr(event.delta, "text", "")
+
     with Anthropic() as client:
-        response = client.messages.create(model=model, max_tokens=2000, messages=history, **request)
-    history.append({"role": "assistant", "content": response.content})
-    return response, "".join(block.text for block in response.content if block.type == "text")
+        events = client.messages.create(
+            model=model, max_tokens=2000, messages=history, stream=True, **tools.request()
+        )
+        response = tools.assemble(shown(events, text_of))
+    history.append({"role": "assistant", "content": response["content"]})
+    return response
 
 
-def ask_gemini(model, history, request):
+def ask_gemini(model, history, tools):
     from google.genai import Client
 
+    def text_of(chunk):
+        return "".join(part.text or "" for part in chunk.parts or [])
+
     with Client() as client:
-        response = client.models.generate_content(model=model, contents=history, config=request)
-    if response.parts:
-        history.append(response.candidates[0].content)  # whole, with its thought signatures
-    return response, "".join(part.text or "" for part in response.parts or [])
+        events = client.models.generate_content_stream(
+            model=model, contents=history, config=tools.request()
+        )
+        response = tools.assemble(shown(events, text_of))
+    # Whole, with its thought signatures. A blocked prompt has no candidate.
+    history += [each["content"] for each in response["candidates"] if each["content"]["parts"]]
+    return response
 
 
 VENDORS = {
     "openai": ("openai-responses-strict", ask_openai),
+    "chat": ("openai", ask_chat),
     "anthropic": ("anthropic", ask_anthropic),
     "gemini": ("gemini", ask_gemini),
 }
@@ -68,7 +110,8 @@ def run(call):
     try:
         return FUNCTIONS[call.name](**call.arguments)
     except Exception as error:
-        return error
+        print(f"{call.name} failed: {error!r}", file=sys.stderr)
+        return error  # the model learns only its class, unless it is a ToolError
 
 
 def main(vendor, model, question):
@@ -76,13 +119,13 @@ def main(vendor, model, question):
     tools = TOOLS.convert(target, only=FUNCTIONS, reshape=True)
     history = [question if vendor == "gemini" else {"role": "user", "content": question}]
     for _ in range(MOST_TURNS):
-        response, text = ask(model, history, tools.request())
-        calls = tools.calls(response)
+        calls = tools.calls(ask(model, history, tools))
         if not calls:
-            return text
+            print()
+            return
         history += tools.results((call, run(call)) for call in calls)
-    return f"No answer in {MOST_TURNS} turns."
+    sys.exit(f"No answer in {MOST_TURNS} turns.")
 
 
 if __name__ == "__main__":
-    print(main(*sys.argv[1:]))
+    main(*sys.argv[1:])

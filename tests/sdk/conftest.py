@@ -8,15 +8,28 @@ from threading import Thread
 
 import pytest
 
-VENDOR_SETTINGS = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "AWS_")
+VENDOR_SETTINGS = (
+    "OPENAI_",
+    "ANTHROPIC_",
+    "GOOGLE_",
+    "GEMINI_",
+    "AWS_",
+    "GROQ_",
+    "MISTRAL_",
+    "OLLAMA_",
+)
 
 
 class Vendor(HTTPServer):
-    """Gives `replies` in order, and keeps the body of each request in `received`."""
+    """Gives `replies` in order, and keeps the body of each request in `received`.
+
+    A reply that is a list is a stream of events, and one with an `error` has the status 400.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.replies, self.received = [], []
+        self.url = "http://{}:{}".format(*self.server_address)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -24,15 +37,27 @@ class Handler(BaseHTTPRequestHandler):
         self.server.received.append(
             json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         )
-        body = json.dumps(self.server.replies.pop(0)).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
+        reply = self.server.replies.pop(0)
+        if not isinstance(reply, list):
+            kind, text = "application/json", json.dumps(reply)
+        elif self.path == "/api/chat":  # Ollama
+            kind, text = "application/x-ndjson", "\n".join(map(json.dumps, reply))
+        else:
+            kind, text = "text/event-stream", "".join(map(server_sent, reply))
+        body = text.encode()
+        self.send_response(400 if "error" in reply else 200)
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
 
     def log_message(self, *arguments):
         pass
+
+
+def server_sent(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
 
 
 @pytest.fixture

@@ -1,9 +1,15 @@
 import pytest
 from anthropic import Anthropic
+from anthropic.types import ToolSearchToolBm25_20251119Param
+from pydantic import TypeAdapter
 
 import toolschema
 from tests.recorded import COMPLAINT, OUTPUT_TEXT, answers, converted, recorded
 from tests.sdk.hard import hard_conversion
+from tests.streams import streamed
+from tests.support import obj, tool
+
+pytestmark = pytest.mark.sdk
 
 QUESTION = {"role": "user", "content": "Any late deliveries?"}
 BASE = {"model": "m", "max_tokens": 100, "messages": [QUESTION]}
@@ -47,3 +53,35 @@ def test_a_turn_goes_there_and_back(vendor, client):
 def test_its_response_is_not_taken_for_an_openai_turn_without_calls(client):
     with pytest.raises(toolschema.InputError, match="has calls from Anthropic"):
         converted("openai").calls(client.messages.create(**BASE))
+
+
+def test_the_events_of_the_sdks_stream_helper(vendor, client):
+    vendor.replies.insert(0, [*streamed("anthropic"), {"type": "message_stop"}])
+    with client.messages.stream(**BASE) as stream:
+        events = list(stream)
+    assert converted("anthropic").assemble(events) == recorded("anthropic")
+
+
+def test_a_dropped_stream_does_not_run_with_its_filter_gone(vendor, client):
+    text = {"type": "string"}
+    parameters = obj(["project"], project=text, only_status=text)
+    conversion = toolschema.load(tool("delete", parameters=parameters)).convert("anthropic")
+    block = {"type": "tool_use", "id": "1", "name": "delete", "input": {}}
+    delta = {"type": "input_json_delta", "partial_json": '{"project":"web","only_status":"clo'}
+    events = [
+        streamed("anthropic")[0],
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+    ]
+    vendor.replies.insert(0, events)
+    with client.messages.stream(**BASE) as stream:
+        message = stream.get_final_message()
+    assert message.content[0].input == {"project": "web"}  # what the SDK makes of it
+    [call] = conversion.calls(message)
+    assert isinstance(call, toolschema.InvalidCall)
+
+
+def test_the_tool_search_is_one_that_the_sdk_knows():
+    request = toolschema.load(tool(defer_loading=True)).convert("anthropic").request()
+    search = request["tools"][-1]
+    assert TypeAdapter(ToolSearchToolBm25_20251119Param).validate_python(search) == search

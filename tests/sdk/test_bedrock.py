@@ -1,19 +1,31 @@
 """Only botocore's service model is used: no session or client, so no search for credentials."""
 
+import base64
+
 import pytest
 from botocore.loaders import Loader
 from botocore.model import ServiceModel
 from botocore.validate import ParamValidator
 
+import toolschema
 from tests.recorded import answers, converted, recorded
 from tests.sdk.hard import hard_conversion
+from tests.sdk.pictures import PICTURE, PNG
+from tests.streams import streamed
+from tests.support import tool
+
+pytestmark = pytest.mark.sdk
 
 
 @pytest.fixture(scope="module")
-def converse():
+def service():
     loader = Loader([Loader.BUILTIN_DATA_PATH], include_default_search_paths=False)
-    model = ServiceModel(loader.load_service_model("bedrock-runtime", "service-2"))
-    return model.operation_model("Converse")
+    return ServiceModel(loader.load_service_model("bedrock-runtime", "service-2"))
+
+
+@pytest.fixture
+def converse(service):
+    return service.operation_model("Converse")
 
 
 def diagnostics(converse, **request):
@@ -49,3 +61,25 @@ def test_a_turn_goes_there_and_back(converse):
 def test_any_output_is_a_valid_result(converse, output):
     call = converted("bedrock").calls(recorded("bedrock"))[0]
     assert diagnostics(converse, messages=converted("bedrock").results([(call, output)])) == ""
+
+
+def test_a_stream_gives_a_response_of_converse(service, converse):
+    event_shape, events = service.shape_for("ConverseStreamOutput"), streamed("bedrock")
+    assert not any(ParamValidator().validate(event, event_shape).has_errors() for event in events)
+    response = converted("bedrock").assemble(events)
+    assert ParamValidator().validate(response, converse.output_shape).generate_report() == ""
+
+
+def test_an_image_goes_as_bytes(converse):
+    call = converted("bedrock").calls(recorded("bedrock"))[0]
+    messages = converted("bedrock").results([(call, PICTURE)])
+    image = {"format": "png", "source": {"bytes": base64.b64decode(PNG)}}
+    assert messages[0]["content"][0]["toolResult"]["content"][1] == {"image": image}
+    assert diagnostics(converse, messages=messages) == ""
+
+
+def test_a_cache_point_is_valid(converse):
+    cached = toolschema.load(tool(cache_control={"type": "ephemeral", "ttl": "1h"}))
+    request = cached.convert("bedrock").request()
+    assert request["toolConfig"]["tools"][1] == {"cachePoint": {"type": "default", "ttl": "1h"}}
+    assert diagnostics(converse, **request) == ""

@@ -1,8 +1,14 @@
 import pytest
 from mcp import types
+from mcp_types.methods import validate_server_result
+from pydantic import ValidationError
 
+import toolschema
 from tests.recorded import COMPLAINT, GOOD, OUTPUT, OUTPUT_TEXT, converted
 from tests.sdk.hard import hard_conversion
+from tests.support import tool
+
+pytestmark = pytest.mark.sdk
 
 
 def wire(model):
@@ -46,3 +52,25 @@ def test_bad_arguments_are_a_result_that_the_model_reads():
 def test_an_unknown_tool_is_a_protocol_error():
     reply = types.JSONRPCError.model_validate(reply_to("launch", None, 1))
     assert (reply.id, reply.error.code) == (1, types.INVALID_PARAMS)
+
+
+@pytest.mark.parametrize(
+    ("target", "revision"), [("mcp", "2025-11-25"), ("mcp-2026-07-28", "2026-07-28")]
+)
+def test_lists_and_results_fit_their_revision(target, revision):
+    validate_server_result("tools/list", revision, hard_conversion(target, reshape=False).tools)
+    call = toolschema.Call("search_tickets", GOOD, 1)
+    for reply in converted(target).results([(call, OUTPUT), (call, "text"), (call, KeyError())]):
+        validate_server_result("tools/call", revision, reply["result"])
+
+
+def test_the_newer_revision_refuses_the_older_list():
+    with pytest.raises(ValidationError, match="ttlMs"):
+        validate_server_result("tools/list", "2026-07-28", converted("mcp").tools)
+
+
+def test_the_newer_revision_structures_any_declared_output():
+    conversion = toolschema.load(tool(returns={"type": "array"})).convert("mcp-2026-07-28")
+    [reply] = conversion.results([(toolschema.Call("probe", {}, 1), [7])])
+    validate_server_result("tools/call", "2026-07-28", reply["result"])
+    assert reply["result"]["structuredContent"] == [7]

@@ -1,9 +1,15 @@
 import pytest
 from openai import OpenAI
 from openai.types.chat import ChatCompletion
+from openai.types.responses import NamespaceTool, ToolSearchTool
 
+import toolschema
 from tests.recorded import COMPLAINT, OUTPUT_TEXT, answers, converted, recorded
 from tests.sdk.hard import hard_conversion
+from tests.streams import streamed
+from tests.support import tool
+
+pytestmark = pytest.mark.sdk
 
 QUESTION = {"role": "user", "content": "Any late deliveries?"}
 
@@ -76,3 +82,27 @@ def test_a_compatible_server_may_send_what_the_types_do_not_allow(vendor, client
     response = client.chat.completions.create(model="m", messages=[QUESTION])
     [call] = converted("openai").calls(response)
     assert (call.id, call.arguments) == (7, {"ticket_id": "T-1"})
+
+
+def test_the_events_of_the_chat_stream_helper(vendor, client):
+    vendor.replies.append(streamed("openai"))
+    with client.chat.completions.stream(model="m", messages=[QUESTION]) as stream:
+        response = converted("openai").assemble(list(stream))
+    assert response == recorded("openai")
+    ChatCompletion.model_validate(response)
+
+
+def test_the_events_of_the_responses_stream_helper(vendor, client):
+    vendor.replies.append(streamed("openai-responses"))
+    with client.responses.stream(model="m", input=[QUESTION]) as stream:
+        response = converted("openai-responses").assemble(stream)
+    assert response["output"] == recorded("openai-responses")["output"]
+
+
+def test_namespaces_and_tool_search_fit_the_sdks_types():
+    member = {"type": "function", **tool(defer_loading=True)}
+    namespace = {"type": "namespace", "name": "wells", "description": "Wells.", "tools": [member]}
+    tools = toolschema.load([namespace]).convert("openai-responses").request()["tools"]
+    parsed = [NamespaceTool.model_validate(tools[0]), ToolSearchTool.model_validate(tools[1])]
+    assert [each.to_dict() for each in parsed] == tools
+    assert parsed[0].tools[0].model_extra == {}

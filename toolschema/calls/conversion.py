@@ -151,6 +151,8 @@ class Conversion:
         """
         results = []
         for answer in answers:
+            if isinstance(answer, Call):
+                raise UsageError(f"pair the call to `{answer.name}` with its output")
             call, output = (answer, answer) if isinstance(answer, InvalidCall) else answer
             results.append(with_output(self._empty_result(call), output))
         return self._adapter.results(results) if results else []

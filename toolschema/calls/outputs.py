@@ -17,9 +17,10 @@ from toolschema.errors import ToolError, UsageError
 from toolschema.targets.vendors.shapes import Image, Result, member, omitted
 from toolschema.values import Json, compact
 
-# The MCP SDK's result, and those of FastMCP's client and server. None of them need be installed.
+# The MCP SDK's classes, and those of FastMCP's client and server. None of them need be installed.
 _MCP_PACKAGES = ("mcp", "mcp_types", "fastmcp")
-_MCP_CLASSES = ("CallToolResult", "ToolResult")
+_MCP_RESULTS = ("CallToolResult", "ToolResult")
+_MCP_BLOCKS = ("TextContent", "ImageContent", "AudioContent", "ResourceLink", "EmbeddedResource")
 
 
 def with_output(result: Result, output: object) -> Result:
@@ -31,8 +32,11 @@ def with_output(result: Result, output: object) -> Result:
         text = f"The tool failed with {type(output).__name__}."
         return result._replace(output=text, is_error=True)
     try:
-        if _is_mcp_result(output):
-            return _with_mcp_result(result, output)
+        if _is_from_mcp(output, _MCP_RESULTS):
+            return _with_mcp_result(result, vars(output))
+        blocks = output if isinstance(output, list | tuple) else [output]
+        if blocks and all(_is_from_mcp(block, _MCP_BLOCKS) for block in blocks):
+            return _with_mcp_result(result, {"content": blocks})
         return result._replace(output=_json_data(output))
     except ValueError as error:
         cause = str(error).rpartition("TypeError: ")[2]
@@ -74,15 +78,15 @@ def _refuse_unfinished(output: object) -> None:
             raise ValueError(f"it holds a {type(value).__name__} that has not run; make it a list")
 
 
-def _is_mcp_result(output: object) -> bool:
+def _is_from_mcp(output: object, class_names: tuple[str, ...]) -> bool:
     return any(
-        cls.__name__ in _MCP_CLASSES and cls.__module__.partition(".")[0] in _MCP_PACKAGES
+        cls.__name__ in class_names and cls.__module__.partition(".")[0] in _MCP_PACKAGES
         for cls in type(output).__mro__
     )
 
 
-def _with_mcp_result(result: Result, output: object) -> Result:
-    fields = vars(output)  # camelCase before version 2 of the SDK
+def _with_mcp_result(result: Result, fields: Mapping[str, Json]) -> Result:
+    """Fill in a result from the fields of MCP's, which are in camelCase before the SDK's 2.0."""
     content = [
         block.model_dump(mode="json", by_alias=True, exclude_none=True)
         for block in fields["content"]

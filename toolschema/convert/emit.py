@@ -26,7 +26,8 @@ def tool_search(plans: Sequence[ToolPlan], target: Target) -> Json:
     That is the source's own tool search if it is this vendor's, and else the vendor's default.
     """
     choose = getattr(adapter_for(target), "tool_search", None)
-    if choose is None or not any(plan.fields.get("defer_loading") is True for plan in plans):
+    is_needed = any(plan.schema and plan.fields.get("defer_loading") is True for plan in plans)
+    if choose is None or not is_needed:
         return None
     files = dict.fromkeys(plan.tool.file for plan in plans)
     return choose(

@@ -104,6 +104,7 @@ def test_bedrock_nests_the_choice_beside_the_tools(choice, fields):
         ("ollama", {}, None, False, "Ollama has no way to turn parallel calls off"),
         ("bedrock", {}, "none", True, "no tool choice `none`"),
         ("ollama", {}, "required", True, "no tool choice other than `auto`"),
+        ("openai-responses", {"defer_loading": True}, "probe", True, "cannot force `probe`"),
         ("mcp", {}, None, True, "no request that carries tools"),
         ("anthropic", BY_CODE, "probe", True, "cannot force `probe`"),
         ("anthropic", BY_CODE, None, False, "code may call `probe`"),
@@ -112,3 +113,54 @@ def test_bedrock_nests_the_choice_beside_the_tools(choice, fields):
 def test_a_form_that_the_vendor_lacks(target, fields, choice, parallel, cause):
     with pytest.raises(toolschema.UsageError, match=cause):
         converted(target, **fields).request(choice, parallel=parallel)
+
+
+@pytest.mark.parametrize(
+    ("target", "own", "default"),
+    [
+        (
+            "anthropic",
+            {"type": "tool_search_tool_regex_20251119", "name": "tool_search_tool_regex"},
+            {"type": "tool_search_tool_bm25_20251119", "name": "tool_search_tool_bm25"},
+        ),
+        (
+            "openai-responses",
+            {"type": "tool_search", "execution": "client", "parameters": obj()},
+            {"type": "tool_search"},
+        ),
+    ],
+)
+def test_deferred_tools_bring_one_tool_search(target, own, default):
+    def searches(*entries):
+        conversion = toolschema.load(list(entries)).convert(target)
+        return conversion.request()["tools"][len(conversion.tools) :]
+
+    deferred = [tool(name, defer_loading=True) for name in ("a", "b")]
+    assert searches(*deferred) == [default]
+    assert searches(own, *deferred) == [own]
+    assert searches(tool()) == []
+
+
+def test_a_cache_point_and_cache_control_stand_for_each_other():
+    point = {"cachePoint": {"type": "default"}}
+    written = converted("bedrock", cache_control={"type": "ephemeral"}).tools
+    assert written == [*converted("bedrock").tools, point]
+    [again] = toolschema.load(written).convert("anthropic").tools
+    assert again["cache_control"] == {"type": "ephemeral"}
+
+
+@pytest.mark.parametrize(
+    "request_body",
+    [
+        {"type": "session.update", "session": {"type": "realtime"}},
+        {"model": "gemini-3-pro", "input": "Hello."},
+    ],
+)
+def test_other_flat_tools_are_not_taken_for_those_of_responses(request_body):
+    def rules(body):
+        holder = body.get("session", body)
+        holder["tools"] = [{"type": "function", **tool(parameters=obj(a={"type": "string"}))}]
+        return {finding.rule for finding in toolschema.load(body).lint()}
+
+    assert "implicit-strict" in rules({"model": "gpt-5", "input": "Hello."})
+    assert "implicit-strict" not in rules(request_body)

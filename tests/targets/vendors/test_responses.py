@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.recorded import COMPLAINT, converted, recorded
+from tests.recorded import COMPLAINT, changed, conversion_for, converted, paths, recorded
 from toolschema import Call, InputError, InvalidCall
 
 IDS = {
@@ -14,28 +14,14 @@ IDS = {
     "gemini": ["fn_1", "fn_2"],
     "bedrock": ["tooluse_1", "tooluse_2"],
     "ollama": [None, None],
+    "openai-realtime": ["call_1", "call_2"],
+    "gemini-interactions": ["fn_1", "fn_2"],
 }
 FUNCTION = {"name": "get_ticket", "arguments": '{"ticket_id": "T-1"}'}
 
 
 def calls(vendor, response):
-    # The OpenAI recordings have strict mode's nulls.
-    return converted(vendor + "-strict" * vendor.startswith("openai")).calls(response)
-
-
-def changed(vendor, path, value):
-    holder = response = recorded(vendor)
-    for step in path[:-1]:
-        holder = holder[step]
-    holder[path[-1]] = value
-    return response
-
-
-def paths(value):
-    steps = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
-    for step in steps:
-        yield (step,)
-        yield from ((step, *path) for path in paths(value[step]))
+    return conversion_for(vendor).calls(response)
 
 
 @pytest.mark.parametrize("vendor", IDS)
@@ -98,21 +84,6 @@ def test_so_is_a_message_that_looks_like_the_vendors_own(vendor, message, other)
 
 
 @pytest.mark.parametrize(
-    ("vendor", "path", "value"),
-    [
-        ("openai", ("choices", 0, "finish_reason"), "length"),
-        ("anthropic", ("stop_reason",), "max_tokens"),
-        ("anthropic", ("stop_reason",), "model_context_window_exceeded"),
-        ("bedrock", ("stopReason",), "max_tokens"),
-    ],
-)
-def test_no_call_of_a_turn_that_was_cut_off_runs(vendor, path, value):
-    found = calls(vendor, changed(vendor, path, value))
-    assert [call.id for call in found] == IDS[vendor]
-    assert all(f"cut off at the output limit (`{value}`)" in str(call) for call in found)
-
-
-@pytest.mark.parametrize(
     ("vendor", "response"),
     [
         ("gemini", {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}),
@@ -144,9 +115,38 @@ def test_any_field_may_hold_anything(vendor):
     for path in paths(recorded(vendor)):
         for value in (None, 7, "", [None], {}, float("nan")):
             try:
-                found = calls(vendor, changed(vendor, path, value))
+                found = calls(vendor, changed(recorded(vendor), path, value))
             except InputError:
                 assert len(path) <= 3  # only damage to the outer layers hides every call
                 continue
             answers = [call if isinstance(call, InvalidCall) else (call, "ok") for call in found]
             assert bool(converted(vendor).results(answers)) == bool(found)
+
+
+@pytest.mark.parametrize("vendor", ["openai", "gemini"])
+def test_a_choice_without_calls_does_not_hide_a_later_one(vendor):
+    key = "choices" if vendor == "openai" else "candidates"
+    in_words = {"message": {"role": "assistant"}, "content": {"parts": [{"text": "Hello."}]}}
+    found = calls(vendor, {key: [in_words, *recorded(vendor)[key]]})
+    assert [call.id for call in found] == IDS[vendor]
+
+
+@pytest.mark.parametrize(
+    ("id", "cause"),
+    [("a", 'shares the id "a" with another'), ("", "has no id"), (None, "has no id")],
+)
+def test_a_call_with_a_bad_id_runs_with_a_warning(id, cause):
+    found = calls("openai", {"tool_calls": [{"id": id, "function": FUNCTION}] * 2})
+    warning = f"the call to `get_ticket` {cause}, so the vendor may refuse its result"
+    assert [(type(call), call.warnings) for call in found] == [(Call, (warning,))] * 2
+    assert converted("openai").results([(found[0], "ok")])[0]["role"] == "tool"
+
+
+def test_a_vendor_that_needs_no_id_gets_no_warning():
+    assert [call.warnings for call in calls("ollama", recorded("ollama"))] == [(), ()]
+
+
+def test_a_stored_interaction_gives_only_its_unanswered_calls():
+    first, second = recorded("gemini-interactions")["steps"]
+    steps = [first, {"type": "function_result", "call_id": "fn_1"}, second]
+    assert [call.id for call in calls("gemini-interactions", {"steps": steps})] == ["fn_2"]

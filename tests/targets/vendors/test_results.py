@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date
+from types import MappingProxyType
+from typing import Any
 
 import pytest
 from pydantic import BaseModel
 
-from tests.recorded import COMPLAINT, OUTPUT, OUTPUT_TEXT, answers, converted, recorded
-from toolschema import Call, InvalidCall, UsageError
+from tests.recorded import COMPLAINT, OUTPUT, OUTPUT_TEXT, answers, changed, converted, recorded
+from toolschema import Call, InvalidCall, ToolError, UsageError
 
 CALL = Call("get_ticket", {"ticket_id": "T-1"}, "1")
 
@@ -15,6 +17,15 @@ CALL = Call("get_ticket", {"ticket_id": "T-1"}, "1")
 @dataclass
 class Refund:
     paid: date
+
+
+class Connection:
+    def __repr__(self):
+        return "<Connection password=hunter2>"
+
+
+class Holder(BaseModel):
+    held: Any
 
 
 class Mean(BaseModel):
@@ -72,7 +83,10 @@ def test_no_calls_need_no_message(target):
         ([float("nan"), float("-inf")], '["NaN","-Infinity"]'),
         (Mean(value=float("nan")), '{"value":null}'),
         (KeyError("T-1"), "Error: The tool failed with KeyError."),
-        (TimeoutError(), "Error: The tool failed with TimeoutError."),
+        (ExceptionGroup("a", [ToolError("b")]), "Error: The tool failed with ExceptionGroup."),
+        (ToolError("No such order."), "Error: No such order."),
+        (ToolError(), "Error: The tool failed."),
+        (MappingProxyType({"a": range(2), "b": {"c": 1}.keys()}), '{"a":[0,1],"b":["c"]}'),
     ],
 )
 def test_outputs_as_text(output, text):
@@ -83,3 +97,60 @@ def test_an_output_that_json_cannot_hold():
     for output in (b"\xff", "\ud800"):
         with pytest.raises(UsageError, match="the output of `get_ticket` cannot be written"):
             converted("gemini").results([(CALL, output)])
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        Connection(),
+        {"rows": [Connection()]},
+        {Connection(): 1},
+        Refund(Connection()),
+        Holder(held=Connection()),
+        {"error": OSError("password=hunter2")},
+    ],
+)
+def test_an_unknown_object_is_refused_and_its_repr_is_not_shown(output):
+    with pytest.raises(UsageError, match="an object of type") as raised:
+        converted("openai").results([(CALL, output)])
+    assert "hunter2" not in str(raised.value)
+
+
+def test_work_that_has_not_run_is_no_success():
+    async def delete():
+        pass
+
+    coroutine = delete()
+    for output, advice in [(coroutine, "await it"), ([{"a": iter("a")}], "make it a list")]:
+        with pytest.raises(UsageError, match=f"that has not run; {advice}"):
+            converted("openai").results([(CALL, output)])
+    coroutine.close()
+
+
+def test_an_output_that_holds_itself():
+    output = []
+    output.append(output)
+    with pytest.raises(UsageError, match="Circular reference"):
+        converted("openai").results([(CALL, output)])
+
+
+def test_a_call_without_its_output():
+    with pytest.raises(UsageError, match="pair the call to `get_ticket` with its output"):
+        converted("openai").results([CALL])
+
+
+def test_gemini_gets_an_output_with_a_ref_key_as_text():
+    [message] = converted("gemini").results([(CALL, [{"$ref": "#/a"}]), (CALL, {"key": "$ref"})])
+    outputs = [part["functionResponse"]["response"]["output"] for part in message["parts"]]
+    assert outputs == ['[{"$ref":"#/a"}]', {"key": "$ref"}]
+
+
+def test_ollama_gets_the_id_that_it_gave():
+    response = changed(recorded("ollama"), ("message", "tool_calls", 0, "id"), "call_7")
+    assert answers(converted("ollama"), response)[0]["tool_call_id"] == "call_7"
+
+
+def test_a_result_repeats_the_program_that_made_its_call():
+    caller = {"type": "program", "caller_id": "p"}
+    response = changed(recorded("openai-responses"), ("output", 1, "caller"), caller)
+    assert answers(converted("openai-responses-strict"), response)[0]["caller"] == caller

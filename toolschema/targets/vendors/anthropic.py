@@ -137,6 +137,8 @@ def assemble(events: list[Json]) -> dict[str, Json]:
     require_stream(events, bool(message or blocks), VENDOR)
     # A call that code made is whole in the first event.
     content = entries(message.get("content")) + [_whole_block(*block) for block in blocks.values()]
+    # A stream may leave a text block empty, which Anthropic does not take back.
+    content = [block for block in content if member(block, "text") != ""]
     stop_reason = message.get("stop_reason") or ENDED_EARLY
     return {"role": "assistant", **message, "content": content, "stop_reason": stop_reason}
 

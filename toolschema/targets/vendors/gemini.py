@@ -13,6 +13,7 @@ from toolschema.targets.vendors.shapes import (
     Result,
     ToolKeys,
     entries,
+    mapping,
     member,
     not_a_response,
 )
@@ -31,6 +32,12 @@ _BUILT_INS = frozenset({
     "googlemaps", "computeruse", "filesearch", "enterprisewebsearch", "mcpservers", "exaaisearch",
     "parallelaisearch",
 })  # fmt: skip
+# A blocked prompt gets feedback and no candidate, and the others are what Live sends.
+_RESPONSE_FIELDS = frozenset({
+    "candidates", "promptfeedback", "usagemetadata", "servercontent", "setupcomplete", "goaway",
+    "toolcallcancellation", "sessionresumptionupdate", "voiceactivity",
+    "voiceactivitydetectionsignal",
+})  # fmt: skip
 _WITHHELD = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
 _PARTIAL = "Only a part of this call arrived, so it was not run. Try again."
 
@@ -45,9 +52,14 @@ def recognise(entry: dict[str, Json]) -> Entry | None:
         # Beside declarations, any other key is a built-in tool, even one newer than this list.
         if value is not None
         and key not in groups
-        and (key.replace("_", "").lower() in _BUILT_INS or (groups and isinstance(value, dict)))
+        and (_folded(key) in _BUILT_INS or (groups and isinstance(value, dict)))
     )
     return Entry("gemini", groups=groups, built_ins=built_ins) if groups or built_ins else None
+
+
+def _folded(key: str) -> str:
+    """Give one spelling for a key in camelCase or snake_case."""
+    return str(key).replace("_", "").lower()
 
 
 def has_json_schema(declaration: Json) -> bool:
@@ -76,7 +88,7 @@ def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
 
 
 def calls(response: Json) -> list[RawCall]:
-    if live := member(response, "toolCall", "tool_call"):
+    if (live := member(response, "toolCall", "tool_call")) is not None:
         return [_call(call) for call in entries(member(live, "functionCalls", "function_calls"))]
     candidate = _candidate(response)
     parts = entries(member(member(candidate, "content") or candidate, "parts"))
@@ -95,12 +107,8 @@ def _candidate(response: Json) -> Json:
     """Give the candidate of a response. A candidate, or its content, may stand for the response."""
     if member(response, "parts") is not None or member(member(response, "content"), "parts"):
         return response
-    # A blocked prompt gets feedback and no candidate, and Live sends messages that have neither.
-    known = (
-        *("candidates", "promptFeedback", "prompt_feedback", "usageMetadata", "usage_metadata"),
-        *("serverContent", "server_content"),
-    )
-    if member(response, *known) is None:
+    fields = (key for key, value in mapping(response).items() if value is not None)
+    if not any(_folded(key) in _RESPONSE_FIELDS for key in fields):
         raise not_a_response(VENDOR, "candidates[]")
     return next(iter(entries(member(response, "candidates"))), None)
 

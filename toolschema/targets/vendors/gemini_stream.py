@@ -40,7 +40,7 @@ def is_partial(function_call: Json) -> bool:
 def assemble(events: list[Json]) -> dict[str, Json]:
     known = ("candidates", "promptFeedback", "prompt_feedback")
     require_stream(events, any(member(event, *known) is not None for event in events), "Gemini")
-    candidates: dict[int, list[Json]] = {}
+    candidates: dict[int, list[Json]] = {} if events else {0: []}
     for event in events:
         for piece in entries(member(event, "candidates")):
             candidates.setdefault(index_of(piece) or 0, []).append(piece)

@@ -16,14 +16,13 @@ def assemble(events: list[Json]) -> dict[str, Json]:
     if member(error, "code") == "tool_use_failed":
         return {"error": error}
     chunks = [chunk for chunk in chunks if isinstance(member(chunk, "choices"), list)]
-    choices: dict[int, list[Json]] = {}
+    choices: dict[int, list[Json]] = {0: []}
     for chunk in chunks:
         for piece in entries(chunk["choices"]):
             choices.setdefault(index_of(piece) or 0, []).append(piece)
-    is_whole_response = any(member(pieces[0], "message") for pieces in choices.values())
-    has_deltas = any(member(piece, "delta") for pieces in choices.values() for piece in pieces)
-    is_stream = bool(chunks) and (has_deltas or not is_whole_response)
-    require_stream(events, is_stream, "Chat Completions")
+    keys = latest_fields(choices[0]).keys()
+    is_whole_response = "message" in keys and "delta" not in keys
+    require_stream(events, bool(chunks) and not is_whole_response, "Chat Completions")
     return {
         **latest_fields([*chunks, {"error": error}]),
         "object": "chat.completion",
@@ -41,6 +40,8 @@ def _choice(index: int, pieces: list[Json], error: Json) -> dict[str, Json]:
     for delta in deltas:
         for entry in entries(delta.pop("tool_calls", None)):
             calls.add(mapping(entry))
+    if any(isinstance(delta.get("content"), list) for delta in deltas):
+        deltas = [_with_content_parts(delta) for delta in deltas]
     message = {"role": "assistant", "content": None, **merge_deltas(deltas, _SET_ONCE)}
     if calls.calls:
         message["tool_calls"] = [call.whole() for call in calls.calls]
@@ -51,6 +52,14 @@ def _choice(index: int, pieces: list[Json], error: Json) -> dict[str, Json]:
         "message": message,
         "finish_reason": "error" if error else reason,
     }
+
+
+def _with_content_parts(delta: dict[str, Json]) -> dict[str, Json]:
+    """Give a delta's text as a list of parts. Mistral sends thinking so, then plain text."""
+    text = delta.get("content")
+    if not isinstance(text, str):
+        return delta
+    return delta | {"content": [{"type": "text", "text": text}] if text else []}
 
 
 class _StreamedCall:

@@ -91,6 +91,8 @@ def calls(response: Json) -> list[RawCall]:
     if not isinstance(output, list):
         raise not_a_response(VENDOR, "output[]")
     detail = member(response, "error", "incomplete_details", "status_details")
+    parts = (part for item in entries(output) for part in entries(member(item, "content")))
+    refusal = next(filter(None, (member(part, "refusal") for part in parts)), None)
     found = []
     for item in entries(output):
         if member(item, "type") == "function_call":
@@ -98,7 +100,7 @@ def calls(response: Json) -> list[RawCall]:
             if "status" in response:
                 call = with_stop_reason(call, response["status"], detail)
             found += with_stop_reason(call, member(item, "status") or "completed", detail)
-    return found
+    return with_stop_reason(found, "refusal", refusal) if refusal else found
 
 
 def _call(item: Json) -> RawCall:

@@ -69,10 +69,10 @@ def final_reason(chunks: Iterable[tuple[Json, bool]]) -> Json:
     for reason, has_call in chunks:
         if str(reason).lower() in _ABNORMAL:
             return reason
-        if has_call:
-            final = ENDED_EARLY
-        if reason and reason != "null" and final == ENDED_EARLY:
+        if reason and reason != "null":
             final = reason
+        elif has_call:
+            final = ENDED_EARLY
     return final
 
 
