@@ -62,3 +62,11 @@ def test_a_prefix_is_removed_only_on_request(conversion, prefix):
     assert isinstance(call_to(conversion, f"{prefix}ping"), InvalidCall)
     call = call_to(conversion, f"{prefix}ping", repair=True)
     assert (call.name, call.repairs) == ("ping", (f"removed `{prefix}` from the tool's name",))
+
+
+def test_a_synced_tool_says_where_to_send_its_call():
+    synced = tool("orders_search", **{"x-toolschema-source": {"name": "orders", "tool": "search"}})
+    conversion = toolschema.load([synced, tool("ping")]).convert("anthropic")
+    calls = [conversion.decode(name, {}) for name in ("orders_search", "ping")]
+    assert [(c.source, c.source_name) for c in calls] == [("orders", "search"), (None, None)]
+    assert calls[0] == Call("orders_search", {})
