@@ -54,6 +54,10 @@ def test_nothing_passes_until_a_source_is_synced(sources):
     assert (lint.exit_code, "the source `shop` is not synced yet" in lint.stderr) == (2, True)
 
 
+def test_sync_adds_nothing_that_lint_reports(synced):
+    assert synced.found() == [("shop.yaml", "missing-enum")]
+
+
 def test_check_shows_a_renamed_argument_and_writes_nothing(synced):
     before = synced.read("shop.yaml")
     synced.write("shop.py", SHOP.replace("query", "text"))
