@@ -27,15 +27,16 @@ __all__ = [
     "load_project",
 ]
 
-_HOMES = ("errors", "findings", "calls.call", "calls.conversion", "api")
+# Where the public names are defined, with the quickest to import first.
+_MODULES = ("errors", "findings", "calls.call", "calls.conversion", "api")
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that each command loads only what it needs."""
         if name in __all__:
-            for home in _HOMES:
-                if found := getattr(import_module(f"toolschema.{home}"), name, None):
+            for module in _MODULES:
+                if found := getattr(import_module(f"toolschema.{module}"), name, None):
                     globals()[name] = found
                     return found
         raise AttributeError(f"module 'toolschema' has no attribute {name!r}")

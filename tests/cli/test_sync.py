@@ -141,6 +141,31 @@ def test_an_output_that_the_project_does_not_read_is_noted(sources):
     assert "lint and build do not read wells.yaml" in sources.run("sync", "wells").stderr
 
 
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [([], 1), (["--check"], 1), (["--hook", "toolschema.toml"], 1), (["wells"], 0)],
+)
+def test_the_spec_of_a_removed_source_fails_until_it_is_dealt_with(project, arguments, code):
+    wells = "sources.wells = {file = 'raw.yaml', output = 'wells.tools.yaml'}\n"
+    project.write("raw.yaml", CLEAN)
+    project.write("toolschema.toml", wells + wells.replace("wells", "old"))
+    project.run("sync")
+    project.write("toolschema.toml", wells)
+    result = project.run("sync", *arguments)
+    assert (result.exit_code, "stale: old.tools.yaml" in result.stderr) == (code, bool(code))
+    project.write("old.tools.yaml", project.read("old.tools.yaml").partition("\n")[2])
+    assert project.run("sync", *arguments).exit_code == 0
+
+
+def test_a_nested_projects_spec_is_not_left_over(project):
+    for folder in (".", "inner"):
+        project.write(f"{folder}/raw.yaml", CLEAN)
+        config = f"{folder}/toolschema.toml"
+        project.write(config, "sources.wells = {file = 'raw.yaml', output = 'wells.tools.yaml'}")
+        project.run("sync", "--config", config)
+    assert project.run("sync", "--check").output == "1 source up to date.\n"
+
+
 def test_the_hook_fails_only_when_it_writes(sources):
     assert [sources.run("sync", "--hook", "raw.yaml").exit_code for _ in range(2)] == [1, 0]
     assert not Path("shop.yaml").exists()

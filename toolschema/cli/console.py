@@ -35,6 +35,7 @@ def complain(error: Error) -> None:
 
 
 def say_skipped(errors: list[InputError]) -> None:
+    """Name each file that a search passed over, with the reason."""
     for error in errors:
         say(printable(f"skipped {error}"))
 
@@ -64,6 +65,7 @@ def status_line() -> Iterator[Callable[[str], None]]:
 
 
 def has_colour(stream: TextIO) -> bool:
+    """Whether to use colour. `NO_COLOR` wins over `FORCE_COLOR`."""
     if os.environ.get("NO_COLOR"):
         return False
     is_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
@@ -78,6 +80,7 @@ def width() -> int | None:
 
 
 def paint_for(stream: TextIO) -> Paint:
+    """Give the function that colours text for `stream`, or leaves it plain."""
     return coloured if has_colour(stream) else plain
 
 

@@ -42,7 +42,7 @@ def command(
       toolschema diff --against HEAD
       toolschema diff --against origin/main --format markdown tools/ > comment.md
     """
-    from toolschema.diff import formats as report
+    from toolschema.diff import formats
     from toolschema.diff.tools import compare
 
     if against is not None:
@@ -57,8 +57,8 @@ def command(
         old, new = (load_specs([path], config) for path in paths)
     changes = compare(old, new)
     if format == "text":
-        console.write(report.as_text(changes, console.paint_for(sys.stdout)))
+        console.write(formats.as_text(changes, console.paint_for(sys.stdout)))
     else:
-        console.write((report.as_json if format == "json" else report.as_markdown)(changes))
+        console.write((formats.as_json if format == "json" else formats.as_markdown)(changes))
     failing = [] if fail_on == "never" else KINDS[: KINDS.index(fail_on) + 1]
     sys.exit(int(any(change.kind in failing for change in changes)))

@@ -16,7 +16,7 @@ from toolschema.cli.inputs import (
 )
 from toolschema.files.write import write_files
 from toolschema.project.config.layers import Layers
-from toolschema.project.config.model import Config
+from toolschema.project.config.model import Config, is_profile
 from toolschema.project.discovery import files_behind
 from toolschema.project.outputs import check_output
 from toolschema.render.escape import printable
@@ -72,8 +72,7 @@ def command(
     layers = Layers(config, {key: value for key, value in flags.items() if value is not None})
     specs = load_specs(paths, config)
     if output:
-        profiles = [name for name in layers.project.targets if Path(name).suffix]
-        inputs = [*files_behind(specs), *profiles]
+        inputs = [*files_behind(specs), *filter(is_profile, targets)]
         check_output(output, config, is_report, inputs=inputs, force=force)
     report = build_report(specs, layers.project, layers.settings_for)
     if output:

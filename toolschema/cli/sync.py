@@ -9,8 +9,15 @@ from toolschema.cli.inputs import config_options, force_option
 from toolschema.diff import formats
 from toolschema.errors import UsageError
 from toolschema.project.config.model import Config
-from toolschema.project.local_sources import sources_affected_by
-from toolschema.project.sync import SyncedSpec, plan_sync, require_sources, sources_named
+from toolschema.project.local_sources import config_is_among, sources_affected_by
+from toolschema.project.sync import (
+    SyncedSpec,
+    SyncPlan,
+    leftover_specs,
+    plan_sync,
+    require_sources,
+    sources_named,
+)
 from toolschema.render.escape import printable
 from toolschema.wording import pluralize
 
@@ -42,20 +49,12 @@ def command(config: Config, names: tuple[str, ...], check: bool, hook: bool, for
     sources = sources_affected_by(config, names) if hook else sources_named(config, names)
     with console.status_line() as show:
         plan = plan_sync(config, sources, force or check, show)
-    for spec in plan.specs:
-        for note in spec.notes:
-            console.say_note(f"{spec.source.name}: {note}")
-    stale = plan.stale
-    if check:
-        for spec in stale:
-            console.say_stale(spec.source.output)
-            _print_changes(spec)
-    for name, error in plan.failures.items():
-        console.complain(UsageError(f"source `{name}`: {error}"))
+    _say_plan(plan, check)
     if plan.failures:
         console.say("Nothing was written.")
         sys.exit(2)
 
+    stale = plan.stale
     if not stale:
         console.say(f"{pluralize(len(sources), 'source')} up to date.")
     elif check:
@@ -66,8 +65,27 @@ def command(config: Config, names: tuple[str, ...], check: bool, hook: bool, for
             tools = pluralize(len(spec.new.tools), "tool")
             console.say(printable(f"Wrote {spec.source.output}: {tools} from {spec.source.name}."))
             _print_changes(spec)
-    if stale and (check or hook):
+
+    is_whole_project = config_is_among(config, names) if hook else not names
+    leftovers = leftover_specs(config) if is_whole_project else []
+    for file in leftovers:
+        remedy = "delete it, or its first line to keep its tools"
+        console.say(printable(f"stale: {file}, which no source writes any more; {remedy}"))
+    if leftovers or (stale and (check or hook)):
         sys.exit(1)
+
+
+def _say_plan(plan: SyncPlan, with_changes: bool) -> None:
+    """Print the sources' notes, their changes if asked for, and their failures."""
+    for spec in plan.specs:
+        for note in spec.notes:
+            console.say_note(f"{spec.source.name}: {note}")
+    if with_changes:
+        for spec in plan.stale:
+            console.say_stale(spec.source.output)
+            _print_changes(spec)
+    for name, error in plan.failures.items():
+        console.complain(UsageError(f"source `{name}`: {error}"))
 
 
 def _print_changes(spec: SyncedSpec) -> None:

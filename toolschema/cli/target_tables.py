@@ -1,4 +1,4 @@
-"""What is known about targets, for people."""
+"""Formatting the output of `toolschema targets`."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -23,9 +23,10 @@ _INDENT = " " * 12
 _WIDTH = 88
 
 
-def overview(profiles: Sequence[Target], width: int | None = None) -> str:
+def overview(targets: Sequence[Target], width: int | None = None) -> str:
+    """Format a table with one row for each target."""
     rows = [("Target", "Falls back to", "Facts dated", "Output")]
-    for target in profiles:
+    for target in targets:
         months = sorted({f"{fact.date:%Y-%m}" for fact in target.facts})
         dated = " to ".join(dict.fromkeys(months[:1] + months[-1:]))
         fallback = target.fallback.name if target.fallback else ""
@@ -34,6 +35,7 @@ def overview(profiles: Sequence[Target], width: int | None = None) -> str:
 
 
 def facts(target: Target, paint: Paint = plain) -> str:
+    """Format one target's facts by topic, each with its evidence."""
     lines = [paint(printable(f"{target.name}: {target.summary or target.vendor}"), "strong")]
     if target.fallback:
         lines.append(f"A tool that it cannot hold falls back to {target.fallback.name}.")
@@ -55,6 +57,7 @@ def _lines(fact: Fact, paint: Paint) -> list[str]:
 
 
 def _subjects(fact: Fact) -> Iterator[str]:
+    """Say in words what a fact is about."""
     detail = fact.detail
     if fact.topic == "constructs":
         yield from (Construct(name).meaning for name in fact.of)

@@ -4,8 +4,7 @@ import sys
 
 import click
 
-from toolschema.cli import console
-from toolschema.cli import target_tables as profiles
+from toolschema.cli import console, target_tables
 from toolschema.cli.inputs import config_options, resolve_target
 from toolschema.project.config.model import Config
 from toolschema.targets.catalogue import load_target, target_names
@@ -26,8 +25,9 @@ def command(name: str | None, config: Config) -> None:
       toolschema targets gemini
     """
     if name:
-        console.write(profiles.facts(resolve_target(name, config), console.paint_for(sys.stdout)))
+        target = resolve_target(name, config)
+        console.write(target_tables.facts(target, console.paint_for(sys.stdout)))
         return
     names = [*target_names(), *dict.fromkeys(config.profiles.values())]
-    console.write(profiles.overview([load_target(target) for target in names], console.width()))
+    console.write(target_tables.overview([*map(load_target, names)], console.width()))
     console.say("\n`toolschema targets NAME` lists one target's facts and their sources.")

@@ -80,6 +80,12 @@ class FileFinder:
             specs += self._specs_linking_to(others)
         return _unique(specs)
 
+    def all_readable_specs(self) -> list[ToolFile]:
+        """Read every spec that the config leads to. A file that cannot be read is passed over."""
+        finder = FileFinder(self.config)  # which keeps those errors to itself
+        finder._loaded = self._loaded
+        return finder._read_each(self.selector.select_all())
+
     def single_tools_in(self, folder: Path) -> list[ToolFile]:
         """Read the single-tool files directly in `folder`, passing over any that cannot be read."""
         files = [file for file in sorted(folder.iterdir()) if is_data_file(file.name)]
@@ -92,10 +98,7 @@ class FileFinder:
 
     def _specs_linking_to(self, files: set[Path]) -> list[ToolFile]:
         """Read the project's specs that have a `$ref` to one of `files`."""
-        # Errors in the other specs are not this commit's, so they go to a finder of their own.
-        finder = FileFinder(self.config)
-        finder._loaded = self._loaded
-        specs = finder._read_each(self.selector.select_all())
+        specs = self.all_readable_specs()  # errors in the others are not this commit's
         return [
             spec for spec in specs if spec.linked_files and files & spec.linked_files.opened.keys()
         ]

@@ -43,6 +43,7 @@ class LintRun:
         self.outcome = Outcome([], len(self._specs), tools, finder.errors)
 
     def lint(self) -> None:
+        """Check the files as they are."""
         self.outcome.findings = self._findings(self._specs)
 
     def fix(self, unsafe: bool) -> list[FixedFile]:

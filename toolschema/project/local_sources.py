@@ -16,10 +16,16 @@ def sources_affected_by(config: Config, changed: Sequence[str]) -> list[SourceEn
     affected = []
     for source in config.sources:
         if watched := _watched_files(source, config.root):
-            own = Patterns([str(config.file), str(source.output)])
-            if any(watched.covers(file) or own.covers(file) for file in changed):
+            output = Patterns([str(source.output)])
+            is_touched = any(watched.covers(file) or output.covers(file) for file in changed)
+            if is_touched or config_is_among(config, changed):
                 affected.append(source)
     return affected
+
+
+def config_is_among(config: Config, changed: Sequence[str]) -> bool:
+    """Whether a commit's files include the config."""
+    return any(map(Patterns([str(config.file)]).covers, changed))
 
 
 def _watched_files(source: SourceEntry, root: Path) -> Patterns:
@@ -43,5 +49,5 @@ def _is_own_script(word: str, root: Path) -> bool:
     """Whether a word of a command names the project's own code, and not an installed package's."""
     if not word.endswith(_SCRIPT_SUFFIXES) or not os.path.isfile(root / word):  # noqa: PTH113
         return False
-    way = Path(os.path.relpath(root / word, root)).parts
-    return not any(part.startswith(".") or part == "node_modules" for part in way)
+    parts = Path(os.path.relpath(root / word, root)).parts
+    return not any(part.startswith(".") or part == "node_modules" for part in parts)

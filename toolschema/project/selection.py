@@ -100,11 +100,10 @@ class FileSelector:
                 if file == start:
                     return True
                 if is_data_file(file.name) and start in file.parents:
-                    way = file.relative_to(start)
-                    folders = [selection.start / folder for folder in way.parents[:-1]]
-                    if all(map(self._enters, folders)) and self._takes(
-                        selection, selection.start / way
-                    ):
+                    relative = file.relative_to(start)
+                    folders = [selection.start / folder for folder in relative.parents[:-1]]
+                    is_reached = all(map(self._enters, folders))
+                    if is_reached and self._takes(selection, selection.start / relative):
                         return True
         return False
 

@@ -16,7 +16,9 @@ from toolschema.files.write import write_files
 from toolschema.importers import sources as importers
 from toolschema.importers.yaml_text import yaml_text
 from toolschema.project.config.entries import VARIABLE, SourceEntry
+from toolschema.project.config.find import find_config
 from toolschema.project.config.model import Config
+from toolschema.project.discovery import FileFinder
 from toolschema.project.outputs import check_distinct_outputs, check_output
 from toolschema.project.selection import FileSelector
 from toolschema.project.synced_spec import adapt
@@ -103,6 +105,23 @@ def plan_sync(
         except Error as error:
             plan.failures[source.name] = error
     return plan
+
+
+def leftover_specs(config: Config) -> list[Path]:
+    """Find the project's synced specs whose source is gone, or now writes another file."""
+    outputs = {source.output.resolve() for source in config.sources}
+    documents = (spec.document for spec in FileFinder(config).all_readable_specs())
+    synced = [Path(document.name) for document in documents if _is_synced(document.text)]
+    return [
+        file
+        for file in synced
+        if file.resolve() not in outputs and not _is_in_nested_project(file, config)
+    ]
+
+
+def _is_in_nested_project(file: Path, config: Config) -> bool:
+    nearest = find_config(start=file.parent)
+    return bool(nearest.file) and config.root.resolve() in nearest.root.resolve().parents
 
 
 def _sync(

@@ -43,7 +43,9 @@ def adapt(imported: Imported, source: SourceEntry) -> Imported:
     for old, new in zip(chosen, adapted.tools, strict=True):
         new.entry["name"] = new_names[old.name]
         new.entry[SOURCE_KEY] = _origin(old.name, source, imported.definitions.get(old.name))
-    return Imported(adapted.document.value, [*imported.notes, *_idle_excludes(spec.tools, source)])
+    return Imported(
+        adapted.document.value, [*imported.notes, *_unmatched_excludes(spec.tools, source)]
+    )
 
 
 def _read(data: Json, source: SourceEntry) -> ToolFile:
@@ -87,7 +89,7 @@ def _matches(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
-def _idle_excludes(tools: list[Tool], source: SourceEntry) -> Iterator[str]:
+def _unmatched_excludes(tools: list[Tool], source: SourceEntry) -> Iterator[str]:
     names = [tool.name for tool in tools]
     for pattern in source.exclude:
         if not any(fnmatchcase(name, pattern) for name in names):

@@ -15,6 +15,7 @@ URL = "url = 'http://127.0.0.1:9/mcp'"
         (f"{URL}\nwatch = ['app']", "`watch` does not go with `url`"),
         ("stdio = 'node server.js'", "`stdio` must be a list"),
         ("stdio = ['a']\nenv = ['KEY=hunter2']", "`env` lists only the names of variables"),
+        ("openapi = 'http://127.0.0.1:9/api.json'", "takes a path, not a URL"),
         ("url = 'localhost:9'", "`url` must start with http:// or https://"),
         ("url = 'http://me:hunter2@127.0.0.1:9'", "`url` holds a password"),
         (f"{URL}\nheaders.X-Api-Key = 'hunter2'", "must name an environment variable"),

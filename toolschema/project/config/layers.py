@@ -33,6 +33,7 @@ class Layers:
             raise UsageError("no rule is left to run: all that are selected are also ignored")
 
     def settings_for(self, spec: ToolFile) -> Settings:
+        """Give the settings of one file, with the overrides that match it."""
         overrides = enumerate(self._config.overrides)
         chosen = tuple(i for i, override in overrides if override.files.covers(spec.document.name))
         if chosen not in self._by_overrides:

@@ -89,6 +89,11 @@ def _check_url(url: str) -> None:
         raise UsageError("`url` holds a password; name an environment variable, as ${NAME}")
 
 
+def _check_is_local(path: str) -> None:
+    if re.match("(?i)https?://", path):
+        raise UsageError("this takes a path, not a URL; download the file, and commit it")
+
+
 def _check_variable_name(name: str) -> None:
     if "=" in name or "$" in name:
         raise UsageError('`env` lists only the names of variables, as in env = ["API_TOKEN"]')
@@ -105,6 +110,7 @@ def _check_timeout(seconds: float) -> None:
 
 
 _NAMES = shapes.list_of(shapes.non_empty_string, non_empty=True)
+_LOCAL_FILE = shapes.refined(FILE, _check_is_local)
 _KEYS_BY_KIND: dict[str, dict[str, Shape]] = {
     "python": {"python": shapes.non_empty_string, "interpreter": FILE, "watch": PATTERNS},
     "stdio": {
@@ -116,8 +122,8 @@ _KEYS_BY_KIND: dict[str, dict[str, Shape]] = {
         "url": shapes.refined(shapes.non_empty_string, _check_url),
         "headers": shapes.table_of(_header),
     },
-    "openapi": {"openapi": FILE, "tags": _NAMES, "operations": _NAMES, "watch": PATTERNS},
-    "file": {"file": FILE, "watch": PATTERNS},
+    "openapi": {"openapi": _LOCAL_FILE, "tags": _NAMES, "operations": _NAMES, "watch": PATTERNS},
+    "file": {"file": _LOCAL_FILE, "watch": PATTERNS},
 }
 _COMMON_KEYS: dict[str, Shape] = {
     "output": shapes.refined(FILE, _check_output),
