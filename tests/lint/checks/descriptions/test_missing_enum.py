@@ -308,3 +308,9 @@ def test_or_in_another_language():
 def test_list_that_may_be_complete_is_a_note_without_a_fix(text):
     [finding] = found("bucket", string(text))
     assert (finding.severity, finding.diagnostic.fix) == ("note", None)
+
+
+def test_numbers_within_a_range_that_the_schema_allows_are_samples():
+    schema = {"type": "integer", "description": "Days to look back (1, 7 or 30)", "default": 7}
+    assert added(found("days", schema)) == [1, 7, 30]
+    assert found("days", {**schema, "minimum": 1, "maximum": 30}) == []

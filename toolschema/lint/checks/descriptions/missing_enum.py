@@ -81,6 +81,8 @@ def _open_slot(schema: Schema, node: Node, in_array: bool = False) -> Node | Non
     if len(typed) > 1:
         return None
     slot = typed[0] if typed else node
+    if "minimum" in slot and "maximum" in slot:
+        return None  # the author allows a range, of which the prose names some points
     types = set(types_of(slot)) - {"null"}
     if types == {"array"} and slot.get("items") and not in_array:
         return _open_slot(schema, slot["items"], in_array=True)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.findings import Finding
@@ -20,12 +21,18 @@ def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
         namespaces[tool.namespace].setdefault(tool.name, tool)
     if len(tools) < 2:
         return
-    thesaurus = Thesaurus(options["synonyms"])
+    thesaurus = _thesaurus(tuple(map(tuple, options["synonyms"])))
     for by_name in namespaces.values():
         for group in overlapping(list(by_name.values()), thesaurus):
             first, *others = group.tools
             message, help = _message(group), _help(group)
             yield Finding.about(first, Diagnostic(first.path_of("name"), message, help), others)
+
+
+@lru_cache(maxsize=16)
+def _thesaurus(synonyms: tuple[tuple[str, ...], ...]) -> Thesaurus:
+    """Build the thesaurus once, since a file of logged requests holds thousands of sets."""
+    return Thesaurus(synonyms)
 
 
 def _message(group: Group) -> str:
