@@ -3,7 +3,7 @@ from tests.support import obj, tool
 
 
 def figures(budget):
-    return {name: (used, needed, most) for name, used, needed, most in budget.allowances}
+    return {name: (used, needed, most) for name, used, needed, most in budget.limits}
 
 
 def test_without_a_strict_target_it_is_what_strict_would_use():

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from toolschema.errors import InputError
 from toolschema.files.lines import Lines
-from toolschema.files.parse.source_map import SourceMap, nearest
+from toolschema.files.parse.source_map import SourceMap, nearest_span
 from toolschema.values import Json, KeyPath
 
 _LONGEST_EXCERPT = 160
@@ -49,7 +49,7 @@ class Document:
         """Find the line and column of the key or list item at `path`, or its nearest ancestor."""
         if self.source_map is None:
             return None
-        return self.lines.line_col(nearest(self.source_map, path).start)
+        return self.lines.line_col(nearest_span(self.source_map, path).start)
 
     def error(self, cause: str, path: KeyPath | None = None) -> InputError:
         """Make an error about the value at `path`, or about the whole document."""
@@ -60,7 +60,7 @@ class Document:
         """Give the text at `position(path)`, for a display with carets."""
         if self.source_map is None:
             return None
-        span = nearest(self.source_map, path)
+        span = nearest_span(self.source_map, path)
         start = self.lines.start(span.start)
         before = ""
         if span.start - start > _LONGEST_EXCERPT - _CONTEXT:

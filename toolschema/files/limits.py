@@ -48,7 +48,7 @@ def finite_int(token: str, base: int = 10) -> int:
     return number
 
 
-class Repeats:
+class RepeatCounter:
     """Counts what is used more than once, without expanding it.
 
     A few lines of YAML aliases, or of shared Python lists, can stand for billions of values.

@@ -17,6 +17,7 @@ _CODES: dict[Role, str] = {
 
 
 def coloured(text: str, role: Role) -> str:
+    """The `Paint` that writes ANSI colour codes."""
     return f"\x1b[{_CODES[role]}m{text}\x1b[0m"
 
 

@@ -1,4 +1,4 @@
-"""JSON that people read too: in their own script, but with nothing that steers a terminal."""
+"""Writing JSON with non-ASCII text as it is, and characters that control a terminal escaped."""
 
 import io
 import json
@@ -7,7 +7,7 @@ import re
 from toolschema.values import Json
 
 # The encoder escapes the other control characters by itself.
-_STEERING = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+_TERMINAL_CONTROLS = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
 def json_text(data: Json, indent: int | None = 2) -> str:
@@ -15,4 +15,4 @@ def json_text(data: Json, indent: int | None = 2) -> str:
     buffer = io.StringIO()  # `dumps` would hold each of its many small pieces until the end
     json.dump(data, buffer, indent=indent, ensure_ascii=False)
     text = buffer.getvalue()
-    return re.sub(_STEERING, lambda match: f"\\u{ord(match.group()):04x}", text) + "\n"
+    return re.sub(_TERMINAL_CONTROLS, lambda match: f"\\u{ord(match.group()):04x}", text) + "\n"

@@ -17,7 +17,7 @@ from toolschema.targets.target import Target
 _SHOWN_BY_DEFAULT = "anthropic-strict"
 
 
-class Allowance(NamedTuple):
+class LimitUsage(NamedTuple):
     """One of a budget's limits, and how much of it the tools take."""
 
     name: str
@@ -35,7 +35,7 @@ class Budget(NamedTuple):
 
     form: Target
     applies: bool  # False if no chosen target has budgets: this is what strict would use
-    allowances: list[Allowance]
+    limits: list[LimitUsage]
     crowded_out: list[Tool]
 
 
@@ -61,18 +61,18 @@ def _budget(form: Target, plans: list[ToolPlan], reshape: bool, applies: bool) -
     for plan in plans:
         if plan.schema and plan.effective_target is form:
             used += strict_cost(plan.schema.root)
-        elif plan.schema and _is_crowded_out(plan):
+        elif plan.schema and _is_over_budget(plan):
             lowered = lower_schema(plan.tool.parameters, form, reshape, cache=cache)
             unmet += strict_cost(lowered.root)
             crowded_out.append(plan.tool)
-    allowances = [
-        Allowance(name, used[name], used[name] + unmet[name], most)
+    limits = [
+        LimitUsage(name, used[name], used[name] + unmet[name], most)
         for name, most in _limits(form).items()
     ]
-    return Budget(form, applies, allowances, crowded_out)
+    return Budget(form, applies, limits, crowded_out)
 
 
-def _is_crowded_out(plan: ToolPlan) -> bool:
+def _is_over_budget(plan: ToolPlan) -> bool:
     return any(
         finding.rule == RuleName.REQUEST_LIMIT and finding.effect == Effect.FALLBACK
         for finding in plan.findings

@@ -56,13 +56,13 @@ class Row:
     cells: list[Cell]
 
     @cached_property
-    def gravest(self) -> Cell:
-        """The first cell with the gravest outcome."""
+    def worst(self) -> Cell:
+        """The first cell with the worst outcome."""
         return max(self.cells, key=lambda cell: EFFECTS.index(cell.outcome))
 
     @property
     def outcome(self) -> Effect:
-        return self.gravest.outcome
+        return self.worst.outcome
 
     @property
     def is_exact(self) -> bool:
@@ -121,7 +121,7 @@ class Report:
         return sum(row.source_tokens for row in self.rows)
 
     def heaviest(self, most: int = 10) -> list[Row]:
-        """Give the costliest tools, each weighed on the target where it costs most."""
+        """Give the costliest tools, each measured on the target where it costs most."""
         sent = (row for row in self.rows if row.tokens)
         return sorted(sent, key=lambda row: -max(row.tokens))[:most]
 

@@ -1,4 +1,4 @@
-"""A tool as its author wrote it, and what that weighs."""
+"""A tool as its author wrote it, and the tokens that this takes."""
 
 from toolschema.files.linked import locate
 from toolschema.schema.model import Schema

@@ -1,159 +1,185 @@
-"""Text edits to a container in block YAML."""
+"""Text edits to a list or mapping in YAML's block style, which is laid out by indentation."""
 
 import re
 from collections.abc import Iterator
 
-from toolschema.files.edit.buffer import Change, EditBuffer, Splice, spliced
+from toolschema.files.edit.buffer import ContainerChanges, EditBuffer, Step, TextEdit, apply_edits
 from toolschema.files.edit.style import members_of
-from toolschema.files.parse.source_map import STREAM, Span
+from toolschema.files.parse.source_map import DOCUMENT_LIST, Span
 from toolschema.values import Json
 
-_TO_DASH = re.compile(r"(?:\s++|#[^\r\n]*+|[&!]\S*+)*+")
+_UP_TO_DASH = re.compile(r"(?:\s++|#[^\r\n]*+|[&!]\S*+)*+")  # space, comments, anchors and tags
 _COLON = re.compile(r"(?:\s*+:)?")
 _COLON_AND_ANCHOR = re.compile(r"(?:\s*+:)?(?:[ \t]++[&!]\S*+)*+")
 _REST_OF_LINE = re.compile(r"[^\r\n]*+\r?\n?")
-_KEEPS_BREAK = re.compile(r"[|>]\d?(?=\s)")
-_COMMENT_LINE = re.compile(r"( *+)#[^\r\n]*+\r?\n?")
+_HEADER_THAT_KEEPS_NEWLINE = re.compile(r"[|>]\d?(?=\s)")  # `|` or `>`, and not `|-`
+_COMMENT_LINE = re.compile(r"(?P<indent> *+)#[^\r\n]*+\r?\n?")
 
 
-def without_last_break(buffer: EditBuffer, splices: list[Splice]) -> str:
-    """Apply splices to a file with no final line break, and drop the one the buffer added."""
-    size, last = len(buffer.text), buffer.source_map.root
-    if any(splice.start < splice.end == size for splice in splices):
-        return spliced(buffer.text, splices)  # the break went with its line
-    if any(splice.start == size for splice in splices):
-        while last.node == STREAM or buffer.source_map.is_block(last):
-            *_, last = buffer.source_map.children(last).values()
-        # A `|` or `>` text that ended the file must not gain the break before the new lines.
-        header = _KEEPS_BREAK.match(buffer.text, last.value_start)
-        is_last = not buffer.text[buffer.source_map.end(last) : -len(buffer.style.newline)].strip(
-            " "
-        )
-        if header and is_last and not any(s.start <= last.value_start < s.end for s in splices):
-            splices = [*splices, Splice(header.end(), header.end(), "-")]
-    return spliced(buffer.text, splices).removesuffix(buffer.style.newline)
+def apply_without_final_newline(buffer: EditBuffer, edits: list[TextEdit]) -> str:
+    """Apply edits to a file that does not end with a line break, and keep it that way.
+
+    The buffer has added one, which is removed again here.
+    """
+    size = len(buffer.text)
+    if any(edit.start < edit.end == size for edit in edits):
+        return apply_edits(buffer.text, edits)  # the last line is deleted, with its line break
+    if any(edit.start == size for edit in edits):
+        edits = [*edits, *_protect_final_block_scalar(buffer, edits)]
+    return apply_edits(buffer.text, edits).removesuffix(buffer.style.newline)
+
+
+def _protect_final_block_scalar(buffer: EditBuffer, edits: list[TextEdit]) -> list[TextEdit]:
+    """Change a final `|` to `|-`, or lines added after it would add a line break to its text."""
+    source_map, last = buffer.source_map, buffer.source_map.root
+    while last.node == DOCUMENT_LIST or source_map.is_block(last):
+        *_, last = source_map.children(last).values()
+    header = _HEADER_THAT_KEEPS_NEWLINE.match(buffer.text, last.value_start)
+    text_after = buffer.text[source_map.end(last) : -len(buffer.style.newline)]
+    is_edited = any(edit.start <= last.value_start < edit.end for edit in edits)
+    if not header or text_after.strip(" ") or is_edited:
+        return []
+    return [TextEdit(header.end(), header.end(), "-")]
 
 
 class BlockContainer:
-    """Turns a `Change` to one indented list or mapping into splices."""
+    """Turns the changes to one indented list or mapping into text edits."""
 
     def __init__(self, buffer: EditBuffer, container: Span, value: Json) -> None:
         self._buffer = buffer
         self._container = container
         self._value = value
         self.members = buffer.source_map.children(container)
-        self._starts: dict[str | int, int] = {}  # of each key or dash
+        self._starts: dict[Step, int] = {}  # the offset of each key or dash
         offset = container.value_start
         for step, member in self.members.items():
             is_item = isinstance(step, int)
-            self._starts[step] = self._skip(_TO_DASH, offset) if is_item else member.start
+            self._starts[step] = self._skip(_UP_TO_DASH, offset) if is_item else member.start
             offset = buffer.source_map.end(member)
         self._first = next(iter(self.members))
-        self._column = buffer.lines.line_col(self._starts[self._first])[1] - 1
+        self._column = self._column_of(self._starts[self._first])
 
-    def can_remove(self, step: str | int) -> bool:
-        return self._buffer.source_map.is_disposable(self._starts[step], self._line_end(step))
+    def can_remove(self, step: Step) -> bool:
+        """Whether removing the member would delete no comment and no anchor."""
+        return self._buffer.source_map.can_delete(self._starts[step], self._line_end(step))
 
-    def can_replace(self, step: str | int) -> bool:
+    def can_replace(self, step: Step) -> bool:
+        """Whether replacing the member's value would delete no comment and no anchor."""
         source_map, member = self._buffer.source_map, self.members[step]
-        if source_map.is_block(member):
-            return source_map.is_disposable(member.value_start, self._line_end(step))
-        return source_map.is_disposable(member.value_start, source_map.end(member))
+        end = self._line_end(step) if source_map.is_block(member) else source_map.end(member)
+        return source_map.can_delete(member.value_start, end)
 
-    def splices(self, change: Change) -> Iterator[Splice]:
+    def text_edits(self, changes: ContainerChanges) -> Iterator[TextEdit]:
+        """Yield the edits that make `changes`."""
         buffer = self._buffer
-        for step, key in change.renamed.items():
-            yield buffer.renaming(self.members[step], key, in_flow=False)
-        for step, value in change.replaced.items():
-            yield from self._replace(step, value)
+        for step, key in changes.renamed.items():
+            yield buffer.rename_key(self.members[step], key, in_flow=False)
+        for step, value in changes.replaced.items():
+            yield from self._delete_characters(step, value) or [self._replace(step, value)]
         *_, last = self.members.values()
-        quote = buffer.quote(last) if isinstance(self._value, list) else ""
-        added = buffer.style.block(change.added, self._column, quote)
-        if len(change.removed) == len(self.members):
-            yield from self._refill(added)
+        quote = buffer.first_character(last) if isinstance(self._value, list) else ""
+        added = buffer.style.block(changes.added, self._column, quote)
+        if len(changes.removed) == len(self.members):
+            yield from self._replace_all_members(added)
             return
-        yield from self._remove(change.removed)
+        yield from self._remove(changes.removed)
         if added:
-            end = self._after(last)
-            yield Splice(end, end, " " * self._column + added + buffer.style.newline)
+            offset = self._line_after(last)
+            yield TextEdit(offset, offset, " " * self._column + added + buffer.style.newline)
 
-    def _replace(self, step: str | int, value: Json) -> Iterator[Splice]:
+    def _delete_characters(self, step: Step, new: Json) -> list[TextEdit]:
+        """Edit a `|` or `>` text that only loses characters such as U+200B, and keep its lines.
+
+        Gives no edits for any other change.
+        """
+        buffer, member, old = self._buffer, self.members[step], self._value[step]
+        if buffer.first_character(member) not in "|>" or not isinstance(new, str):
+            return []
+        lost = set(old) - set(new)
+        if any(map(str.isascii, lost)) or "".join(c for c in old if c not in lost) != new:
+            return []
+        offsets = range(member.value_start, buffer.source_map.end(member))
+        return [TextEdit(offset, offset + 1) for offset in offsets if buffer.text[offset] in lost]
+
+    def _replace(self, step: Step, value: Json) -> TextEdit:
+        """Replace a member's value, in block style or on one line."""
         buffer, style, member = self._buffer, self._buffer.style, self.members[step]
-        old, was_block = self._value[step], buffer.source_map.is_block(member)
-        if buffer.quote(member) in "|>" and (deletions := self._deletions(member, old, value)):
-            yield from deletions
-            return
+        was_block = buffer.source_map.is_block(member)
         if was_block:
             is_inline = not (isinstance(value, dict | list) and value)
         else:
-            is_inline = style.is_short(value) or (buffer.quote(member) in "[{" and bool(old))
-        if is_inline and (isinstance(step, int) or not was_block):
-            quote = "" if was_block else buffer.quote(member)
-            yield buffer.in_place(member, style.inline(value, quote))
-        elif isinstance(step, int):
-            start = member.value_start
-            column = buffer.lines.line_col(start)[1] - 1
-            if start == buffer.source_map.end(member):  # an empty item gains a space after its dash
-                column += 1
-            yield buffer.in_place(member, style.block(members_of(value), column))
-        else:
-            # Comments after the key, or after a value on the key's line, stay where they are.
-            colon, end = self._skip(_COLON, member.key_end), buffer.source_map.end(member)
-            before = buffer.text[colon : member.value_start].rstrip()
-            after = "" if was_block else buffer.text[end : self._line_end(step)]
-            if is_inline:
-                text = f" {style.inline(value)}{before}"
-            else:
-                text = before + after + style.below_key(value, self._column)
-            yield Splice(colon, self._line_end(step), text)
+            had_brackets = buffer.first_character(member) in "[{" and bool(self._value[step])
+            is_inline = had_brackets or style.fits_on_one_line(value)
+        if isinstance(step, str) and (was_block or not is_inline):
+            return self._replace_after_key(step, value, is_inline)
+        if is_inline:
+            quote = "" if was_block else buffer.first_character(member)
+            return buffer.replace_value(member, style.inline(value, quote))
+        column = self._column_of(member.value_start)
+        if member.value_start == buffer.source_map.end(member):
+            column += 1  # an empty item gains a space after its dash
+        return buffer.replace_value(member, style.block(members_of(value), column))
 
-    def _deletions(self, member: Span, old: str, new: Json) -> list[Splice]:
-        """Delete characters such as U+200B one by one, if that is all, so that the lines stay."""
-        lost = set(old) - set(new) if isinstance(new, str) else set()
-        if any(map(str.isascii, lost)) or "".join(c for c in old if c not in lost) != new:
-            return []
-        offsets = range(member.value_start, self._buffer.source_map.end(member))
-        return [
-            Splice(offset, offset + 1) for offset in offsets if self._buffer.text[offset] in lost
-        ]
+    def _replace_after_key(self, key: str, value: Json, is_inline: bool) -> TextEdit:
+        """Replace all that follows a key's colon, except the comments before and beside it."""
+        buffer, style, member = self._buffer, self._buffer.style, self.members[key]
+        start, end = self._skip(_COLON, member.key_end), self._line_end(key)
+        before = buffer.text[start : member.value_start].rstrip()
+        if is_inline:
+            return TextEdit(start, end, f" {style.inline(value)}{before}")
+        was_block = buffer.source_map.is_block(member)
+        beside = "" if was_block else buffer.text[buffer.source_map.end(member) : end]
+        return TextEdit(start, end, before + beside + style.block_under_key(value, self._column))
 
-    def _remove(self, removed: set[str | int]) -> Iterator[Splice]:
+    def _remove(self, removed: set[Step]) -> Iterator[TextEdit]:
+        """Remove some of the members, but not all."""
         buffer, start = self._buffer, self._starts[self._first]
-        done = 0
-        if self._first in removed and buffer.margin(start) is None:  # it shares a dash's line
-            done = next(self._starts[step] for step in self.members if step not in removed)
-            if not buffer.source_map.is_disposable(start, done):
-                done = self._line_end(self._first)
-            yield Splice(start, done)
-        yield from (self._remove_lines(step) for step in removed if self._starts[step] >= done)
+        removed_up_to = 0
+        if self._first in removed and buffer.indent_before(start) is None:
+            # As in `- name: a`. The dash stays, and the first member that is kept moves up to it.
+            removed_up_to = next(self._starts[step] for step in self.members if step not in removed)
+            if not buffer.source_map.can_delete(start, removed_up_to):
+                removed_up_to = self._line_end(self._first)
+            yield TextEdit(start, removed_up_to)
+        for step in removed:
+            if self._starts[step] >= removed_up_to:
+                yield self._remove_lines(step)
 
-    def _refill(self, added: str) -> Iterator[Splice]:
+    def _replace_all_members(self, added: str) -> Iterator[TextEdit]:
         """Write new members, or a pair of brackets, into a container that keeps no member."""
         container, first = self._container, self._first
         brackets = "{}" if isinstance(self._value, dict) else "[]"
-        if added or container.key_end == container.start:
-            yield Splice(self._starts[first], self._line_end(first), added or brackets)
+        has_key = container.key_end > container.start
+        if added or not has_key:
+            yield TextEdit(self._starts[first], self._line_end(first), added or brackets)
         else:
-            head = self._skip(_COLON_AND_ANCHOR, container.key_end)
-            yield Splice(head, head, " " + brackets)
+            after_colon = self._skip(_COLON_AND_ANCHOR, container.key_end)
+            yield TextEdit(after_colon, after_colon, " " + brackets)
             yield self._remove_lines(first)
         yield from (self._remove_lines(step) for step in self.members if step != first)
 
-    def _remove_lines(self, step: str | int) -> Splice:
-        """Remove a member's lines."""
+    def _remove_lines(self, step: Step) -> TextEdit:
         start = self._buffer.lines.start(self._starts[step])
-        return Splice(start, self._skip(_REST_OF_LINE, self._line_end(step)))
+        return TextEdit(start, self._skip(_REST_OF_LINE, self._line_end(step)))
 
-    def _after(self, last: Span) -> int:
-        """Find the start of the line after the last member and the comments indented under it."""
-        offset = self._skip(_REST_OF_LINE, self._buffer.source_map.end(last))
-        while (line := _COMMENT_LINE.match(self._buffer.text, offset)) and line[1][self._column :]:
-            offset = line.end()
+    def _line_after(self, member: Span) -> int:
+        """Find the start of the line after a member and the comments indented under it."""
+        offset = self._skip(_REST_OF_LINE, self._buffer.source_map.end(member))
+        while comment := _COMMENT_LINE.match(self._buffer.text, offset):
+            if len(comment["indent"]) <= self._column:
+                break
+            offset = comment.end()
         return offset
 
-    def _line_end(self, step: str | int) -> int:
+    def _line_end(self, step: Step) -> int:
+        """Find the end of a member's last line, before the line break."""
         return self._buffer.lines.end(self._buffer.source_map.end(self.members[step]))
 
+    def _column_of(self, offset: int) -> int:
+        """Count the characters before `offset` on its line."""
+        return offset - self._buffer.lines.start(offset)
+
     def _skip(self, pattern: re.Pattern[str], offset: int) -> int:
+        """Give the offset after what `pattern` matches at `offset`."""
         found = pattern.match(self._buffer.text, offset)
         return found.end() if found else offset

@@ -1,87 +1,103 @@
-"""Text edits to a container in brackets: JSON, or flow YAML."""
+"""Text edits to a list or mapping in brackets: JSON, or YAML's flow style."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from toolschema.files.edit.buffer import Change, EditBuffer, Splice
+from toolschema.files.edit.buffer import ContainerChanges, EditBuffer, Step, TextEdit
+from toolschema.files.edit.style import Member
 from toolschema.files.parse.source_map import Span
 from toolschema.values import Json
 
-_COMMENT_AFTER = re.compile(r"[ \t]*+(,?)[ \t]*+(?:#|//)[^\r\n]*+")
-_OPENER = re.compile(r"(?:[&!]\S*+\s++)*+.")
+_TRAILING_COMMENT = re.compile(r"[ \t]*+(?P<comma>,?)[ \t]*+(?:#|//)[^\r\n]*+")
+_OPENING_BRACKET = re.compile(r"(?:[&!]\S*+\s++)*+.")  # after any anchor or tag
 
 
 class FlowContainer:
-    """Turns a `Change` to one list or mapping in brackets into splices."""
+    """Turns the changes to one list or mapping in brackets into text edits."""
 
     def __init__(self, buffer: EditBuffer, container: Span, value: Json) -> None:
         self._buffer = buffer
         self._container = container
         self._value = value
         self.members = buffer.source_map.children(container)
-        opener = _OPENER.match(buffer.text, container.value_start)
-        assert opener
-        self._inside = opener.end(), buffer.source_map.end(container) - 1
-        ends = [self._inside[0], *map(buffer.source_map.end, self.members.values())]
-        starts = [*(member.start for member in self.members.values()), self._inside[1]]
-        # Removing a member takes the comma on one side or the other.
-        self._with_commas = dict(
-            zip(self.members, zip(ends[:-1], starts[1:], strict=True), strict=True)
-        )
+        bracket = _OPENING_BRACKET.match(buffer.text, container.value_start)
+        assert bracket
+        self._inner_start = bracket.end()
+        self._inner_end = buffer.source_map.end(container) - 1
+        # Removing a member removes a comma too, so all text between its neighbours may go.
+        ends = [self._inner_start, *map(buffer.source_map.end, self.members.values())]
+        starts = [*(member.start for member in self.members.values()), self._inner_end]
+        self._between_neighbours = {
+            step: (ends[index], starts[index + 1]) for index, step in enumerate(self.members)
+        }
 
-    def can_remove(self, step: str | int) -> bool:
-        return self._buffer.source_map.is_disposable(*self._with_commas[step])
+    def can_remove(self, step: Step) -> bool:
+        """Whether removing the member would delete no comment and no anchor."""
+        return self._buffer.source_map.can_delete(*self._between_neighbours[step])
 
-    def can_replace(self, step: str | int) -> bool:
+    def can_replace(self, step: Step) -> bool:
+        """Whether replacing the member's value would delete no comment and no anchor."""
         source_map, member = self._buffer.source_map, self.members[step]
-        return source_map.is_disposable(member.value_start, source_map.end(member))
+        return source_map.can_delete(member.value_start, source_map.end(member))
 
-    def splices(self, change: Change) -> Iterator[Splice]:
-        for step, key in change.renamed.items():
-            yield self._buffer.renaming(self.members[step], key, in_flow=True)
-        for step, value in change.replaced.items():
+    def text_edits(self, changes: ContainerChanges) -> Iterator[TextEdit]:
+        """Yield the edits that make `changes`."""
+        end_of = self._buffer.source_map.end
+        for step, key in changes.renamed.items():
+            yield self._buffer.rename_key(self.members[step], key, in_flow=True)
+        for step, value in changes.replaced.items():
             yield self._replace(step, value)
-        kept = [member for step, member in self.members.items() if step not in change.removed]
+        kept = [member for step, member in self.members.items() if step not in changes.removed]
         if not kept:
-            yield self._refill(change.added)
+            yield self._replace_all_members(changes.added)
             return
+        # A member goes with the comma after it, except that those at the end take the one before.
         for (step, member), (_, following) in pairwise(self.members.items()):
-            if step in change.removed and member.start < kept[-1].start:
-                yield Splice(member.start, following.start)
+            if step in changes.removed and member.start < kept[-1].start:
+                yield TextEdit(member.start, following.start)
         *_, last = self.members.values()
-        yield Splice(self._buffer.source_map.end(kept[-1]), self._buffer.source_map.end(last))
-        if change.added:
-            yield from self._add(last, change.added)
+        yield TextEdit(end_of(kept[-1]), end_of(last))
+        if changes.added:
+            yield from self._append(last, changes.added)
 
-    def _replace(self, step: str | int, value: Json) -> Splice:
+    def _replace(self, step: Step, value: Json) -> TextEdit:
+        """Replace a value. A container that was on one line stays on one."""
         buffer, member, old = self._buffer, self.members[step], self._value[step]
-        was_inline = isinstance(old, dict | list) and old and not self._is_multiline(member)
-        margin = None if was_inline else buffer.margin(member.start)
-        return buffer.in_place(member, buffer.style.flow(value, margin, buffer.quote(member)))
+        was_one_line = isinstance(old, dict | list) and old and not self._is_multiline(member)
+        indent = None if was_one_line else buffer.indent_before(member.start)
+        text = buffer.style.flow(value, indent, buffer.first_character(member))
+        return buffer.replace_value(member, text)
 
     def _is_multiline(self, member: Span) -> bool:
-        line_col = self._buffer.lines.line_col
-        return line_col(member.value_start)[0] < line_col(self._buffer.source_map.end(member))[0]
+        first_line, _ = self._buffer.lines.line_col(member.value_start)
+        last_line, _ = self._buffer.lines.line_col(self._buffer.source_map.end(member))
+        return first_line < last_line
 
-    def _refill(self, added: list[tuple[str | None, Json]]) -> Splice:
-        """Replace the whole inside of a container that keeps no member."""
-        buffer, (start, end) = self._buffer, self._inside
+    def _replace_all_members(self, added: list[Member]) -> TextEdit:
+        """Write `added` between the brackets of a container that keeps none of its members."""
+        buffer, start, end = self._buffer, self._inner_start, self._inner_end
         value = dict(added) if isinstance(self._value, dict) else [item for _, item in added]
-        text = buffer.style.flow(value, buffer.margin(self._container.start))[1:-1]
-        return Splice(start if buffer.source_map.is_disposable(start, end) else end, end, text)
+        with_brackets = buffer.style.flow(value, buffer.indent_before(self._container.start))
+        if not buffer.source_map.can_delete(start, end):
+            start = end  # the container holds only a comment, which stays
+        return TextEdit(start, end, with_brackets[1:-1])
 
-    def _add(self, last: Span, added: list[tuple[str | None, Json]]) -> Iterator[Splice]:
+    def _append(self, last: Span, added: list[Member]) -> Iterator[TextEdit]:
+        """Add members after the last one, each on its own line if that one is."""
         buffer, style = self._buffer, self._buffer.style
-        end, margin = buffer.source_map.end(last), buffer.margin(last.start)
-        quote = buffer.quote(last) if isinstance(self._value, list) else ""
-        comma = style.comma if margin is None else "," + style.newline + margin
-        text = "".join(comma + style.flow_member(*member, margin, quote) for member in added)
-        comment = _COMMENT_AFTER.match(buffer.text, end)
-        if margin is None or not comment:
-            yield Splice(end, end, text)
-        elif comment[1]:  # the comment stays with its member, and a trailing comma stays last
-            yield Splice(comment.end(), comment.end(), text[1:] + ",")
+        end, indent = buffer.source_map.end(last), buffer.indent_before(last.start)
+        quote = buffer.first_character(last) if isinstance(self._value, list) else ""
+        comma = style.comma if indent is None else "," + style.newline + indent
+        text = "".join(comma + style.flow_member(*member, indent, quote) for member in added)
+        comment = _TRAILING_COMMENT.match(buffer.text, end)
+        if indent is None or not comment:
+            yield TextEdit(end, end, text)
+            return
+        # The comment stays on the line of its member, and the comma goes before it.
+        text = text.removeprefix(",")
+        if comment["comma"]:
+            text += ","  # the file uses trailing commas
         else:
-            yield Splice(end, end, ",")
-            yield Splice(comment.end(), comment.end(), text[1:])
+            yield TextEdit(end, end, ",")
+        yield TextEdit(comment.end(), comment.end(), text)

@@ -1,4 +1,4 @@
-"""Fixes carried out on a document's text, so that every other byte stays."""
+"""Applying fixes to a document's text, and leaving the rest of the text as it is."""
 
 import json
 from collections import defaultdict
@@ -7,19 +7,19 @@ from typing import TypeAlias
 
 from toolschema.errors import InputError
 from toolschema.files.document import Document
-from toolschema.files.edit.block import BlockContainer, without_last_break
-from toolschema.files.edit.buffer import Change, EditBuffer, Splice, spliced
+from toolschema.files.edit.block import BlockContainer, apply_without_final_newline
+from toolschema.files.edit.buffer import ContainerChanges, EditBuffer, TextEdit, apply_edits
 from toolschema.files.edit.flow import FlowContainer
 from toolschema.files.edit.style import Style, members_of
 from toolschema.files.lines import Lines
-from toolschema.files.parse.source_map import STREAM, SourceMap, Span
+from toolschema.files.parse.source_map import DOCUMENT_LIST, SourceMap, Span
 from toolschema.files.read import parse_document
 from toolschema.fix import Append, Edit, Fix, Put, Remove, Rename
 from toolschema.values import Json, KeyPath, compact, value_at
 
-_MOST_CHECKS = 40  # each reads the whole text again
+_MAX_VERIFICATIONS = 40  # each parses the whole text again
 
-_Claim: TypeAlias = tuple[str, KeyPath]
+_Part: TypeAlias = tuple[str, KeyPath]  # such as the "key" or the "value" at a path
 
 
 def rewrite(document: Document, fixes: Sequence[Fix]) -> tuple[str, list[Fix]]:
@@ -34,43 +34,50 @@ def rewrite(document: Document, fixes: Sequence[Fix]) -> tuple[str, list[Fix]]:
     if document.source_map is None:
         return text, applied
     editor = _Editor(document, document.source_map)
-    batches = [list(_independent([fix for fix in fixes if editor.allows(fix)]))]
-    # Where the result does not read back as it should, halving finds the fixes to leave out.
-    for _ in range(_MOST_CHECKS):
-        if not batches or not (batch := batches.pop()):
+    batches = [list(_without_overlaps([fix for fix in fixes if editor.can_apply(fix)]))]
+    # If a batch does not parse to the expected value, its halves are tried, to find the bad fix.
+    for _ in range(_MAX_VERIFICATIONS):
+        batch = batches.pop() if batches else []
+        if not batch:
             break
-        if (result := editor.checked_text(applied + batch)) is not None:
+        result = editor.apply_and_verify(applied + batch)
+        if result is not None:
             text = result
             applied += batch
-        elif half := len(batch) // 2:
-            batches += batch[half:], batch[:half]
+        elif len(batch) > 1:
+            half = len(batch) // 2
+            batches += [batch[half:], batch[:half]]
     return text, applied
 
 
-def _independent(fixes: list[Fix]) -> Iterator[Fix]:
-    """Pick the fixes that overlap neither an earlier one nor themselves."""
-    owned: set[_Claim] = set()
-    entered: set[_Claim] = set()
+def _without_overlaps(fixes: list[Fix]) -> Iterator[Fix]:
+    """Yield the fixes that overlap neither an earlier one nor themselves.
+
+    Two edits overlap if both change the same key or value, or one changes a container that the
+    other edits inside.
+    """
+    all_changed: set[_Part] = set()
+    all_ancestors: set[_Part] = set()
     for fix in fixes:
-        claims = [claim for edit in fix.edits for claim in _claims(edit)]
-        owns = set(claims)
-        enters = {
+        parts = [part for edit in fix.edits for part in _changed_parts(edit)]
+        changed = set(parts)
+        ancestors = {
             ("value", path[:depth])
             for path in map(_container_path, fix.edits)
             for depth in range(len(path) + 1)
         }
-        if len(owns) < len(claims) or owns & enters:
+        if len(changed) < len(parts) or changed & ancestors:
             continue
-        # Two fixes that append the same item are after the same thing.
-        owns |= {(compact(e.value), e.path) for e in fix.edits if isinstance(e, Append)}
-        if not (owns & owned or owns & entered or enters & owned):
-            owned |= owns
-            entered |= enters
+        # If two fixes append the same item, only one should.
+        changed |= {(compact(e.value), e.path) for e in fix.edits if isinstance(e, Append)}
+        if not (changed & all_changed or changed & all_ancestors or ancestors & all_changed):
+            all_changed |= changed
+            all_ancestors |= ancestors
             yield fix
 
 
-def _claims(edit: Edit) -> list[_Claim]:
-    """List the keys and values that `edit` changes, and so no other edit may touch."""
+def _changed_parts(edit: Edit) -> list[_Part]:
+    """List the keys and values that `edit` changes."""
     if isinstance(edit, Put):
         return [("value", edit.path)]
     if isinstance(edit, Remove):
@@ -81,50 +88,52 @@ def _claims(edit: Edit) -> list[_Claim]:
 
 
 def _container_path(edit: Edit) -> KeyPath:
+    """Give the path of the list or mapping that `edit` is made in."""
     return edit.path if isinstance(edit, Append) else edit.path[:-1]
 
 
 class _Editor:
-    """Judges and applies fixes for one document."""
+    """Decides which fixes can be made in one document, and makes them."""
 
     def __init__(self, document: Document, source_map: SourceMap) -> None:
         self._document = document
         self._source_map = source_map
         style = Style(document, source_map.is_yaml)
-        self._has_last_break = document.text.endswith(("\n", "\r"))
-        text = document.text if self._has_last_break else document.text + style.newline
+        self._has_final_newline = document.text.endswith(("\n", "\r"))
+        text = document.text if self._has_final_newline else document.text + style.newline
         self._buffer = EditBuffer(text, Lines(text), source_map, style)
         self._containers: dict[KeyPath, BlockContainer | FlowContainer | None] = {}
 
-    def allows(self, fix: Fix) -> bool:
-        return bool(fix.edits) and all(map(self._allows, fix.edits))
+    def can_apply(self, fix: Fix) -> bool:
+        """Whether every edit of `fix` can be made, and would change nothing else."""
+        return bool(fix.edits) and all(map(self._can_apply_edit, fix.edits))
 
-    def checked_text(self, fixes: list[Fix]) -> str | None:
+    def apply_and_verify(self, fixes: list[Fix]) -> str | None:
         """Apply the fixes and parse the result. Give None if it does not mean what they say."""
         document = self._document
         expected = json.loads(compact(document.value))
-        splices: list[Splice] = []
-        changes = self._changes(fixes)
-        # Inner containers first: their paths are still good, and their new lines come first.
+        edits: list[TextEdit] = []
+        changes = self._changes_by_container(fixes)
+        # Inner containers first: their paths are still valid, and their new lines come first.
         for path in sorted(changes, key=len, reverse=True):
             container = self._containers[path]
             assert container
-            splices += container.splices(changes[path])
-            _apply(changes[path], value_at(expected, path))
-        if self._has_last_break:
-            text = spliced(document.text, splices)
+            edits += container.text_edits(changes[path])
+            _apply_to_value(changes[path], value_at(expected, path))
+        if self._has_final_newline:
+            text = apply_edits(document.text, edits)
         else:
-            text = without_last_break(self._buffer, splices)
+            text = apply_without_final_newline(self._buffer, edits)
         try:
             actual = parse_document(document.encode(text), document.name).value
         except (InputError, UnicodeEncodeError):
             return None
         return text if _canonical(actual) == _canonical(expected) else None
 
-    def _allows(self, edit: Edit) -> bool:
+    def _can_apply_edit(self, edit: Edit) -> bool:
         path = _container_path(edit)
         if path not in self._containers:
-            self._containers[path] = self._find(path)
+            self._containers[path] = self._editable_container(path)
         container = self._containers[path]
         if container is None:
             return False
@@ -148,56 +157,61 @@ class _Editor:
         return (
             isinstance(value, dict)
             and edit.key not in value
-            and self._source_map.is_disposable(member.start, member.key_end)
+            and self._source_map.can_delete(member.start, member.key_end)
         )
 
     def _hides_merged_key(self, merge: Span | None, key: str | int) -> bool:
+        """Whether a mapping's `<<` has `key` too, which would show once its own key is gone."""
         if merge is None:
             return False
-        listed = (
-            m for step, m in self._source_map.children(merge).items() if isinstance(step, int)
-        )
+        members = self._source_map.children(merge).items()
+        listed = [member for step, member in members if isinstance(step, int)]
         return any(self._source_map.child(source, key) for source in (merge, *listed))
 
-    def _find(self, path: KeyPath) -> BlockContainer | FlowContainer | None:
+    def _editable_container(self, path: KeyPath) -> BlockContainer | FlowContainer | None:
         """Find the container at `path`, if it is written out there and used nowhere else."""
         source_map, value = self._source_map, self._document.value
         member = source_map.root
         for step in path:
             child = source_map.children(member).get(step)
-            if child is None or source_map.is_shared(child) or (step == "<<" and step not in value):
+            if (
+                child is None
+                or source_map.is_aliased(child)
+                or (step == "<<" and step not in value)
+            ):
                 return None
             member, value = child, value[step]
-        if member.node == STREAM or not isinstance(value, dict | list):
+        if member.node == DOCUMENT_LIST or not isinstance(value, dict | list):
             return None
         kind = BlockContainer if source_map.is_block(member) else FlowContainer
         return kind(self._buffer, member, value)
 
-    def _changes(self, fixes: list[Fix]) -> dict[KeyPath, Change]:
-        changes: dict[KeyPath, Change] = defaultdict(Change)
+    def _changes_by_container(self, fixes: list[Fix]) -> dict[KeyPath, ContainerChanges]:
+        by_container: dict[KeyPath, ContainerChanges] = defaultdict(ContainerChanges)
         for edit in (edit for fix in fixes for edit in fix.edits):
             path = _container_path(edit)
-            change, container = changes[path], self._containers[path]
+            changes, container = by_container[path], self._containers[path]
             if isinstance(edit, Append):
-                change.added.append((None, edit.value))
+                changes.added.append((None, edit.value))
             elif isinstance(edit, Remove):
-                change.removed.add(edit.path[-1])
+                changes.removed.add(edit.path[-1])
             elif isinstance(edit, Rename):
-                change.renamed[edit.path[-1]] = edit.key
+                changes.renamed[edit.path[-1]] = edit.key
             elif container and edit.path[-1] in container.members:
-                change.replaced[edit.path[-1]] = edit.value
+                changes.replaced[edit.path[-1]] = edit.value
             else:
-                change.added.append((str(edit.path[-1]), edit.value))
-        return changes
+                changes.added.append((str(edit.path[-1]), edit.value))
+        return by_container
 
 
-def _apply(change: Change, container: Json) -> None:
+def _apply_to_value(changes: ContainerChanges, container: Json) -> None:
+    """Make the changes in a parsed list or mapping, in place."""
     steps = container if isinstance(container, dict) else range(len(container))
     members = [
-        (change.renamed.get(step, key), change.replaced.get(step, value))
+        (changes.renamed.get(step, key), changes.replaced.get(step, value))
         for step, (key, value) in zip(steps, members_of(container), strict=True)
-        if step not in change.removed
-    ] + change.added
+        if step not in changes.removed
+    ] + changes.added
     container.clear()
     if isinstance(container, dict):
         container.update(members)

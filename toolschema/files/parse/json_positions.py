@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from toolschema.files.parse.json_values import STRING, skip_space
-from toolschema.files.parse.source_map import STREAM, Span
+from toolschema.files.parse.source_map import DOCUMENT_LIST, Span
 
 _SPACE = r"[ \t\r\n]*+"
 _KEY = re.compile(rf"{_SPACE},?+{_SPACE}({STRING}){_SPACE}:{_SPACE}")
@@ -28,12 +28,12 @@ class JsonSourceMap:
     def __init__(self, text: str, written: str, many: bool) -> None:
         self._text = text
         self._written = written
-        self._ends = {STREAM: len(text)}
+        self._ends = {DOCUMENT_LIST: len(text)}
         self._found: dict[int, _Members] = {}  # the members of each container, as far as scanned
         start = skip_space(text, 0)
         if start == len(text):
             start, many = 0, True
-        self.root = Span(start, start, start, STREAM if many else start)
+        self.root = Span(start, start, start, DOCUMENT_LIST if many else start)
 
     def child(self, parent: Span, step: str | int) -> Span | None:
         found = self._found.get(parent.node)
@@ -52,10 +52,10 @@ class JsonSourceMap:
     def is_block(self, span: Span) -> bool:
         return False
 
-    def is_shared(self, span: Span) -> bool:
+    def is_aliased(self, span: Span) -> bool:
         return False
 
-    def is_disposable(self, start: int, end: int) -> bool:
+    def can_delete(self, start: int, end: int) -> bool:
         # Each comment starts with a slash that `text` lacks.
         return self._written.count("/", start, end) == self._text.count("/", start, end)
 
@@ -63,7 +63,7 @@ class JsonSourceMap:
         """Find more members of the container at `node`, up to the one that is wanted."""
         text, found = self._text, self._found.setdefault(node, {})
         offset = self.end(next(reversed(found.values()))) if found else node + 1
-        if node == STREAM or text[node] == "[":
+        if node == DOCUMENT_LIST or text[node] == "[":
             while item := _ITEM.match(text, offset):
                 start, index = item.end(), len(found)
                 found[index] = span = Span(start, start, start, start)

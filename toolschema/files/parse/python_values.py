@@ -10,7 +10,7 @@ from toolschema.files.limits import (
     MAX_DEPTH,
     TOO_DEEP,
     ParseError,
-    Repeats,
+    RepeatCounter,
     quoted,
 )
 from toolschema.values import Json, to_pointer
@@ -31,7 +31,7 @@ def plain_copy(value: object) -> Json:
 class _Copier:
     def __init__(self) -> None:
         self.path: list[str | int] = []  # after an error, where it happened
-        self.repeats = Repeats("shared objects")
+        self.repeats = RepeatCounter("shared objects")
         # Each original is held with its copy, so that its id is not reused.
         self._copies: dict[int, tuple[object, Json]] = {}
 

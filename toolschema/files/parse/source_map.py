@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from toolschema.values import KeyPath
 
-STREAM = -1  # the node of the list that several YAML documents or JSON Lines make
+DOCUMENT_LIST = -1  # the node of the list that several YAML documents or JSON Lines make
 
 
 class Span(NamedTuple):
@@ -38,14 +38,14 @@ class SourceMap(Protocol):
     def is_block(self, span: Span) -> bool:
         """Whether the value is a container that is laid out by indentation."""
 
-    def is_shared(self, span: Span) -> bool:
+    def is_aliased(self, span: Span) -> bool:
         """Whether the value is an alias, or an alias refers to it."""
 
-    def is_disposable(self, start: int, end: int) -> bool:
-        """Whether this text holds neither a comment nor an anchor that is in use."""
+    def can_delete(self, start: int, end: int) -> bool:
+        """Whether this range of the text holds neither a comment nor an anchor that is in use."""
 
 
-def nearest(source_map: SourceMap, path: KeyPath) -> Span:
+def nearest_span(source_map: SourceMap, path: KeyPath) -> Span:
     """Find the span at `path`, or that of its nearest ancestor that exists."""
     span, find_child = source_map.root, source_map.child
     for step in path:

@@ -62,7 +62,7 @@ def explain(error: MarkedYAMLError, text: str) -> ParseError:
     return ParseError(f"invalid YAML: {error.problem}", offset)
 
 
-def no_break_spaces(text: str) -> dict[int, ParseError]:
+def find_no_break_spaces(text: str) -> dict[int, ParseError]:
     """Find no-break spaces in indentation, as text from a web page has them.
 
     Each is an error if an unquoted scalar starts there, so they are keyed by that offset.

@@ -5,7 +5,7 @@ twenty times faster, so it is used with these three aids:
 
 - It scans YAML 1.1, and so refuses `[read:user]` and `[why?]`. Both parsers take U+0085, U+2028
   and U+2029 for line breaks, and would change a description that has one. These five characters
-  are masked by stand-ins, one for one, which leaves every offset as it was.
+  are masked by placeholders, one for one, which leaves every offset as it was.
 - Both refuse a tab on a blank line, which editors leave behind. See `yaml_tabs`.
 - It refuses `&user.id`, and an emoji escaped as in JSON. No mask can mend those, as the same
   characters may be plain text. Only then is the text read again, by the pure parser.
@@ -23,20 +23,20 @@ from ruamel.yaml.reader import ReaderError
 
 from toolschema.files.limits import LONE_SURROGATE, ParseError
 from toolschema.files.parse.yaml_errors import explain
-from toolschema.files.parse.yaml_tabs import without_idle_tabs
+from toolschema.files.parse.yaml_tabs import replace_ignorable_tabs
 
 Event: TypeAlias = Any
 T = TypeVar("T")
 
 # Unicode sets these noncharacters aside for a program's internal use.
-_STAND_INS = {
+_PLACEHOLDERS = {
     ":": "\ufdd1",
     "?": "\ufdd2",
     "\x85": "\ufdd3",
     "\u2028": "\ufdd4",
     "\u2029": "\ufdd5",
 }
-_STAND_IN_ESCAPE = r"\\(?:u|U0000)[fF][dD][dD][1-5]"
+_PLACEHOLDER_ESCAPE = r"\\(?:u|U0000)[fF][dD][dD][1-5]"
 _COLON_IN_TEXT = r""":(?=[^ \t\r\n,\[\]{}])(?<!["'\]}]:)(?<!["'\]}] :)"""
 _QUESTION_IN_TEXT = r"\?(?:(?=\S)|(?<=[^\s\[{,]\?)|(?<=\w \?))"
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufdd1-\ufdd5\ufffe\uffff]"
@@ -59,24 +59,24 @@ def with_events(text: str, consume: Callable[[Callable[[], Event]], T]) -> T:
 
 
 def unmasked(scalar: str) -> str:
-    """Put a scalar's own characters in the place of the stand-ins. ASCII text has none."""
-    for character, stand_in in _STAND_INS.items():
-        scalar = scalar.replace(stand_in, character)
+    """Put a scalar's own characters in the place of the placeholders. ASCII text has none."""
+    for character, placeholder in _PLACEHOLDERS.items():
+        scalar = scalar.replace(placeholder, character)
     return scalar
 
 
 def _masked(text: str) -> str:
-    if any(stand_in in text for stand_in in _STAND_INS.values()):
+    if any(placeholder in text for placeholder in _PLACEHOLDERS.values()):
         raise _control_character(text)
-    if escape := re.search(_STAND_IN_ESCAPE, text):
+    if escape := re.search(_PLACEHOLDER_ESCAPE, text):
         raise ParseError("U+FDD1 to U+FDD5 are not characters", escape.start())
     if text.startswith("\ufeff"):
         raise ParseError("a second byte order mark; remove it", 0)
-    text = without_idle_tabs(text)
-    text = re.sub(_COLON_IN_TEXT, _STAND_INS[":"], text)
-    text = re.sub(_QUESTION_IN_TEXT, _STAND_INS["?"], text)
+    text = replace_ignorable_tabs(text)
+    text = re.sub(_COLON_IN_TEXT, _PLACEHOLDERS[":"], text)
+    text = re.sub(_QUESTION_IN_TEXT, _PLACEHOLDERS["?"], text)
     for character in "\x85\u2028\u2029":
-        text = text.replace(character, _STAND_INS[character])
+        text = text.replace(character, _PLACEHOLDERS[character])
     return text
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from toolschema.files.parse.source_map import STREAM, Span
+from toolschema.files.parse.source_map import DOCUMENT_LIST, Span
 
 _BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>]([-+0-9]*)[^\r\n]*")
 _COLON = re.compile(r"[ \t]*:")
@@ -43,9 +43,9 @@ class YamlSourceMap:
         self._text = text
         self._table = table
         self._written: dict[int, dict[str | int, Span]] = {}
-        self.root = self._item(table.roots[0]) if table.roots else Span(0, 0, 0, STREAM)
+        self.root = self._item(table.roots[0]) if table.roots else Span(0, 0, 0, DOCUMENT_LIST)
         if len(table.roots) > 1:
-            self.root = self.root._replace(node=STREAM)
+            self.root = self.root._replace(node=DOCUMENT_LIST)
 
     def child(self, parent: Span, step: str | int) -> Span | None:
         node = self._table.aliases.get(parent.node, parent.node)
@@ -56,7 +56,7 @@ class YamlSourceMap:
 
     def end(self, span: Span) -> int:
         table, node = self._table, span.node
-        if node == STREAM:
+        if node == DOCUMENT_LIST:
             return len(self._text)
         if node in table.containers:
             if bracket_end := table.containers[node].bracket_end:
@@ -74,10 +74,10 @@ class YamlSourceMap:
         container = self._table.containers.get(span.node)
         return container is not None and not container.bracket_end
 
-    def is_shared(self, span: Span) -> bool:
+    def is_aliased(self, span: Span) -> bool:
         return span.node in self._table.aliases or span.node in self._anchors
 
-    def is_disposable(self, start: int, end: int) -> bool:
+    def can_delete(self, start: int, end: int) -> bool:
         return bisect_left(self._protected, start) == bisect_left(self._protected, end)
 
     @cached_property
@@ -125,7 +125,7 @@ class YamlSourceMap:
 
     def _nodes(self, parent: int) -> Iterator[int]:
         containers = self._table.containers
-        if parent == STREAM:
+        if parent == DOCUMENT_LIST:
             yield from self._table.roots
         elif parent in containers:
             node = parent + 1

@@ -19,14 +19,16 @@ _BLOCK_SCALAR = r"""
 """
 
 
-def without_idle_tabs(text: str) -> str:
+def replace_ignorable_tabs(text: str) -> str:
     """Put a space in the place of each tab that means nothing, so that every offset stays."""
     if "\t" not in text:
         return text
-    return re.sub(f"(?x) (?P<block>{_BLOCK_SCALAR}) | {_BLANK_OR_COMMENT_LINE}", _untabbed, text)
+    return re.sub(
+        f"(?x) (?P<block>{_BLOCK_SCALAR}) | {_BLANK_OR_COMMENT_LINE}", _tabs_to_spaces, text
+    )
 
 
-def _untabbed(found: re.Match[str]) -> str:
+def _tabs_to_spaces(found: re.Match[str]) -> str:
     if not found["block"]:
         return found[0].lstrip(" \t").rjust(len(found[0]))
     margin = found["margin"]

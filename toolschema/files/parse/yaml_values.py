@@ -18,10 +18,10 @@ from toolschema.files.limits import (
     TOO_DEEP,
     TOO_MANY_NODES,
     ParseError,
-    Repeats,
+    RepeatCounter,
     quoted,
 )
-from toolschema.files.parse.yaml_errors import check_null, no_break_spaces
+from toolschema.files.parse.yaml_errors import check_null, find_no_break_spaces
 from toolschema.files.parse.yaml_events import Event, unmasked, with_events
 from toolschema.files.parse.yaml_positions import Container, NodeTable, YamlSourceMap
 from toolschema.files.parse.yaml_scalars import check_tag, plain_value, tagged_value
@@ -47,8 +47,8 @@ class _Builder:
         self._next = next_event
         self._table = NodeTable()
         self._anchors: dict[str, tuple[int, Json]] = {}
-        self._repeats = Repeats("YAML aliases")
-        self._no_break_spaces = no_break_spaces(text)
+        self._repeats = RepeatCounter("YAML aliases")
+        self._no_break_spaces = find_no_break_spaces(text)
         self._texts: dict[str, str] = {}  # so that a word's thousands of uses are one string
 
     def build(self) -> tuple[list[Json], NodeTable]:

@@ -12,7 +12,7 @@ from toolschema.report.model import Report
 from toolschema.report.source import as_written
 from toolschema.values import compact
 
-_MOST_UNFOLDED = 12
+_MAX_UNFOLDED = 12
 MAX_LISTED_MB = 45  # of compact JSON; laying it out takes about thirty times that in memory
 
 
@@ -58,6 +58,6 @@ def _grouped(findings: list[Finding]) -> list[_FindingGroup]:
         by_kind.setdefault((finding.severity, finding.rule), []).append(finding)
     groups = []
     for (severity, rule), alike in by_kind.items():
-        is_open = len(alike if severity == "error" else findings) <= _MOST_UNFOLDED
+        is_open = len(alike if severity == "error" else findings) <= _MAX_UNFOLDED
         groups.append(_FindingGroup(rule, find_rule(rule).summary, severity, alike, is_open))
     return groups

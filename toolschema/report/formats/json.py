@@ -58,7 +58,7 @@ def _budget(budget: Budget) -> Json:
         "applies": budget.applies,
         "limits": {
             name: {"used": used, "needed": needed, "most": most}
-            for name, used, needed, most in budget.allowances
+            for name, used, needed, most in budget.limits
         },
         "crowded_out": [tool.name for tool in budget.crowded_out],
     }

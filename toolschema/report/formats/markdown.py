@@ -44,8 +44,8 @@ def _budget(budget: Budget) -> Iterator[str]:
     yield f"### {text(words.budget_title(budget))}"
     yield message(words.budget_status(budget))
     rows = [
-        (words.allowance_name(allowance), words.allowance_use(allowance), f"{allowance.needed:,}")
-        for allowance in budget.allowances
+        (words.limit_name(limit), words.limit_use(limit), f"{limit.needed:,}")
+        for limit in budget.limits
     ]
     yield table(["Limit", "Used", "Needed"], rows)
 

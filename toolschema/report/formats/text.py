@@ -21,10 +21,10 @@ _ROLES: dict[Effect, Role] = {
     Effect.REFUSED: "error",
 }
 _GAP = "   "
-_NARROWEST_NAMES = 20
+_MIN_NAME_WIDTH = 20
 _BAR_WIDTH = 24
-_MOST_HEAVY = 5
-_MOST_FAILURES = 5
+_MAX_HEAVIEST = 5
+_MAX_FAILURES = 5
 
 
 class _TextColumn(NamedTuple):
@@ -54,16 +54,15 @@ def _tables(report: Report, paint: Paint, width: int) -> Iterator[Iterator[str]]
     names = [printable(words.name(row.tool)) for row in report.rows]
     labels = [*words.totals(report), *(words.OUTCOMES[o] for o in words.outcomes_in(report))]
     longest = max(map(cells_of, [*names, *labels]))
+    width_for_targets = width - min(longest, _MIN_NAME_WIDTH)
     groups: list[list[_TextColumn]] = [[]]
     for index in range(len(report.columns)):
         column = _text_column(report, index, paint)
-        if groups[-1] and _total_width([*groups[-1], column]) > width - min(
-            longest, _NARROWEST_NAMES
-        ):
+        if groups[-1] and _total_width([*groups[-1], column]) > width_for_targets:
             groups.append([])
         groups[-1].append(column)
-    room = min(longest, max(_NARROWEST_NAMES, width - max(map(_total_width, groups))))
-    return (_table(names, labels, columns, room, paint) for columns in groups)
+    name_width = min(longest, max(_MIN_NAME_WIDTH, width - max(map(_total_width, groups))))
+    return (_table(names, labels, columns, name_width, paint) for columns in groups)
 
 
 def _text_column(report: Report, index: int, paint: Paint) -> _TextColumn:
@@ -87,25 +86,29 @@ def _total_width(columns: list[_TextColumn]) -> int:
 
 
 def _table(
-    names: list[str], labels: list[str], columns: list[_TextColumn], room: int, paint: Paint
+    names: list[str], labels: list[str], columns: list[_TextColumn], name_width: int, paint: Paint
 ) -> Iterator[str]:
-    rule = paint(_GAP.join("─" * width for width in (room, *(s.width for s in columns))), "faint")
-    yield _GAP.join([paint("tool", "strong") + _padding("tool", room), *(s.head for s in columns)])
+    rule = paint(
+        _GAP.join("─" * width for width in (name_width, *(c.width for c in columns))), "faint"
+    )
+    yield _GAP.join(
+        [paint("tool", "strong") + _padding("tool", name_width), *(c.head for c in columns)]
+    )
     yield rule
     for name, *cells in zip(names, *(column.body for column in columns), strict=True):
-        yield from _labelled(name, room, _GAP.join(cells))
+        yield from _row_with_name(name, name_width, _GAP.join(cells))
     yield rule
     for label, *figures in zip(labels, *(column.foot for column in columns), strict=True):
-        line = _GAP.join([label.ljust(room), *figures])
+        line = _GAP.join([label.ljust(name_width), *figures])
         yield paint(line, "strong") if label == labels[0] else line
 
 
-def _labelled(name: str, room: int, rest: str) -> list[str]:
-    """Put `name` before `rest`, or on a line of its own if it is too long for `room`."""
-    room += len(_GAP)
-    if cells_of(name) >= room:
-        return [name, " " * room + rest]
-    return [name + _padding(name, room) + rest]
+def _row_with_name(name: str, name_width: int, rest: str) -> list[str]:
+    """Put `name` before `rest`, or on a line of its own if it is too long for `name_width`."""
+    name_width += len(_GAP)
+    if cells_of(name) >= name_width:
+        return [name, " " * name_width + rest]
+    return [name + _padding(name, name_width) + rest]
 
 
 def _failures(report: Report, paint: Paint, width: int) -> Iterator[str]:
@@ -113,39 +116,41 @@ def _failures(report: Report, paint: Paint, width: int) -> Iterator[str]:
     found.sort(key=lambda pair: pair[1].effect != Effect.REFUSED)
     if found:
         yield paint("Why tools fell back or were refused", "strong")
-    for tool, finding in found[:_MOST_FAILURES]:
+    for tool, finding in found[:_MAX_FAILURES]:
         yield from _wrapped(f"{words.name(tool)}: {finding.message}", width, hanging="  ")
-    if hidden := len(found[_MOST_FAILURES:]):
+    if hidden := len(found[_MAX_FAILURES:]):
         yield paint(f"and {hidden:,} more (--format html shows all)", "faint")
 
 
 def _heaviest(report: Report, paint: Paint, width: int) -> Iterator[str]:
-    rows = report.heaviest(_MOST_HEAVY)
+    rows = report.heaviest(_MAX_HEAVIEST)
     if len(rows) < 2:
         return
     yield paint("Heaviest tools", "strong")
     yield from _wrapped(words.heaviest(report, rows), width)
     names = [printable(row.tool.name) for row in rows]
     digits = max(len(words.token_range(row)) for row in rows)
-    room = max(0, min(max(map(cells_of, names)), width - _BAR_WIDTH - digits - 2 * len(_GAP)))
+    name_width = max(0, min(max(map(cells_of, names)), width - _BAR_WIDTH - digits - 2 * len(_GAP)))
     for name, row in zip(names, rows, strict=True):
         bar = _bar(max(row.tokens), max(rows[0].tokens), " ", paint)
-        yield from _labelled(name, room, f"{bar}{_GAP}{words.token_range(row):>{digits}}")
+        yield from _row_with_name(
+            name, name_width, f"{bar}{_GAP}{words.token_range(row):>{digits}}"
+        )
 
 
 def _budget(report: Report, paint: Paint, width: int) -> Iterator[str]:
     budget = report.budget
     yield paint(printable(words.budget_title(budget)), "strong")
     yield from _wrapped(words.budget_status(budget), width)
-    room = max(len(words.allowance_name(allowance)) for allowance in budget.allowances)
-    digits = max(len(words.allowance_use(allowance)) for allowance in budget.allowances)
-    for allowance in budget.allowances:
+    name_width = max(len(words.limit_name(limit)) for limit in budget.limits)
+    digits = max(len(words.limit_use(limit)) for limit in budget.limits)
+    for limit in budget.limits:
         parts = [
-            words.allowance_name(allowance).ljust(room),
-            _bar(allowance.used, allowance.most, "·", paint),
-            words.allowance_use(allowance).rjust(digits),
+            words.limit_name(limit).ljust(name_width),
+            _bar(limit.used, limit.most, "·", paint),
+            words.limit_use(limit).rjust(digits),
         ]
-        if need := words.allowance_need(allowance):
+        if need := words.limit_need(limit):
             parts.append(paint(need, "warning"))
         yield _GAP.join(parts)
 

@@ -1,11 +1,11 @@
-"""What the report says in every format for people. Users' text in it is not yet escaped."""
+"""The wording that the text, Markdown and HTML reports share. Nothing here is escaped yet."""
 
 from collections import Counter
 
 from toolschema.diagnostics import SEVERITIES, Effect
 from toolschema.findings import Finding
 from toolschema.render.location import format_location
-from toolschema.report.budget import Allowance, Budget
+from toolschema.report.budget import Budget, LimitUsage
 from toolschema.report.model import Cell, Report, Row
 from toolschema.spec.model import Tool
 from toolschema.targets.limits import STRICT_BUDGETS
@@ -85,20 +85,20 @@ def budget_status(budget: Budget) -> str:
     return f"{lead}. {pluralize(len(budget.crowded_out), 'tool')} {falls} back to fit: {names}."
 
 
-def allowance_name(allowance: Allowance) -> str:
-    return STRICT_BUDGETS[allowance.name].removesuffix(" in strict tools")
+def limit_name(limit: LimitUsage) -> str:
+    return STRICT_BUDGETS[limit.name].removesuffix(" in strict tools")
 
 
-def allowance_use(allowance: Allowance) -> str:
-    return f"{allowance.used:,} of {allowance.most:,}"
+def limit_use(limit: LimitUsage) -> str:
+    return f"{limit.used:,} of {limit.most:,}"
 
 
-def allowance_need(allowance: Allowance) -> str:
-    return f"{allowance.needed:,} needed" if allowance.needed > allowance.most else ""
+def limit_need(limit: LimitUsage) -> str:
+    return f"{limit.needed:,} needed" if limit.needed > limit.most else ""
 
 
 def findings_to_list(report: Report) -> list[Finding]:
-    """List the findings, the gravest first, without convert's notes: those belong to a cell."""
+    """List the findings, the worst first, without convert's notes: those belong to a cell."""
     found = [f for f in report.findings if f.severity != "note" or not f.effect]
     return sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
 
