@@ -124,6 +124,7 @@ NOT_FOR_LINT = """
     lint.baseline lint.fixes
     lint.formats.github lint.formats.json lint.formats.patch lint.formats.sarif
     project.build project.git_ignore project.git_versions project.outputs project.sync
+    targets.vendors.registry convert.emit
     cli.build cli.convert cli.losses cli.sync
 """
 ONLY_FOR_A_CONFIG = "files.shapes files.toml project.config.entries project.config.read"

@@ -5,11 +5,17 @@ from toolschema.convert.returns import convert_returns, convert_schema_field
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
 from toolschema.schema.patterns import SlowPattern
-from toolschema.schema.validate import Validator
 from toolschema.spec.model import Tool
 from toolschema.targets.fields import fields_for, schema_fields
 from toolschema.targets.target import Target
 from toolschema.values import Json
+
+
+def has_optional_fields(tool: Tool, target: Target) -> bool:
+    """Whether the tool may have a field to send, besides its name, description and parameters."""
+    if tool.extras or tool.examples:
+        return True
+    return target.fields["annotations"] == "accepted" or target.fields["returns"] == "accepted"
 
 
 def optional_fields(
@@ -30,7 +36,7 @@ def optional_fields(
             warnings.append(returns)
         else:
             fields["returns"] = returns
-    for name in [name for name in fields if name in schema_fields(target)]:
+    for name in list(filter(schema_fields(target).__contains__, fields)):
         del fields[name]
         converted = convert_schema_field(tool, name, target)
         if isinstance(converted, Diagnostic):
@@ -44,6 +50,8 @@ def _examples(
     tool: Tool, schema: LoweredSchema, target: Target
 ) -> tuple[list[Json], list[Diagnostic]]:
     """Encode each example as the model would send it, or warn that it does not fit."""
+    from toolschema.schema.validate import Validator  # slow to import, and few tools have examples
+
     source, wire = tool.parameters, Validator(schema.root, schema.definitions)
     examples, warnings = [], []
     for index, example in enumerate(tool.examples):

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
-from toolschema.targets.names import allowed_name, name_diagnostic
+from toolschema.targets.names import allowed_name, is_allowed, name_diagnostic
 from toolschema.targets.target import Target
-from toolschema.targets.vendors.registry import has_namespaces
 
 
 class Namer:
@@ -20,9 +19,13 @@ class Namer:
 
     def name(self, tool: Tool, target: Target) -> tuple[str, list[Diagnostic]]:
         """Give the name to send, and what there is to report about it."""
+        is_new = tool.name not in self._namespaces
         seen_in = self._namespaces.setdefault(tool.name, set())
+        if is_new and not tool.namespace and is_allowed("tool", target)(tool.name):
+            seen_in.add("")
+            return tool.name, []
         is_duplicate = tool.namespace in seen_in
-        clashes = bool(seen_in) and not is_duplicate and not has_namespaces(target)
+        clashes = bool(seen_in) and not is_duplicate and not _has_namespaces(target)
         seen_in.add(tool.namespace)
         path = tool.path_of("name")
         objection = name_diagnostic(tool.name, "tool", path, target)
@@ -45,12 +48,21 @@ class Namer:
         return name, [*diagnostics, renamed]
 
 
+def _has_namespaces(target: Target) -> bool:
+    from toolschema.targets.vendors.registry import has_namespaces  # slow, and seldom needed
+
+    return has_namespaces(target)
+
+
 def _about_identity(tool: Tool, target: Target, is_duplicate: bool) -> Iterator[Diagnostic]:
     path = tool.path_of("name")
     if is_duplicate:
-        message = f"`{tool.name}` is the name of an earlier tool too"
-        yield Diagnostic(path, message, "rename one", None, RuleName.DUPLICATE_NAME, "error")
-    if tool.namespace and not has_namespaces(target):
+        message, help = f"`{tool.name}` is the name of an earlier tool too", "rename one"
+        if len(tool.file.requests) > 1:
+            message = f"`{tool.name}` is defined differently earlier in this file"
+            help = "convert one request at a time, or keep the first with --skip-invalid"
+        yield Diagnostic(path, message, help, None, RuleName.DUPLICATE_NAME, "error")
+    if tool.namespace and not _has_namespaces(target):
         message = (
             f"{target.vendor} has no namespaces; "
             f"convert sends the tool outside `{tool.namespace}`, and without its description"

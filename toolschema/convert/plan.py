@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from toolschema.convert.fields import optional_fields
+from toolschema.convert.fields import has_optional_fields, optional_fields
 from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings, lower_schema
 from toolschema.convert.naming import Namer
 from toolschema.convert.request import fit_request, strict_among_plain
@@ -55,13 +55,14 @@ class _Planner:
         self._graded: dict[tuple[int, bool], tuple[Diagnostic, Diagnostic]] = {}
 
     def plan(self, tool: Tool, form: Target) -> ToolPlan:
-        plan = ToolPlan(tool, tool.name, self._target, form)
-        errors = _reading_errors(tool)
-        plan.report(*errors)
+        plan = ToolPlan(tool, self._target, form)
+        errors = _reading_errors(tool) if tool.diagnostics else []
+        about_tool: list[Diagnostic] = []
         if tool.name:
-            plan.name, diagnostics = self._namer.name(tool, form)
-            plan.report(*diagnostics, *field_diagnostics(tool, form))
-        if all(error.rule not in _UNREADABLE for error in errors):
+            plan.name, about_tool = self._namer.name(tool, form)
+            about_tool += field_diagnostics(tool, form)
+        plan.report(*errors, *about_tool)
+        if not errors or all(error.rule not in _UNREADABLE for error in errors):
             self._try_to_lower(plan)
         return plan
 
@@ -92,7 +93,7 @@ class _Planner:
             schema = lower_schema(
                 plan.tool.parameters, plan.effective_target, self._reshape, cache=self._shared
             )
-            obstacles = schema.obstacles or list(self._over_limits(plan, schema))
+            obstacles = schema.obstacles or self._over_limits(plan, schema)
             if not obstacles:
                 break
             fallback = plan.effective_target.fallback
@@ -108,8 +109,9 @@ class _Planner:
     def _accept(self, plan: ToolPlan, schema: LoweredSchema) -> None:
         form = plan.effective_target
         plan.schema = schema
-        plan.fields, diagnostics = optional_fields(plan.tool, schema, form, self._shared)
-        plan.report(*diagnostics)
+        if has_optional_fields(plan.tool, form):
+            plan.fields, diagnostics = optional_fields(plan.tool, schema, form, self._shared)
+            plan.report(*diagnostics)
         if form.variants:
             # The root is among the definitions too.
             keywords = [*schema.root, "$defs"] if len(schema.definitions) > 1 else [*schema.root]
@@ -117,28 +119,32 @@ class _Planner:
         if has_budgets(form):
             self._spent += strict_cost(schema.root)
 
-    def _over_limits(self, plan: ToolPlan, schema: LoweredSchema) -> Iterator[Diagnostic]:
+    def _over_limits(self, plan: ToolPlan, schema: LoweredSchema) -> list[Diagnostic]:
         tool, form = plan.tool, plan.effective_target
+        found = []
         for excess in schema_excesses(schema.root, schema.definitions, form, self._sizes):
             message = f"for {form.vendor}, this schema has {excess}"
             help = "split the tool or simplify it; --reshape does not help here"
-            yield Diagnostic(tool.parameters.root.path, message, help, rule=RuleName.SCHEMA_LIMIT)
+            found.append(
+                Diagnostic(tool.parameters.root.path, message, help, rule=RuleName.SCHEMA_LIMIT)
+            )
         if (
             form.strict
             and Construct.STRICT_CODE_CALLER in form.unsupported
             and is_called_by_code(tool, form)
         ):
             message = f"{form.vendor} cannot take a tool that code execution may call"
-            help = "set `strict: false` on it"
-            yield Diagnostic(
-                tool.path_of("allowed_callers"), message, help, rule=RuleName.INVALID_FIELD
-            )
+            path, help = tool.path_of("allowed_callers"), "set `strict: false` on it"
+            found.append(Diagnostic(path, message, help, rule=RuleName.INVALID_FIELD))
         elif has_budgets(form):
             for excess in excesses(self._spent + strict_cost(schema.root), form):
                 message = f"with this tool, a request to {form.vendor} would have {excess}"
                 help = "set `strict: false` on the tools that need it least, or send fewer"
-                yield Diagnostic(tool.path_of("name"), message, help, rule=RuleName.REQUEST_LIMIT)
+                found.append(
+                    Diagnostic(tool.path_of("name"), message, help, rule=RuleName.REQUEST_LIMIT)
+                )
                 break
+        return found
 
     def _as_fallbacks(self, obstacles: list[Diagnostic]) -> Iterator[Diagnostic]:
         """Report obstacles as a fallback. Only each rule's first is a warning, to be brief."""

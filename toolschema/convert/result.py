@@ -35,6 +35,7 @@ class ConversionResult:
         return [
             finding
             for plan in self.plans
+            if plan.diagnostics
             # A tool's ignore list must neither hide another tool's finding nor lose its use.
             for finding in plan.findings_except(
                 set() if IGNORE_KEY in plan.tool.entry else reported

@@ -1,7 +1,5 @@
 """The record of what conversion does to one tool."""
 
-from dataclasses import dataclass, field
-
 from toolschema.convert.lowering.root import LoweredSchema
 from toolschema.diagnostics import EFFECTS, Diagnostic, Effect
 from toolschema.findings import Finding
@@ -10,19 +8,19 @@ from toolschema.targets.target import Target
 from toolschema.values import Json
 
 
-@dataclass(eq=False)
 class ToolPlan:
     """What becomes of one tool on one target."""
 
-    tool: Tool
-    name: str  # as it is sent
-    requested_target: Target
-    effective_target: Target  # the requested one, its strict form or a fallback
-    schema: LoweredSchema | None = None  # None if the tool is refused
-    fields: dict[str, Json] = field(default_factory=dict)  # besides its name, text and parameters
-    is_refused: bool = False
-    # By the vendor that they name. Tools that share a definition share its diagnostics.
-    diagnostics: dict[str, list[Diagnostic]] = field(default_factory=dict)
+    def __init__(self, tool: Tool, requested_target: Target, effective_target: Target) -> None:
+        self.tool = tool
+        self.name = tool.name  # as it is sent
+        self.requested_target = requested_target
+        self.effective_target = effective_target  # the requested one, its strict form or a fallback
+        self.schema: LoweredSchema | None = None  # None if the tool is refused
+        self.fields: dict[str, Json] = {}  # besides its name, text and parameters
+        self.is_refused = False
+        # By the vendor that they name. Tools that share a definition share its diagnostics.
+        self.diagnostics: dict[str, list[Diagnostic]] = {}
 
     @property
     def outcome(self) -> Effect:
@@ -39,19 +37,16 @@ class ToolPlan:
         tool, target = self.tool, self.requested_target.name
         findings = []
         for vendor, group in self.diagnostics.items():
-            findings += [
-                Finding(tool.document, diagnostic, tool, (), [target], vendor)
-                for diagnostic in group
-                if id(diagnostic) not in reported
-            ]
-        reported.update([id(finding.diagnostic) for finding in findings])
+            for diagnostic in group:
+                if id(diagnostic) not in reported:
+                    reported.add(id(diagnostic))
+                    findings.append(Finding(tool.document, diagnostic, tool, (), [target], vendor))
         return findings
 
     def report(self, *diagnostics: Diagnostic) -> None:
         """Record diagnostics under the current form's vendor. An error refuses the tool."""
-        group = self.diagnostics.setdefault(self.effective_target.vendor, [])
         for diagnostic in diagnostics:
             if diagnostic.severity == "error":
                 self.is_refused = True
                 diagnostic = diagnostic._replace(effect=Effect.REFUSED)
-            group.append(diagnostic)
+            self.diagnostics.setdefault(self.effective_target.vendor, []).append(diagnostic)

@@ -13,7 +13,6 @@ from toolschema.targets.constructs import Construct
 from toolschema.targets.diagnose import vendor_diagnostics
 from toolschema.targets.limits import excesses
 from toolschema.targets.target import ANY_OTHER, SEVERITY_AS_IS, Status, Target
-from toolschema.targets.vendors.registry import tool_keys
 from toolschema.values import Json, KeyPath
 from toolschema.wording import join_code, short_json
 
@@ -23,6 +22,8 @@ _HTTP_TOKEN = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+"
 
 def fields_for(tool: Tool, target: Target) -> dict[str, Json]:
     """Give those of the tool's vendor fields that this target has."""
+    if not tool.extras:
+        return {}
     return {name: value for name, value in tool.extras.items() if _takes(name, value, target)}
 
 
@@ -40,7 +41,8 @@ def is_called_by_code(tool: Tool, target: Target) -> bool:
 
 def field_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
     """Report the conflicts among a tool's fields. Only its author knows which side was meant."""
-    yield from long_description(tool, target)
+    if "description-length" in target.limits:
+        yield from long_description(tool, target)
     for construct, path, cause, help in _conflicts(tool, target):
         status = target.constructs[construct]
         consequence = "will drop this tool" if construct == Construct.INVALID_HEADER else ""
@@ -66,6 +68,8 @@ def long_description(tool: Tool, target: Target) -> Iterator[Diagnostic]:
 
 def foreign_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str, str]]:
     """Give each key of a tool that its envelope lacks, with its status, cause and remedy."""
+    from toolschema.targets.vendors.registry import tool_keys  # slow, and a spec needs none
+
     envelope, status = tool_keys(target.input_format), target.fields[ANY_OTHER]
     own = envelope.keys
     for key, value in tool.entry.items():

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
+from toolschema.schema.keywords import HOLDS_SCHEMAS
 from toolschema.schema.kinds import enum_values
 from toolschema.schema.node import ROOT_REF, Definitions, Keywords, children, types_of, walk
 from toolschema.spec.model import Tool
@@ -51,6 +53,9 @@ LIMITS = {
     "argument-length": "characters in a top-level property's name",
 }
 _LONG_ENUM = 250
+_SCALARS = ("string", "integer", "number", "boolean")
+_SCALAR_TYPES = (*_SCALARS, *([name, "null"] for name in _SCALARS))
+_MEASURED = HOLDS_SCHEMAS | {"enum", "const"}
 _BY_THE_LARGEST = ("object-depth", "depth", "long-enum-characters")
 # By the id of a definition, which the entry keeps in use.
 SchemaSizes: TypeAlias = dict[int, tuple[Keywords, tuple[int, ...]]]
@@ -66,13 +71,16 @@ class Excess(NamedTuple):
         return f"{self.amount:,} {LIMITS[self.limit]}, over the limit of {self.most:,}"
 
 
-def excesses(amounts: Mapping[str, int], target: Target) -> Iterator[Excess]:
-    """For each amount that is over a limit, the gravest such limit."""
+def excesses(amounts: Mapping[str, int], target: Target) -> list[Excess]:
+    """For each amount that is over a limit, give the gravest such limit."""
+    found = []
     for limit, amount in amounts.items():
-        for fact in target.facts_for("limits", limit):
-            if amount > fact.detail["most"] and fact.status in SEVERITY_AS_IS:
-                yield Excess(limit, amount, fact.detail["most"], fact.status)
-                break
+        if amount > target.limits.get(limit, amount):
+            for fact in target.facts_for("limits", limit):
+                if amount > fact.detail["most"] and fact.status in SEVERITY_AS_IS:
+                    found.append(Excess(limit, amount, fact.detail["most"], fact.status))
+                    break
+    return found
 
 
 def schema_excesses(
@@ -82,36 +90,38 @@ def schema_excesses(
 
     `known` remembers the sizes of definitions, which tools may share.
     """
-    if not any(target.facts_for("limits", limit) for limit in _OF_A_SCHEMA):
+    if target.limits.keys().isdisjoint(_OF_A_SCHEMA):
         return []
     known = {} if known is None else known
-    sizes = [_measure(root, "")]
+    amounts = dict(zip(_OF_A_SCHEMA, _measure(root, ""), strict=True))
     for ref, definition in definitions.items():
         if ref != ROOT_REF:
             if id(definition) not in known:
                 known[id(definition)] = definition, _measure(definition, ref.rpartition("/")[2])
-            sizes.append(known[id(definition)][1])
-    amounts = {
-        limit: max(column) if limit in _BY_THE_LARGEST else sum(column)
-        for limit, column in zip(_OF_A_SCHEMA, zip(*sizes, strict=True), strict=True)
-    }
-    return list(excesses(amounts, target))
+            for limit, size in zip(_OF_A_SCHEMA, known[id(definition)][1], strict=True):
+                so_far = amounts[limit]
+                amounts[limit] = max(so_far, size) if limit in _BY_THE_LARGEST else so_far + size
+    return excesses(amounts, target)
 
 
 def bound_excess(keyword: str, bound: Json, target: Target) -> Excess | None:
     """Check a bound, such as a `maxLength`, against the largest that the target takes."""
     for limit, keywords in BOUND_KEYWORDS.items():
-        if keyword in keywords and (limit != "integer-bound" or isinstance(bound, int)):
-            for fact in target.facts_for("limits", limit):
-                most = fact.detail["most"]
-                if fact.status != "accepted" and not -most - 1 <= bound <= most:
-                    return Excess(limit, bound, most, fact.status)
+        if limit not in target.limits or keyword not in keywords:
+            continue
+        if limit == "integer-bound" and not isinstance(bound, int):
+            continue
+        for fact in target.facts_for("limits", limit):
+            most = fact.detail["most"]
+            if fact.status != "accepted" and not -most - 1 <= bound <= most:
+                return Excess(limit, bound, most, fact.status)
     return None
 
 
+@cache
 def has_budgets(target: Target) -> bool:
     """Whether this form's tools share limits across a request."""
-    return bool(target.facts_for("limits", "strict-tools"))
+    return not target.limits.keys().isdisjoint(STRICT_BUDGETS)
 
 
 def strict_cost(root: Keywords) -> Counter[str]:
@@ -153,9 +163,10 @@ def _measure(root: Keywords, name: str) -> tuple[int, ...]:
         schema, object_depth, depth = pending.pop()
         if "enum" in schema or "const" in schema:
             listed = enum_values(schema) or []
-            length = sum(len(value) for value in listed if isinstance(value, str))
+            length = sum([len(value) for value in listed if isinstance(value, str)])
             values, characters = values + len(schema.get("enum", ())), characters + length
-            long_enum = max(long_enum, length * (len(listed) > _LONG_ENUM))
+            if len(listed) > _LONG_ENUM:
+                long_enum = max(long_enum, length)
         types = types_of(schema)
         object_depth += "object" in types
         depth += "object" in types or "array" in types
@@ -163,5 +174,10 @@ def _measure(root: Keywords, name: str) -> tuple[int, ...]:
         if "properties" in schema:
             properties += len(schema["properties"])
             characters += sum(map(len, schema["properties"]))
-        pending += [(child, object_depth, depth) for child in children(schema)]
+        pending += [
+            (child, object_depth, depth)
+            for child in children(schema)
+            # Most are plain scalars, which add nothing.
+            if child.get("type") not in _SCALAR_TYPES or not _MEASURED.isdisjoint(child)
+        ]
     return properties, deepest_object, deepest, values, long_enum, characters

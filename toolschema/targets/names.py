@@ -1,10 +1,11 @@
 """Which names a target allows for tools and for top-level arguments."""
 
 import re
+import sys
 import unicodedata
 import zlib
-from collections.abc import Container, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Container, Iterator
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from toolschema.diagnostics import Diagnostic
@@ -16,6 +17,11 @@ from toolschema.wording import join_code, unused_name
 Kind: TypeAlias = Literal["tool", "argument"]
 _LENGTH_LIMIT = {"tool": "name-length", "argument": "argument-length"}
 _RULE = {"tool": RuleName.INVALID_NAME, "argument": RuleName.INVALID_PROPERTY_NAME}
+_RANGES = {
+    "A-Z": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "a-z": "abcdefghijklmnopqrstuvwxyz",
+    "0-9": "0123456789",
+}
 _SUFFIX_ROOM = 12
 
 
@@ -24,9 +30,10 @@ class Objection(NamedTuple):
     cause: str  # follows the name
 
 
-@lru_cache(maxsize=4096)
 def objection(name: str, kind: Kind, target: Target) -> Objection | None:
     """Find the gravest thing that the target has against `name`."""
+    if is_allowed(kind, target)(name):
+        return None
     found = [
         Objection(fact.status, cause)
         for fact in (
@@ -37,6 +44,34 @@ def objection(name: str, kind: Kind, target: Target) -> Objection | None:
         for cause in _causes(name, fact)
     ]
     return min(found, key=lambda each: each.status != "refused") if found else None
+
+
+@cache
+def is_allowed(kind: Kind, target: Target) -> Callable[[str], bool]:
+    """Make a quick test for the names that no fact of the target objects to."""
+    details = [fact.detail for fact in target.facts_for("names", kind)]
+    anywhere = [_characters(detail["characters"]) for detail in details if "characters" in detail]
+    first = [_characters(detail["first"]) for detail in details if "first" in detail]
+    reserved = {name for detail in details for name in detail.get("reserved", ())}
+    longest = target.limits.get(_LENGTH_LIMIT[kind], sys.maxsize)
+
+    def test(name: str) -> bool:
+        for allowed in anywhere:
+            if not allowed.issuperset(name):
+                return False
+        for allowed in first:
+            if name[:1] not in allowed:
+                return False
+        return 0 < len(name) <= longest and name not in reserved
+
+    return test
+
+
+def _characters(character_class: str) -> frozenset[str]:
+    """List the characters of a profile's class, such as `A-Za-z_-`."""
+    for span, characters in _RANGES.items():
+        character_class = character_class.replace(span, characters)
+    return frozenset(character_class)
 
 
 def name_diagnostic(name: str, kind: Kind, path: KeyPath, target: Target) -> Diagnostic | None:

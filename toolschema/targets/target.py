@@ -1,9 +1,10 @@
 """What one target accepts. Lint and convert ask this, and never a target's name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from toolschema.diagnostics import Severity
 from toolschema.spec.model import InputFormat, Tool
@@ -42,20 +43,24 @@ class Fact(NamedTuple):
     confidence: Confidence
 
 
-@dataclass(eq=False)
 class Profile:
     """One profile file, without what it inherits."""
 
-    table: dict[str, Json]
-    facts: list[Fact]
-    is_built_in: bool
+    def __init__(self, table: dict[str, Json], facts: list[Fact], is_built_in: bool) -> None:
+        self.table = table
+        self.facts = facts
+        self.is_built_in = is_built_in
 
 
 class Statuses(dict[Name, Status]):
     """The status of each name. One that no fact lists has that of `*`, or else is accepted."""
 
+    def __init__(self, listed: Mapping[Any, Status]) -> None:
+        super().__init__(listed)
+        self._otherwise: Status = listed.get(ANY_OTHER, "accepted")
+
     def __missing__(self, name: Name) -> Status:
-        return self.get(cast(Name, ANY_OTHER), "accepted")
+        return self._otherwise
 
 
 class Variant(NamedTuple):
@@ -99,7 +104,7 @@ class Target:
 
     @cached_property
     def constructs(self) -> Statuses[Construct]:
-        return cast(Statuses[Construct], self._statuses("constructs"))
+        return self._statuses("constructs")
 
     @cached_property
     def fields(self) -> Statuses[str]:
@@ -109,6 +114,13 @@ class Target:
     def unsupported(self) -> frozenset[Construct]:
         """The constructs that convert does not send."""
         return frozenset(name for name, status in self.constructs.items() if status != "accepted")
+
+    @cached_property
+    def limits(self) -> dict[str, int]:
+        """For each limit that some fact objects to passing, the lowest such `most`."""
+        facts = [f for f in self.facts if f.topic == "limits" and f.status != "accepted"]
+        facts.sort(key=lambda fact: fact.detail["most"], reverse=True)
+        return {fact.of[0]: fact.detail["most"] for fact in facts}
 
     @property
     def is_mcp(self) -> bool:
@@ -150,6 +162,6 @@ class Target:
                 found.setdefault((fact.topic, name), []).append(fact)
         return found
 
-    def _statuses(self, topic: str) -> Statuses[str]:
+    def _statuses(self, topic: str) -> Statuses[Any]:
         facts = (fact for fact in self.facts if fact.topic == topic)
         return Statuses({name: fact.status for fact in facts for name in fact.of})

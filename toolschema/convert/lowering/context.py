@@ -7,7 +7,7 @@ from typing import NamedTuple
 from toolschema.convert.codecs.union import UnionCodec
 from toolschema.convert.codecs.values import IDENTITY, Codec, DelegatingCodec
 from toolschema.convert.codecs.wire import WireSchemas
-from toolschema.convert.lowering.support import is_restricted
+from toolschema.convert.lowering.support import is_restricted, plain_keywords
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
 from toolschema.schema.loops import required_loops
@@ -80,24 +80,32 @@ class Lowering:
         self.loosened: set[str] | None = None  # worked out by the first that asks
         self.depth = 0
         self._lower = lower
+        self._plain = plain_keywords(target)
         self._met: dict[int, Node] = {}
         self._outlines: dict[str, _Outline] = {}
-        self._is_expanding = False
+        self.is_expanding = False
         self.spent = 0  # nodes copied
 
     def lower(self, node: Node) -> Lowered:
-        if self._is_expanding:
+        if self.is_expanding:
             self.spent += _size(node)
             if self.spent > self.budget or self.depth > _DEEPEST:
                 raise _OverBudget
+        if self.is_plain(node):
+            return Lowered(node)
         self.depth += 1
         lowered = self._lower(self, node)
         self.depth -= 1
         return lowered
 
+    def is_plain(self, node: Node) -> bool:
+        """Whether `node` is a scalar that is sent just as it is. Most nodes are."""
+        name = node.get("type")
+        return type(name) is str and name in self._plain and self._plain[name].issuperset(node)
+
     def is_copy(self, node: Node) -> bool:
         """Whether `node` has been lowered before, and no budget is counting the copy yet."""
-        if self._is_expanding:
+        if self.is_expanding:
             return False
         is_known = id(node) in self._met
         self._met[id(node)] = node
@@ -105,9 +113,9 @@ class Lowering:
 
     def expand(self, refs: Collection[str], lower: Callable[[], Lowered]) -> Lowered | None:
         """Lower something that copies parts of the schema. None if that grows past the budget."""
-        inlining, was_expanding, depth = self.inlining, self._is_expanding, self.depth
+        inlining, was_expanding, depth = self.inlining, self.is_expanding, self.depth
         marks = [(found, len(found)) for found in (self.diagnostics, self.obstacles, self.choices)]
-        self.inlining, self._is_expanding = inlining.union(refs), True
+        self.inlining, self.is_expanding = inlining.union(refs), True
         try:
             return lower()
         except _OverBudget:
@@ -118,25 +126,23 @@ class Lowering:
             self.spent, self.depth = min(self.spent, self.budget - _ALLOWANCE), depth
             return None
         finally:
-            self.inlining, self._is_expanding = inlining, was_expanding
+            self.inlining, self.is_expanding = inlining, was_expanding
 
     def note(self, effect: Effect, rule: RuleName, path: KeyPath, message: str) -> None:
-        self.diagnostics.append(
-            Diagnostic(path, message, severity="note", rule=rule, effect=effect)
-        )
+        self.diagnostics.append(Diagnostic(path, message, "", None, rule, "note", effect))
 
     def start_definition(self) -> None:
         """Forget what the last shared definition reported and spent, so each stands alone."""
         self.diagnostics, self.obstacles, self.choices = [], [], []
         self.used, self._met, self.inlining = {}, {}, frozenset()
-        self.spent, self.depth, self._is_expanding = 0, 0, False
+        self.spent, self.depth, self.is_expanding = 0, 0, False
 
     def is_shared(self, ref: str) -> bool:
         return self.shared is not None and ref not in self.schema.local_definitions
 
     def is_too_large_to_inline(self, ref: str) -> bool:
         """Whether writing `ref` out is far past the limits. Finding out by trying is slow."""
-        if self._is_expanding:
+        if self.is_expanding:
             return False
         size = 0
         pending: list[tuple[str, int, tuple[str, ...]]] = [(ref, self.depth, ())]

@@ -1,7 +1,7 @@
 """Lowering the definitions that stay under `$defs`. Those that tools share are lowered once."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from toolschema.convert.codecs.union import UnionCodec
 from toolschema.convert.codecs.values import DelegatingCodec
@@ -36,15 +36,14 @@ def _lower_definition(lowering: Lowering, ref: str) -> None:
     lowering.wire.definitions[kept.ref], kept.codec.inner = lowered
 
 
-@dataclass
-class _LoweredDefinition:
+class _LoweredDefinition(NamedTuple):
     wire: Keywords
     uses: list[str]
     diagnostics: list[Diagnostic]
     obstacles: list[Diagnostic]
     spent: int
     failure: Exception | None
-    ambiguous: list[UnionCodec] = field(default_factory=list)
+    ambiguous: list[UnionCodec]
 
 
 class SharedLowering:
@@ -87,7 +86,7 @@ class SharedLowering:
                 definitions[ref] = self._lower(ref)
                 unions[ref] = [] if lowering.obstacles else lowering.choices
             for ref, definition in definitions.items():
-                definition.ambiguous = [u for u in unions[ref] if not u.check_decodable()]
+                definition.ambiguous.extend(u for u in unions[ref] if not u.check_decodable())
             paths = {union.node.path for d in definitions.values() for union in d.ambiguous}
             if not lowering.reshape or paths <= as_text:
                 return definitions
@@ -107,4 +106,5 @@ class SharedLowering:
             lowering.obstacles,
             lowering.spent,
             failure,
+            ambiguous=[],
         )

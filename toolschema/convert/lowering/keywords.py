@@ -40,10 +40,12 @@ def copy_supported_keywords(
 ) -> Keywords:
     """`node` in its own order, with the `built` keywords in place of its own.
 
-    Any other keyword that holds schemas, and those `held_back`, are put in words.
+    Any other keyword that holds schemas, and those in `describe_only`, are put in words.
     """
     target = lowering.target
     plain = always_sent(target)
+    if not describe_only and plain.issuperset(node.keys() - built.keys()):
+        return {**node, **built}
     wire, lost = {}, []
     for keyword, value in node.items():
         if keyword in describe_only:

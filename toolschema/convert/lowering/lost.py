@@ -4,11 +4,10 @@ from collections.abc import Collection
 
 from toolschema.convert.lowering.context import Lowering
 from toolschema.convert.lowering.references import can_stay
-from toolschema.convert.lowering.support import can_send
+from toolschema.convert.lowering.support import can_send, limits_names
 from toolschema.schema.graph import components
 from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, IN_PLACE
 from toolschema.schema.node import ROOT_REF, Node, children, walk
-from toolschema.targets.constructs import Construct
 from toolschema.targets.literals import name_construct
 
 # Loosening a schema under one of these would make the whole stricter.
@@ -23,7 +22,6 @@ _DEPENDS_ON = {
     "unevaluatedProperties": (*IN_PLACE, "patternProperties"),
     "unevaluatedItems": (*IN_PLACE, "contains", "prefixItems"),
 }
-_ABOUT_NAMES = (Construct.REF_AS_DATA, Construct.ODD_NAME_IN_OPEN_OBJECT)
 
 
 def lost_keywords(lowering: Lowering, node: Node, also: Collection[str] = ()) -> list[str]:
@@ -46,7 +44,7 @@ def lost_keywords(lowering: Lowering, node: Node, also: Collection[str] = ()) ->
 def lost_names(lowering: Lowering, node: Node) -> list[str]:
     """List the properties of `node` whose names the target cannot take."""
     unsupported = lowering.target.unsupported
-    if "properties" not in node or unsupported.isdisjoint(_ABOUT_NAMES):
+    if "properties" not in node or not limits_names(lowering.target):
         return []
     # Leaving one out opens the object, where further names may be refused.
     opened = {"additionalProperties": True}

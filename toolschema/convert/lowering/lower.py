@@ -7,22 +7,16 @@ from toolschema.convert.lowering.obstacles import ANY_VALUE, TOO_LARGE, lower_un
 from toolschema.convert.lowering.permissive import lower_permissive
 from toolschema.convert.lowering.references import can_stay, lower_inlined, lower_kept
 from toolschema.convert.lowering.scalars import lower_literals, lower_scalar
-from toolschema.convert.lowering.support import always_sent
 from toolschema.convert.lowering.unions import lower_types, lower_union
 from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, TYPE_SPECIFIC
 from toolschema.schema.node import Node, is_never
 
 _OTHER_TYPES_ONLY = {name: TYPE_SPECIFIC - keywords for name, keywords in BY_TYPE.items()}
-_PLAIN = frozenset({"type", "description", "default"})
 # A tight form takes several steps for some levels of the source, and Python's stack is finite.
 _DEEPEST = 100
 
 
 def lower(lowering: Lowering, node: Node) -> Lowered:
-    # Most nodes are a described scalar, which every target takes as it is.
-    is_scalar = node.get("type") in ("string", "integer", "number", "boolean")
-    if is_scalar and node.keys() <= _PLAIN and node.keys() <= always_sent(lowering.target):
-        return Lowered(node)
     if lowering.depth > _DEEPEST and lowering.is_restricted:
         return lower_unsupported(lowering, node, TOO_LARGE)
     if lowering.is_copy(node):

@@ -2,7 +2,7 @@
 
 import re
 
-from toolschema.convert.codecs.values import JsonStringCodec, Member, Members, Wrapped
+from toolschema.convert.codecs.values import IDENTITY, JsonStringCodec, Member, Members, Wrapped
 from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
 from toolschema.convert.lowering.hints import described
 from toolschema.convert.lowering.keywords import copy_supported_keywords, examples_in, loosen
@@ -15,7 +15,7 @@ from toolschema.convert.lowering.obstacles import (
     lower_unsupported,
     note_reshape,
 )
-from toolschema.convert.lowering.support import takes_any_value, takes_open_objects
+from toolschema.convert.lowering.support import limits_names, takes_any_value, takes_open_objects
 from toolschema.convert.lowering.unions import with_null
 from toolschema.convert.lowering.widening import declare_all, is_open
 from toolschema.diagnostics import Effect
@@ -30,6 +30,7 @@ from toolschema.targets.constructs import Construct
 from toolschema.targets.literals import name_construct
 from toolschema.wording import join_code, unused_name
 
+_NEVER_NULL = ("string", "integer", "number", "boolean", "array", "object")
 _NAMES_KEYS = frozenset({*IN_PLACE, "dependentRequired"})
 # A description that gives null a meaning, which `default: null` would take away.
 _SPEAKS_OF_NULL = r"(?i)\b(null|none|nil|clears?|unsets?|resets?|removes?)\b"
@@ -48,31 +49,21 @@ def lower_object(lowering: Lowering, node: Node) -> Lowered:
 
 def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lowered:
     """An object that has named keys, or none at all. `renamed` are the names to send instead."""
-    required = dict.fromkeys(node.get("required", ()))
-    wires: dict[str, Keywords] = {}
-    members: dict[str, Member] = {}
-    declared = node.get("properties", {})
-    for name in declared | required:
-        source = declared.get(name) if "patternProperties" not in node else None
-        source = member_of(node, name) if source is None else source
-        lowered = lowering.lower(source)
-        if lowered is UNSATISFIABLE and name in required:
-            return UNSATISFIABLE
-        if lowered is not UNSATISFIABLE:
-            sent_as = renamed.get(name, name)
-            wires[sent_as], members[name] = _member(
-                lowering, source, lowered, sent_as, name in required
-            )
+    unsupported = lowering.target.unsupported
+    requires_all = Construct.OPTIONAL_PROPERTY in unsupported
+    required = node.get("required", ())
+    lowered = _lower_properties(lowering, node, renamed)
+    if lowered is None:
+        return UNSATISFIABLE
+    names, wires, changed = lowered
     needs_more = node.get("minProperties", 0) > len(wires) and "additionalProperties" not in node
     has_other_keys = needs_more or is_open(node)
     stays_open = has_other_keys and takes_open_objects(lowering.target)
     rest = _rest(lowering, node, wires) if has_other_keys and not stays_open else None
     if rest is None and not stays_open and "unevaluatedProperties" in node:
         node = node.without("unevaluatedProperties")  # closing the object says it
-    unsupported = lowering.target.unsupported
-    requires_all = Construct.OPTIONAL_PROPERTY in unsupported
-    needed = list(wires) if requires_all else [members[name].sent_as for name in required]
-    _report(lowering, node, [name for name, member in members.items() if member.null_is_absent])
+    needed = list(wires) if requires_all else [renamed.get(name, name) for name in required]
+    _report(lowering, node, [name for name, member in changed.items() if member.null_is_absent])
     built = {"properties": wires, "required": needed, "additionalProperties": stays_open}
     if not needed and (not requires_all or Construct.REQUIRED_WITHOUT_PROPERTIES in unsupported):
         node = node.without("required")
@@ -80,10 +71,13 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
     if stays_open and children(node, ("additionalProperties",)):
         hints = loosen(lowering, node, ["additionalProperties"])
         node = node.derive(described(node, hints))
-    if any(name_construct(name, built) in unsupported for name in wires):
+    if limits_names(lowering.target) and any(
+        name_construct(name, built) in unsupported for name in wires
+    ):
         return lower_unsupported(lowering, node, ODD_NAME)
-    if rest is None and all(member == Member(name) for name, member in members.items()):
+    if rest is None and not changed:
         return Lowered(copy_supported_keywords(lowering, node, built))
+    members = {name: changed.get(name) or Member(name) for name in names}
     describe_only = [*examples_in(node), *(("minProperties", "maxProperties") if rest else ())]
     node = node.without("propertyOrdering") if rest or renamed else node
     return Lowered(
@@ -91,13 +85,60 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
     )
 
 
-def _member(
+def _lower_properties(
+    lowering: Lowering, node: Node, renamed: dict[str, str]
+) -> tuple[list[str], dict[str, Keywords], dict[str, Member]] | None:
+    """Lower each property that can have a value, or give None if a required one cannot.
+
+    Gives their names, their schemas by the names that are sent, and those that a codec must handle.
+    """
+    requires_all = Construct.OPTIONAL_PROPERTY in lowering.target.unsupported
+    required = set(node.get("required", ()))
+    can_skip_plain = not renamed and not lowering.is_expanding  # copies must each be counted
+    names: list[str] = []
+    wires: dict[str, Keywords] = {}
+    changed: dict[str, Member] = {}
+    for name, source in _sources(node).items():
+        if can_skip_plain and lowering.is_plain(source):
+            names.append(name)
+            wires[name] = source
+            if requires_all and name not in required:
+                wires[name] = with_null(lowering, source, source)
+                changed[name] = Member(name, IDENTITY, True)
+            continue
+        lowered = lowering.lower(source)
+        if lowered is UNSATISFIABLE:
+            if name in required:
+                return None
+            continue
+        sent_as = renamed.get(name, name)
+        if requires_all:
+            wire, member = _as_required(lowering, source, lowered, sent_as, name in required)
+        else:
+            wire, member = lowered.wire, Member(sent_as, lowered.codec)
+        names.append(name)
+        wires[sent_as] = wire
+        if member != (name, IDENTITY, False, False):
+            changed[name] = member
+    return names, wires, changed
+
+
+def _sources(node: Node) -> dict[str, Node]:
+    """Give the schema of each property that an object declares or requires."""
+    declared: dict[str, Node] = node.get("properties", {})
+    required = node.get("required", ())
+    if "patternProperties" not in node and all(map(declared.__contains__, required)):
+        return declared
+    return {name: member_of(node, name) for name in (*declared, *required)}
+
+
+def _as_required(
     lowering: Lowering, source: Node, lowered: Lowered, sent_as: str, is_required: bool
 ) -> tuple[Keywords, Member]:
+    """Write a property for a target that requires them all. An optional one becomes nullable."""
     wire, codec = lowered
-    if Construct.OPTIONAL_PROPERTY not in lowering.target.unsupported:
-        return wire, Member(sent_as, codec)
-    allows_null = "null" in kinds(source, lowering.schema.definitions)
+    may_be_null = source.get("type") not in _NEVER_NULL
+    allows_null = may_be_null and "null" in kinds(source, lowering.schema.definitions)
     if is_required:
         return wire, Member(sent_as, codec, keeps_null=allows_null)
     if allows_null and not isinstance(codec, JsonStringCodec) and not _null_is_default(source):

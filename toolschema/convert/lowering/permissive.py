@@ -3,6 +3,9 @@
 A call keeps its shape here, so nothing needs a codec.
 """
 
+from functools import cache
+from itertools import filterfalse
+
 from toolschema.convert.lowering.arrays import any_item, bounded
 from toolschema.convert.lowering.context import Lowered, Lowering
 from toolschema.convert.lowering.hints import described
@@ -10,15 +13,16 @@ from toolschema.convert.lowering.keywords import copy_supported_keywords
 from toolschema.convert.lowering.lost import lost_keywords, lost_names
 from toolschema.convert.lowering.references import keep
 from toolschema.convert.lowering.required_loops import break_loops
-from toolschema.convert.lowering.rewrites import rewrite, rewrites_for
-from toolschema.convert.lowering.support import always_sent, can_list, can_send
+from toolschema.convert.lowering.rewrites import needs_rewriting, rewrite
+from toolschema.convert.lowering.support import always_sent, can_list, can_send, limits_names
 from toolschema.convert.lowering.unions import one_of_as_any_of
 from toolschema.convert.lowering.widening import declare_all
 from toolschema.diagnostics import Effect
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import HOLDS_SCHEMAS, SCHEMA_LIST, SCHEMA_MAP
 from toolschema.schema.kinds import enum_values
-from toolschema.schema.node import Keywords, Node, children, types_of
+from toolschema.schema.node import Keywords, Node, children, types_of, walk
+from toolschema.targets.target import Target
 from toolschema.values import Json
 from toolschema.wording import join_code
 
@@ -43,16 +47,24 @@ def lower_permissive(lowering: Lowering, node: Node) -> Lowered:
     return Lowered(described(copy_supported_keywords(lowering, node, built, lost), hints))
 
 
-def needs_no_change(lowering: Lowering) -> bool:
+def needs_no_change(lowering: Lowering, root: Node) -> bool:
     """Whether the whole schema can be sent as it is. Most can, and this is quicker than a copy."""
     schema, target = lowering.schema, lowering.target
-    if schema.definitions or rewrites_for(target):
+    if schema.definitions:
         return False
-    sure = always_sent(target).union(filter(target.supports_keyword, _COMMON))
-    unsure = (node for node in schema.nodes if not sure.issuperset(node))
-    return all(can_send(node, keyword, target) for node in unsure for keyword in node) and not any(
-        lost_names(lowering, node) for node in schema.nodes if "properties" in node
-    )
+    nodes = schema.nodes if root is schema.root else list(walk([root]))
+    sure = _sure_keywords(target)
+    for node in filterfalse(sure.issuperset, nodes):
+        if not all(can_send(node, keyword, target) for keyword in node.keys() - sure):
+            return False
+    if limits_names(target) and any(lost_names(lowering, node) for node in nodes):
+        return False
+    return not needs_rewriting(lowering, nodes)
+
+
+@cache
+def _sure_keywords(target: Target) -> frozenset[str]:
+    return always_sent(target).union(filter(target.supports_keyword, _COMMON))
 
 
 def _salvage(lowering: Lowering, node: Node, lost: set[str], hints: list[str]) -> Node:

@@ -8,7 +8,7 @@ from toolschema.convert.lowering.arrays import bounded
 from toolschema.convert.lowering.context import Lowering
 from toolschema.convert.lowering.keywords import annotations_of
 from toolschema.convert.lowering.lost import lost_keywords
-from toolschema.convert.lowering.obstacles import NULLABLE, UNION, fall_back
+from toolschema.convert.lowering.obstacles import NULLABLE, UNION, Obstacle, fall_back
 from toolschema.convert.lowering.scalars import fitting_values
 from toolschema.convert.lowering.support import can_send, null_schema
 from toolschema.diagnostics import Effect
@@ -33,6 +33,7 @@ class _Rewritten(NamedTuple):
     keyword: str  # where to report it; "" for the node itself
     rule: RuleName
     report: str  # follows the vendor's name
+    obstacle: Obstacle | None = None  # if the target cannot take the result either
 
 
 _Rewrite = Callable[[Lowering, Node], _Rewritten | None]
@@ -40,16 +41,27 @@ _Rewrite = Callable[[Lowering, Node], _Rewritten | None]
 
 def rewrite(lowering: Lowering, node: Node) -> Node:
     """Apply each rewrite that the target needs to `node` itself, and report it."""
-    for step in rewrites_for(lowering.target):
+    for step in _rewrites_for(lowering.target):
         if done := step(lowering, node):
             message = f"{lowering.vendor} {done.report}"
             lowering.note(Effect.EXACT, done.rule, node.path_of(done.keyword), message)
+            if done.obstacle:
+                fall_back(lowering, node, done.obstacle)
             node = done.node
     return node
 
 
+def needs_rewriting(lowering: Lowering, nodes: list[Node]) -> bool:
+    """Whether `rewrite` would change any of `nodes`."""
+    for step in _rewrites_for(lowering.target):
+        for node in nodes:
+            if step(lowering, node):
+                return True
+    return False
+
+
 @cache
-def rewrites_for(target: Target) -> list[_Rewrite]:
+def _rewrites_for(target: Target) -> list[_Rewrite]:
     """List the rewrites that a target can need, in the order in which they apply."""
     return [step for step, constructs in _STEPS if not target.unsupported.isdisjoint(constructs)]
 
@@ -130,8 +142,11 @@ def _split_by_type(lowering: Lowering, node: Node) -> _Rewritten | None:
         allowed -= {"null"}
     branches = [_of_type(lowering, node, name) for name in as_types(allowed, types_of(node))]
     notes = annotations_of(node).without("format")
-    if len(branches) > 1 and not lowering.target.supports_keyword("anyOf"):
-        fall_back(lowering, node, UNION)
+    obstacle = None
+    if "null" in allowed and null_schema(lowering.target) is None:
+        obstacle = NULLABLE
+    elif len(branches) > 1 and not lowering.target.supports_keyword("anyOf"):
+        obstacle = UNION
     if len(branches) > 1:
         split = node.derive({"anyOf": branches, **notes})
     else:
@@ -139,7 +154,7 @@ def _split_by_type(lowering: Lowering, node: Node) -> _Rewritten | None:
     if split == node:
         return None
     report = f"cannot take {construct.meaning}; convert writes a schema for each type"
-    return _Rewritten(split, "type", RuleName.UNSUPPORTED_KEYWORD, report)
+    return _Rewritten(split, "type", RuleName.UNSUPPORTED_KEYWORD, report, obstacle)
 
 
 def _reason_to_split(node: Node, target: Target) -> Construct | None:
@@ -157,8 +172,8 @@ def _reason_to_split(node: Node, target: Target) -> Construct | None:
 def _of_type(lowering: Lowering, node: Node, name: str) -> Node:
     """Give the constraints of `node` on the values of one type."""
     if name == "null":
-        null = null_schema(lowering.target)
-        return node.derive(null or fall_back(lowering, node, NULLABLE).wire)
+        # Without a way to write null the tool falls back, and any schema will do here.
+        return node.derive(null_schema(lowering.target) or {"type": "string"})
     wanted = (CONSTRAINTS - TYPE_SPECIFIC) | BY_TYPE[name] | {"format"}
     branch = node.derive({key: value for key, value in node.items() if key in wanted})
     branch["type"] = name

@@ -1,7 +1,6 @@
 """Lowering a whole schema. Vendors ask most of its root: one object, with keys they allow."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from toolschema.convert.codecs.values import Codec, DelegatingCodec, Member, Members
 from toolschema.convert.lowering.context import UNSATISFIABLE, KeptDefinition, Lowered, Lowering
@@ -25,7 +24,7 @@ from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, IN_PLACE, TYPE_SPEC
 from toolschema.schema.model import Schema
 from toolschema.schema.node import ROOT_REF, Keywords, Node, is_never
 from toolschema.targets.constructs import Construct
-from toolschema.targets.names import allowed_name, name_diagnostic
+from toolschema.targets.names import allowed_name, is_allowed, name_diagnostic
 from toolschema.targets.target import Target
 from toolschema.values import KeyPath
 
@@ -36,8 +35,7 @@ _ANY_NAMES = ("type", "properties", "required", "additionalProperties")
 _WHOLE_VALUE = frozenset({*IN_PLACE, "enum", "const", "dependentRequired"})
 
 
-@dataclass
-class LoweredSchema:
+class LoweredSchema(NamedTuple):
     """If there are `obstacles`, the form cannot hold the schema and the rest means nothing."""
 
     root: Keywords
@@ -73,17 +71,17 @@ def lower_schema(
         )
         (root, codec), said = _lower_root(lowering, role)
         lowering.wire.definitions[ROOT_REF] = root
-        lower_local_definitions(lowering)
+        if lowering.kept:
+            lower_local_definitions(lowering)
         ambiguous = shared.add_to(lowering) if shared else []
         if shared and lowering.spent and lowering.spent > lowering.budget:
             # Each was lowered with a budget of its own, and together they copy too much.
             return lower_schema(schema, target, reshape, role)
         if lowering.obstacles:
             ambiguous = []
-        else:
+        elif lowering.choices:
             ambiguous += [union for union in lowering.choices if not union.check_decodable()]
-        paths = {union.node.path for union in ambiguous}
-        if not reshape or paths <= as_text:
+        if not reshape or (paths := {union.node.path for union in ambiguous}) <= as_text:
             break
         as_text |= paths
     for union in ambiguous:
@@ -117,17 +115,19 @@ def _lower_root(lowering: Lowering, role: Role) -> tuple[Lowered, list[str]]:
         node = _as_object(lowering, node)
     said = loosen(lowering, node, lost, "The arguments must") if lost else []
     is_satisfiable, node = not is_never(node), node.without(*lost) if lost else node
-    codec = DelegatingCodec()
-    takes_root_ref = Construct.ROOT_REF not in lowering.target.unsupported
-    if node is source and not renamed and node.get("properties") and takes_root_ref:
-        lowering.kept[ROOT_REF] = KeptDefinition(ROOT_REF, codec)
+    kept = None
+    if ROOT_REF in lowering.schema.definitions:  # something refers to the root
+        is_whole = node is source and not renamed and bool(node.get("properties"))
+        if is_whole and Construct.ROOT_REF not in lowering.target.unsupported:
+            kept = lowering.kept[ROOT_REF] = KeptDefinition(ROOT_REF, DelegatingCodec())
     lowered = _lower_arguments(lowering, node, renamed) if is_satisfiable else UNSATISFIABLE
     if lowered is UNSATISFIABLE:
         message = "no arguments can fit this schema, so the tool cannot be called"
         lowering.diagnostics.append(
             Diagnostic(source.path, message, severity="error", rule=RuleName.UNSATISFIABLE)
         )
-    codec.inner = lowered.codec
+    if kept:
+        kept.codec.inner = lowered.codec
     return lowered, said
 
 
@@ -156,7 +156,7 @@ def _lower_arguments(lowering: Lowering, node: Node, renamed: dict[str, str]) ->
     if lowering.is_restricted:
         others = (TYPE_SPECIFIC - BY_TYPE["object"]) & node.keys()
         return lower_members(lowering, node.without(*others) if others else node, renamed)
-    wire = dict(node) if needs_no_change(lowering) else lower_permissive(lowering, node).wire
+    wire = dict(node) if needs_no_change(lowering, node) else lower_permissive(lowering, node).wire
     if not renamed:
         return Lowered(wire)
     wire["properties"] = {renamed.get(name, name): m for name, m in wire["properties"].items()}
@@ -171,7 +171,7 @@ def _renamed(lowering: Lowering, node: Node) -> dict[str, str]:
     """Judge the arguments' names and, with reshape, choose others for those that are refused."""
     target, members = lowering.target, node.get("properties", {})
     renamed: dict[str, str] = {}
-    if not target.facts_for("names", "argument"):
+    if all(map(is_allowed("argument", target), members)):
         return renamed
     taken = {*members, *node.get("required", ())}
     for name, member in members.items():

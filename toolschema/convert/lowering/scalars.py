@@ -49,6 +49,8 @@ def _with_inclusive(lowering: Lowering, node: Node, keyword: str) -> Node:
 def lower_literals(lowering: Lowering, node: Node) -> Lowered:
     """The values that fit the whole node say everything, so its other constraints can go."""
     values = fitting_values(lowering, node)
+    if values and node.get("type") == "string" and "const" not in node:  # as most enums are
+        return Lowered(_of_one_type(lowering, node, "string", values))
     types = as_types(frozenset(map(json_type, values)) - {"null"})
     if "array" in types or "object" in types:
         return lower_unsupported(lowering, node, CONTAINER_ENUM)

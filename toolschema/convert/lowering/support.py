@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, SHAPES
+from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, HOLDS_SCHEMAS, SHAPES
 from toolschema.schema.node import Keywords, Node, types_of
 from toolschema.targets.constructs import Construct
 from toolschema.targets.limits import BOUND_KEYWORDS, bound_excess
@@ -65,6 +65,13 @@ def takes_recursion(target: Target) -> bool:
 
 
 @cache
+def limits_names(target: Target) -> bool:
+    """Whether the target refuses some names of properties, at any depth."""
+    refusing = (Construct.REF_AS_DATA, Construct.ODD_NAME_IN_OPEN_OBJECT)
+    return not target.unsupported.isdisjoint(refusing)
+
+
+@cache
 def always_sent(target: Target) -> frozenset[str]:
     """Give the keywords that the target takes whatever their value, and that hold no schema."""
     depend_on_value = {"pattern", "format", "minItems"}
@@ -73,10 +80,20 @@ def always_sent(target: Target) -> frozenset[str]:
     if Construct.REF_AS_DATA in target.unsupported:
         depend_on_value |= {"default", "examples", "dependentRequired"}
     for limit, keywords in BOUND_KEYWORDS.items():
-        if target.facts_for("limits", limit):
+        if limit in target.limits:
             depend_on_value.update(keywords)
     plain = SHAPES.keys() - HOLDS_SCHEMAS - depend_on_value
     return frozenset(filter(target.supports_keyword, plain))
+
+
+@cache
+def plain_keywords(target: Target) -> dict[str, frozenset[str]]:
+    """For each scalar type, give the keywords with which a schema is sent just as it is."""
+    sent = always_sent(target)
+    return {
+        name: sent - (CONSTRAINTS - BY_TYPE[name] - {"type"})
+        for name in ("string", "integer", "number", "boolean")
+    }
 
 
 def can_send(node: Node, keyword: str, target: Target) -> bool:

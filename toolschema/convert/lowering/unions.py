@@ -1,5 +1,7 @@
 """Unions, lists of types and null, in a tight form."""
 
+from functools import cache
+
 from toolschema.convert.codecs.union import Branch, UnionCodec
 from toolschema.convert.codecs.values import IDENTITY
 from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
@@ -110,12 +112,15 @@ def lower_null(lowering: Lowering, node: Node) -> Lowered:
 
 def with_null(lowering: Lowering, wire: Keywords, node: Node) -> Keywords:
     """Make `wire`, which stands for `node`, allow null as well."""
-    if "null" in types_of(wire) or is_any(wire):
+    target, named = lowering.target, wire.get("type")
+    if named == "null" or (isinstance(named, list) and "null" in named):
         return wire
-    target, null = lowering.target, null_schema(lowering.target)
-    if "type" in wire and _can_add_null_type(wire, target):
-        widened = {**wire, "type": [wire["type"], "null"]}
+    if named and _can_add_null_type(target, "enum" in wire):
+        widened = {**wire, "type": [named, "null"]}
         return {**widened, "enum": [*wire["enum"], None]} if "enum" in wire else widened
+    if is_any(wire):
+        return wire
+    null = null_schema(target)
     if null is None or not target.supports_keyword("anyOf"):
         return fall_back(lowering, node, NULLABLE).wire
     if "anyOf" in wire:
@@ -124,11 +129,12 @@ def with_null(lowering: Lowering, wire: Keywords, node: Node) -> Keywords:
     return {"anyOf": [inner, null], **{k: v for k, v in wire.items() if k not in inner}}
 
 
-def _can_add_null_type(wire: Keywords, target: Target) -> bool:
+@cache
+def _can_add_null_type(target: Target, has_enum: bool) -> bool:
     if target.dialect == "openapi":
         return True  # it is written as `nullable`
     needed = [Construct.TYPE_LIST, Construct.NULL_TYPE]
-    if "enum" in wire:
+    if has_enum:
         needed += [Construct.ENUM_BESIDE_TYPE_LIST, Construct.NULL_LITERAL, Construct.MIXED_ENUM]
     return target.unsupported.isdisjoint(needed)
 

@@ -11,6 +11,7 @@ from toolschema.schema.node import Node, children, is_any, is_never
 from toolschema.values import hash_key, json_type
 
 _OPENING = ("additionalProperties", "patternProperties")
+_ALSO_OPENING = ("unevaluatedProperties", "patternProperties")
 
 
 def any_of(nodes: list[Node], schema: Schema) -> Node:
@@ -92,6 +93,8 @@ def _add_unnamed(found: dict[str, list[Node]], open_branches: list[Node]) -> Non
 
 def is_open(node: Node) -> bool:
     """Whether an object says that it takes keys besides those it names."""
+    if node.get("additionalProperties", False) is False and node.keys().isdisjoint(_ALSO_OPENING):
+        return False
     rest = (node.get(key, False) for key in ("additionalProperties", "unevaluatedProperties"))
     return not all(map(is_never, (*rest, *node.get("patternProperties", {}).values())))
 
