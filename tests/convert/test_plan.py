@@ -121,7 +121,7 @@ def test_deep_schemas_stay_within_bounds(levels, wrap, target):
 
 
 def test_what_the_stack_cannot_hold_is_refused():
-    deep = nested(93, lambda s: {"nullable": True, "allOf": [{}], "items": s})
+    deep = nested(93, lambda s: {"nullable": True, "propertyOrdering": [], "items": s})
     limit = sys.getrecursionlimit()
     toolset = toolschema.load([tool(parameters=deep)])
     sys.setrecursionlimit(400)
