@@ -108,7 +108,8 @@ class ToolSet:
         if call.namespace or call.name not in self._functions:
             raise UsageError(f"the tool `{call.name}` was not loaded from a function or a model")
         if call.name not in self._invokers:
-            self._invokers[call.name] = Invoker(self._functions[call.name])
+            tool = self._tools[self.names.index(call.name)]
+            self._invokers[call.name] = Invoker(self._functions[call.name], tool)
         return self._invokers[call.name].invoke(call, supplied)
 
     def search(self, query: str, k: int = 5) -> list[str]:

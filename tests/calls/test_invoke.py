@@ -135,3 +135,21 @@ def test_a_tool_without_a_function(call):
     with pytest.raises(UsageError, match="was not loaded from a function"):
         toolset.invoke(call)
     assert toolset.invoke(Call("Address", {"street": "Elm"})) == Address(street="Elm")
+
+
+@pytest.mark.sdk
+def test_a_function_whose_framework_injects_a_dependency():
+    from fastmcp.dependencies import Depends
+    from fastmcp.tools import tool as fastmcp_tool
+
+    @fastmcp_tool
+    def orders(query: str, user: str = Depends(lambda: "me")):
+        pass
+
+    @fastmcp_tool
+    def year(on: date):
+        return on.year
+
+    assert run(year, {"on": "2026-03-01"}) == 2026
+    with pytest.raises(UsageError, match="its framework changes the parameters of `orders`"):
+        run(orders, {"query": "late"})

@@ -106,3 +106,10 @@ def test_a_result_from_fastmcps_client():
             return await client.call_tool("fail", raise_on_error=False)
 
     assert answer("openai", asyncio.run(call()))["content"] == "Error: No."
+
+
+@pytest.mark.parametrize("data", ["", "QUJ", "not base64!"])
+def test_a_damaged_image_is_not_sent(data):
+    image = types.ImageContent(type="image", data=data, mime_type="image/png")
+    [block] = answer("bedrock", image)["content"][0]["toolResult"]["content"]
+    assert "cannot be shown here" in block["text"]

@@ -1,6 +1,7 @@
 """Turning what a tool returned or raised into what the model may read."""
 
 import json
+from base64 import b64decode
 from collections import deque
 from collections.abc import (
     AsyncIterator,
@@ -11,6 +12,7 @@ from collections.abc import (
     Mapping,
     ValuesView,
 )
+from contextlib import suppress
 
 from toolschema.calls.call import InvalidCall
 from toolschema.errors import ToolError, UsageError
@@ -118,5 +120,8 @@ def _block(content: dict[str, Json]) -> str | Image:
         return str(body["text"])
     media_type = body.get("mimeType", "binary").lower()
     if media_type.startswith("image/"):
-        return Image(media_type, member(body, "data", "blob"))
+        data = "".join(member(body, "data", "blob").split())
+        with suppress(ValueError):  # a damaged image would make the vendor refuse the request
+            if b64decode(data, validate=True):
+                return Image(media_type, data)
     return omitted(media_type)

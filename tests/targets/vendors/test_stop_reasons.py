@@ -92,3 +92,8 @@ def test_a_numbered_reason_for_a_withheld_call():
     candidate = {"finish_reason": 9, "finish_message": "Malformed function call: find("}
     [call] = calls("gemini", {"candidates": [candidate]})
     assert "Malformed function call: find(" in str(call)
+
+
+def test_a_gateways_error_counts_whatever_the_reason():
+    response = ending("openai", None) | {"error": {"message": "Upstream closed."}}
+    assert "(`error`: Upstream closed.)" in str(calls("openai", response)[0])

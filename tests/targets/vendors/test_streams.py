@@ -258,7 +258,7 @@ def test_anthropic_keeps_thinking_and_citations():
     assert block == {"type": "text", "text": "So.", "citations": [{"url": "u"}]}
 
 
-@pytest.mark.parametrize("text", ['{"q": "clo', '{"q": 1, "q": 2}', '{"q": NaN}', "[]"])
+@pytest.mark.parametrize("text", ['{"q": "clo', '{"q": 1, "q": 2}', '{"q": NaN}', "[]", "{}{}"])
 def test_unfaithful_json_does_not_run_even_if_the_turn_ends_normally(text):
     block = {"type": "tool_use", "id": "a", "name": "find", "input": {}}
     events = claude(block, {"type": "input_json_delta", "partial_json": text})
@@ -317,6 +317,7 @@ def test_vertex_arguments_in_pieces():
     "events",
     [
         in_pieces({"jsonPath": "$.rows[999999999]", "numberValue": 1}),
+        in_pieces({"jsonPath": "$" + ".q" * 101, "numberValue": 1}),
         in_pieces({"jsonPath": "$..q", "numberValue": 1}),
         in_pieces({"jsonPath": "$.q", "numberValue": 1}, {"jsonPath": "$.q.r", "numberValue": 2}),
         in_pieces(last={"willContinue": True}),

@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from inspect import Parameter
 from typing import Any
 
@@ -10,10 +11,12 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from toolschema.calls.call import Call, InvalidCall
+from toolschema.errors import UsageError
 from toolschema.importers.python.worker.annotations import signature_of
-from toolschema.importers.python.worker.listing import Listing
-from toolschema.importers.python.worker.plain import model_parameters, stand_in
+from toolschema.importers.python.worker.listing import Listing, ReadError
+from toolschema.importers.python.worker.plain import json_schema_of, model_parameters, stand_in
 from toolschema.schema.validate import Violation
+from toolschema.spec.model import Tool
 
 _MOST_CAUSES = 5
 
@@ -21,16 +24,15 @@ _MOST_CAUSES = 5
 class Invoker:
     """Runs the calls to one function, or builds one pydantic model from them."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], tool: Tool) -> None:
+        """Raises `UsageError` if a framework offers the tool with other parameters than it has."""
         self._function = function
         self._is_model = inspect.isclass(function) and issubclass(function, BaseModel)
         self._hidden: set[str] = set()  # the parameters that a framework supplies
         source: Any = function
         if not self._is_model:
-            signature = signature_of(function)
-            shown = model_parameters(inspect.unwrap(function), signature, Listing())
-            self._hidden = signature.parameters.keys() - {parameter.name for parameter in shown}
-            source = stand_in([_with_uncopied_default(parameter) for parameter in shown])
+            source = _stand_in_for(function, tool)
+            self._hidden = {*signature_of(function).parameters} - {*signature_of(source).parameters}
         self._adapter = TypeAdapter[Any](source)
 
     def invoke(self, call: Call, supplied: Mapping[str, object]) -> Any:
@@ -45,6 +47,17 @@ class Invoker:
             causes = [Violation(e["loc"], f"is refused: {e['msg']}") for e in error.errors()]
             raise _invalid(call, causes) from error
         return typed if self._is_model else self._function(**{**typed, **supplied})
+
+
+def _stand_in_for(function: Callable[..., Any], tool: Tool) -> Any:
+    """Give a function with the parameters that the model is shown, for pydantic to validate."""
+    with suppress(ReadError):
+        shown = model_parameters(inspect.unwrap(function), signature_of(function), Listing())
+        names = json_schema_of(stand_in(shown), tool.name).get("properties", {}).keys()
+        if names == tool.parameters.root.written.get("properties", {}).keys():
+            return stand_in([_with_uncopied_default(parameter) for parameter in shown])
+    # It may inject a dependency, or spread a model's fields.
+    raise UsageError(f"its framework changes the parameters of `{tool.name}`, and so must run it")
 
 
 def _with_uncopied_default(parameter: Parameter) -> Parameter:

@@ -1,7 +1,5 @@
 """Amazon Bedrock Converse."""
 
-from binascii import a2b_base64
-
 from toolschema.errors import UsageError
 from toolschema.targets.vendors.shapes import (
     ConvertedTool,
@@ -115,8 +113,10 @@ def _tool_result(result: Result) -> Json:
 def _result_block(block: str | Image) -> Json:
     if isinstance(block, str):
         return {"text": block if block.strip() else "(no output)"}  # blank text is refused
+    from base64 import b64decode  # lint imports this module, and has no use for it
+
     # boto3 takes the bytes themselves, and would encode base64 a second time.
-    source = {"bytes": a2b_base64(block.data)}
+    source = {"bytes": b64decode(block.data)}
     return {"image": {"format": block.media_type.removeprefix("image/"), "source": source}}
 
 

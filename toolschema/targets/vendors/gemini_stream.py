@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from toolschema.files.limits import MAX_DEPTH
 from toolschema.targets.vendors.shapes import entries, mapping, member
 from toolschema.targets.vendors.stop_reasons import final_reason
 from toolschema.targets.vendors.streams import index_of, latest_fields, merge_deltas, require_stream
@@ -132,7 +133,7 @@ def _arguments(pieces: list[Json]) -> dict[str, Json]:
 
 def _steps(path: str) -> KeyPath:
     matches = list(re.finditer(_STEP, path))
-    if not matches or path != "$" + "".join(match[0] for match in matches):
+    if not 0 < len(matches) <= MAX_DEPTH or path != "$" + "".join(match[0] for match in matches):
         raise ValueError(f"not a path to one value: {path}")
     return tuple(int(match[1]) if match[1] else match[match.lastindex or 0] for match in matches)
 

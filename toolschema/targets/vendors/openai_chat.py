@@ -72,10 +72,11 @@ def calls(response: Json) -> list[RawCall]:
     found = message_calls(message)
     if refusal := member(message, "refusal"):
         return with_stop_reason(found, "refusal", refusal)
+    if failure := member(choice, "error") or member(response, "error"):
+        return with_stop_reason(found, "error", failure)
     if message is response or "finish_reason" not in choice:
         return found
-    detail = member(choice, "error") or member(response, "error")
-    return with_stop_reason(found, choice["finish_reason"], detail)
+    return with_stop_reason(found, choice["finish_reason"])
 
 
 def is_message(value: Json) -> bool:

@@ -1,9 +1,11 @@
 """What the vendors' stream assemblers share."""
 
-import json
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 
 from toolschema.errors import InputError
+from toolschema.files.limits import ParseError
+from toolschema.files.parse.json_values import parse_json
 from toolschema.targets.vendors.shapes import RESPONSE, entries, member
 from toolschema.targets.vendors.stop_reasons import explanation
 from toolschema.values import Json
@@ -94,12 +96,11 @@ def parse_arguments(text: Json) -> Json:
     Text that is not one faithful JSON object is wrapped in an object, since the vendor takes
     nothing else back in the history. `unwrap_arguments` undoes that, and decoding names the fault.
     """
-    try:
-        value = json.loads(text, object_pairs_hook=_unique_keys)
-        json.dumps(value, allow_nan=False)
-    except (TypeError, ValueError, RecursionError):
-        value = None
-    return value if isinstance(value, dict) else {_INVALID_JSON: text}
+    with suppress(ParseError, ValueError):  # also for no value, or several
+        [value] = parse_json(str(text))
+        if isinstance(value, dict):
+            return value
+    return {_INVALID_JSON: text}
 
 
 def unwrap_arguments(arguments: Json) -> Json:
@@ -107,13 +108,6 @@ def unwrap_arguments(arguments: Json) -> Json:
     if isinstance(arguments, dict) and arguments.keys() == {_INVALID_JSON}:
         return arguments[_INVALID_JSON]
     return arguments
-
-
-def _unique_keys(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        raise ValueError("a key is given twice")
-    return members
 
 
 def require_stream(events: list[Json], is_recognised: bool, vendor: str) -> None:

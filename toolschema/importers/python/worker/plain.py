@@ -37,7 +37,7 @@ class _Generator(GenerateJsonSchema):
 
 
 def read_model(model: type[BaseModel], listing: Listing) -> None:
-    schema = _json_schema(model, model.__name__)
+    schema = json_schema_of(model, model.__name__)
     if "$ref" in schema:  # a recursive model
         schema |= schema["$defs"][schema.pop("$ref").rpartition("/")[2]]
     entry = {"name": model.__name__, "parameters": schema}
@@ -52,7 +52,7 @@ def read_model(model: type[BaseModel], listing: Listing) -> None:
 def read_function(function: Any, listing: Listing) -> None:
     signature = signature_of(function)
     parameters = model_parameters(function, signature, listing)
-    schema = _json_schema(stand_in(parameters), function.__name__)
+    schema = json_schema_of(stand_in(parameters), function.__name__)
     for parameter in parameters:
         _describe(schema, parameter.name, parameter.annotation)
     entry = {"name": function.__name__, "parameters": schema}
@@ -126,7 +126,7 @@ def _returns(function: Any, written: Any, listing: Listing) -> dict[str, Any]:
     return {} if schema == {"type": "null"} else schema
 
 
-def _json_schema(source: Any, tool: str) -> dict[str, Any]:
+def json_schema_of(source: Any, tool: str) -> dict[str, Any]:
     try:
         return TypeAdapter(source).json_schema(schema_generator=_Generator)
     except Exception as error:  # building a schema runs the user's code
