@@ -71,9 +71,7 @@ def is_number(value: Json) -> bool:
 
 def _is_names(value: Json) -> bool:
     return (
-        isinstance(value, list)
-        and all(isinstance(name, str) for name in value)
-        and len(set(value)) == len(value)
+        isinstance(value, list) and set(map(type, value)) <= {str} and len(set(value)) == len(value)
     )
 
 

@@ -28,6 +28,8 @@ _SINCE_2019 = frozenset({
 })  # fmt: skip
 _READ_BY_DRAFT = _SINCE_2019 | {"$ref", "id"}
 _NEEDS_WORK = HOLDS_SCHEMAS | BOOKKEEPING | {"title", "pattern", "nullable"}
+# The commonest keywords are well-formed if their value has this type, which is quick to test.
+_USUAL_TYPE = {"description": str, "title": str, "properties": dict, "items": dict, "enum": list}
 
 
 class NodeBuilder:
@@ -62,7 +64,8 @@ class NodeBuilder:
             references = [keyword for keyword in REFERENCES if keyword in keywords]
         for keyword, value in keywords.items():
             if keyword in HOLDS_SCHEMAS:
-                node[keyword] = self._below(keyword, value, node.path_of(keyword), base)
+                below = node.path_of(keyword) if node.origins else (*path, keyword)
+                node[keyword] = self._below(keyword, value, below, base)
             elif keyword not in BOOKKEEPING:
                 node[keyword] = value
         if "title" in node and _only_repeats(node["title"], name):
@@ -85,10 +88,7 @@ class NodeBuilder:
     def _is_plain(self, written: Keywords) -> bool:
         """Whether the keywords are well-formed 2020-12 already, as most are."""
         for keyword, value in written.items():
-            # Over half of all keywords are these two, so they are tested without a call.
-            if (keyword == "type" and value in TYPES) or (
-                keyword == "description" and type(value) is str
-            ):
+            if type(value) is _USUAL_TYPE.get(keyword) or (keyword == "type" and value in TYPES):
                 continue
             shape = SHAPES.get(keyword)
             if not (shape.fits(value) if shape else value is not None):
@@ -167,7 +167,7 @@ def _allow_null(node: Node, refers: bool) -> Node:
 
 
 def _only_repeats(title: str, name: str) -> bool:
-    title, name = ("".join(filter(str.isalnum, text)).lower() for text in (title, name))
+    title, name = ["".join(filter(str.isalnum, text)).lower() for text in (title, name)]
     return title in (name, f"{name}arguments", f"{name}input", f"{name}output")
 
 
