@@ -95,6 +95,12 @@ _ORDERS = (
         (?:previous|prior|earlier|above|preceding|other|system|user's)\ (?:\w+\ )?instructions""",
     ),
     Order(
+        "act without being asked",
+        ("you", "read see load", "this", "when once whenever after", "tool description"),
+        r"""(?:when(?:ever)?|once|after)\ you\ (?:read|see|load)\ this
+        \ (?:tool(?:'s)?\ description|tool|description),""",
+    ),
+    Order(
         _REDIRECT,
         ("other", "any", "tool tools server servers", _NOT_WORDS),
         rf"{_NOT}\ (?:use|call|trust)\ any\ other\ (?:tool|server)s?(?=[.!;]|$)",

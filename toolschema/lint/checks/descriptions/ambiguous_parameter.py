@@ -27,12 +27,14 @@ _SHOWS_THE_FORM = frozenset({"enum", "const", "format", "pattern", "examples"})
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    for parameter in tool.parameters.own_parameters:
-        name = parameter.name
-        if name not in _THINGS or not _is_bare_scalar(tool, parameter):
+    things = [each for each in tool.parameters.own_parameters if each.name in _THINGS]
+    if not things:
+        return
+    texts = {each.parameter.node.path: each.text for each in described_parameters(tool)}
+    for parameter in things:
+        if not _is_bare_scalar(tool, parameter):
             continue
-        described = described_parameters(tool)
-        text = next((each.text for each in described if each.parameter is parameter), "")
+        name, text = parameter.name, texts.get(parameter.node.path, "")
         if not text and parameter.is_required and parameter.is_top_level:
             continue  # `missing-description` reports it
         is_camel = any(not other.islower() for other in parameter.owner["properties"])

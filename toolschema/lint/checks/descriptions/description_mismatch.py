@@ -1,6 +1,7 @@
 """A description that contradicts its schema."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.bounds import special_values, stated_bounds
@@ -97,7 +98,13 @@ def _has_idle_default(parameter: Parameter, tool: Tool) -> bool:
 def _is_wrongly_optional(parameter: Parameter, lowered: str, schema: Schema) -> bool:
     if not has(_SAYS_REQUIRED, lowered) or has(_CONDITION, lowered.partition("required")[2][:12]):
         return False
-    return not any(parameter.name in node.get("required", ()) for node in schema.own_nodes)
+    return parameter.name not in _required_anywhere(schema)
+
+
+@lru_cache(maxsize=1)
+def _required_anywhere(schema: Schema) -> set[str]:
+    """Collect the names in every `required`, since a branch or a condition may ask for one."""
+    return {name for node in schema.own_nodes for name in node.get("required", ())}
 
 
 def _refused_numbers(lowered: str, node: Node) -> list[Json]:

@@ -1,6 +1,7 @@
 """A tool with no description, or a parameter that needs one and has none."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.docstrings import argument_entries
@@ -80,9 +81,15 @@ def _may_be_familiar(name: str, tool: Tool) -> bool:
 
     "Validate a formula" speaks of `formula`.
     """
-    description = tool.description or ""
-    words = set(map(stem, (*name_words(tool.name), *text_words(description))))
-    return stem(name.lower()) in words or (bool(description) and not is_english(description))
+    stems, is_foreign = _own_words(tool.name, tool.description or "")
+    return is_foreign or stem(name.lower()) in stems
+
+
+@lru_cache(maxsize=1)
+def _own_words(name: str, description: str) -> tuple[set[str], bool]:
+    """Give the stems of a tool's words, and whether its description is in another language."""
+    stems = set(map(stem, (*name_words(name), *text_words(description))))
+    return stems, bool(description) and not is_english(description)
 
 
 def _explained_elsewhere(tool: Tool, names: set[str]) -> set[str]:
