@@ -9,6 +9,7 @@ import pytest
 from tests.workspace import BARE, CLEAN
 from toolschema import __version__
 from toolschema.cli import console
+from toolschema.cli.main import toolschema
 from toolschema.project.lint_run import LintRun
 
 TOOLSCHEMA = [sys.executable, "-m", "toolschema"]
@@ -24,6 +25,19 @@ def test_every_command_has_help_with_an_example(project):
     assert {"lint", "convert", "build", "import"} <= set(commands)
     for command in commands:
         assert f"  toolschema {command}" in project.run(command, "-h").stdout.split("\n", 1)[1]
+
+
+def test_a_flag_is_spelt_alike_in_every_command():
+    spellings = {}
+    for name in toolschema.list_commands(None):
+        flags = set()
+        for option in toolschema.get_command(None, name).params:
+            if option.param_type_name == "option":
+                flags.add(flag := max(option.opts, key=len))
+                spelling = (option.opts, option.secondary_opts, option.is_flag)
+                assert spellings.setdefault(flag, spelling) == spelling, f"{name} {flag}"
+        assert "--output" not in flags or "--force" in flags, name
+        assert name in ("init", "explain") or {"--config", "--isolated"} <= flags, name
 
 
 def test_an_error_is_one_line_whatever_it_quotes(project):
