@@ -14,6 +14,7 @@ from toolschema.reader import shapes
 from toolschema.schema.references import Located
 from toolschema.spec.fields import SPELLINGS
 from toolschema.spec.model import InputFormat
+from toolschema.targets.vendors.recognition import container_format
 from toolschema.values import Json, KeyPath, hash_key
 from toolschema.wording import closest
 
@@ -194,8 +195,6 @@ class _Search:
 def _container_format(value: dict[str, Json]) -> InputFormat | None:
     if shapes.has_only_plain_keys(value):
         return None
-    from toolschema.targets.vendors.registry import container_format
-
     return container_format(value)
 
 

@@ -1,11 +1,8 @@
-"""Telling tools from the other things that JSON and YAML files hold.
-
-The vendors' modules are imported only for a mapping that `has_only_plain_keys` does not settle, so
-that linting a spec or an MCP list starts without them.
-"""
+"""Telling tools from the other things that JSON and YAML files hold."""
 
 from toolschema.schema.keywords import COMBINATORS, IGNORE_KEY
 from toolschema.spec.fields import FIELD_OF, SOURCE_KEY, SPELLINGS
+from toolschema.targets.vendors.recognition import DECLARATION_KEYS, WRAPPER_KEYS, recognise
 from toolschema.values import Json
 
 _BARE_FUNCTION = {"type", "name", "strict"}
@@ -46,8 +43,6 @@ def is_surely_tool(value: Json) -> bool:
     """Whether a value is a tool wherever it stands. A logged call, which looks alike, is not."""
     if not isinstance(value, dict):
         return False
-    from toolschema.targets.vendors.registry import WRAPPER_KEYS
-
     for key in WRAPPER_KEYS:
         if isinstance(inner := value.get(key), dict) and isinstance(inner.get("name"), str):
             is_typed = key != "function" or value.get("type") == "function"
@@ -128,14 +123,10 @@ def is_object_schema(value: Json) -> bool:
 
 
 def _is_vendor_wrapper(value: dict[str, Json]) -> bool:
-    from toolschema.targets.vendors.registry import WRAPPER_KEYS
-
     return _has_declarations(value) or any(_wraps_a_tool(value, key) for key in WRAPPER_KEYS)
 
 
 def _has_declarations(value: dict[str, Json]) -> bool:
-    from toolschema.targets.vendors.registry import DECLARATION_KEYS
-
     return any(isinstance(value.get(key), dict | list) for key in DECLARATION_KEYS)
 
 
@@ -147,8 +138,6 @@ def _wraps_a_tool(value: dict[str, Json], key: str) -> bool:
 
 
 def _is_built_in(entry: dict[str, Json]) -> bool:
-    from toolschema.targets.vendors.registry import recognise
-
     return bool(recognise(entry).built_ins)
 
 

@@ -23,6 +23,7 @@ from toolschema.reader.search import (
 from toolschema.schema.references import Located
 from toolschema.spec.fields import FIELD_OF
 from toolschema.spec.model import BuiltIn, InputFormat, Tool, ToolFile, shared_definitions
+from toolschema.targets.vendors.recognition import recognise
 from toolschema.values import Json, KeyPath, compact
 from toolschema.wording import short_json
 
@@ -130,8 +131,6 @@ class _Reader:
         if not isinstance(value, dict) or shapes.has_only_plain_keys(value):
             self._add_tool(value, path, None if self._has_parameter_maps else inherited, namespace)
             return
-        from toolschema.targets.vendors.registry import recognise
-
         entry = recognise(value, inherited)
         self._spec.built_ins += [BuiltIn(name, path) for name in entry.built_ins]
         if entry.is_tool:

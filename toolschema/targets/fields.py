@@ -13,6 +13,7 @@ from toolschema.targets.constructs import Construct
 from toolschema.targets.diagnose import vendor_diagnostics
 from toolschema.targets.limits import excesses
 from toolschema.targets.target import ANY_OTHER, SEVERITY_AS_IS, Status, Target
+from toolschema.targets.vendors.recognition import tool_keys
 from toolschema.values import Json, KeyPath
 from toolschema.wording import join_code, short_json
 
@@ -68,8 +69,6 @@ def long_description(tool: Tool, target: Target) -> Iterator[Diagnostic]:
 
 def foreign_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str, str]]:
     """Give each key of a tool that its envelope lacks, with its status, cause and remedy."""
-    from toolschema.targets.vendors.registry import tool_keys  # slow, and a spec needs none
-
     envelope, status = tool_keys(target.input_format), target.fields[ANY_OTHER]
     own = envelope.keys
     for key, value in tool.entry.items():

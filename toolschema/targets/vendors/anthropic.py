@@ -3,11 +3,9 @@
 from toolschema.errors import UsageError
 from toolschema.targets.vendors.shapes import (
     ConvertedTool,
-    Entry,
     Image,
     RawCall,
     Result,
-    ToolKeys,
     entries,
     mapping,
     member,
@@ -26,16 +24,8 @@ from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
 VENDOR = "Anthropic"
-TOOL_KEYS = {"anthropic": ToolKeys(("input_schema", "strict", "input_examples"), "custom")}
 _TOOL_SEARCH = {"type": "tool_search_tool_bm25_20251119", "name": "tool_search_tool_bm25"}
 _IMAGE_TYPES = ("image/jpeg", "image/png", "image/gif", "image/webp")
-
-
-def recognise(entry: dict[str, Json]) -> Entry | None:
-    # A built-in tool has a `type` of its own, and an SDK's dump gives it a null schema.
-    if entry.get("input_schema") or ("input_schema" in entry and not entry.get("type")):
-        return Entry("anthropic")
-    return None
 
 
 def tools(converted: list[ConvertedTool]) -> Json:

@@ -1,13 +1,13 @@
 """Amazon Bedrock Converse."""
 
+from base64 import b64decode
+
 from toolschema.errors import UsageError
 from toolschema.targets.vendors.shapes import (
     ConvertedTool,
-    Entry,
     Image,
     RawCall,
     Result,
-    ToolKeys,
     mapping,
     member,
     not_a_response,
@@ -24,22 +24,7 @@ from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
 VENDOR = "Bedrock"
-TOOL_KEYS = {"bedrock": ToolKeys(("inputSchema", "strict"), written_elsewhere=("cache_control",))}
-WRAPPER_KEY = "toolSpec"
 _IMAGE_TYPES = ("image/jpeg", "image/png", "image/gif", "image/webp")
-
-
-def recognise(entry: dict[str, Json]) -> Entry | None:
-    if WRAPPER_KEY in entry:
-        return Entry("bedrock", wrapper=WRAPPER_KEY)
-    if "name" in entry:
-        return None
-    if entry.get("systemTool") is not None:
-        return Entry("bedrock", built_ins=("systemTool",))
-    if entry.get("cachePoint") is not None:
-        cache_control = {"type": "ephemeral", **_ttl(entry["cachePoint"])}
-        return Entry("bedrock", previous_fields={"cache_control": cache_control})
-    return None
 
 
 def tools(converted: list[ConvertedTool]) -> Json:
@@ -47,15 +32,11 @@ def tools(converted: list[ConvertedTool]) -> Json:
     for tool in converted:
         # The service model requires a schema.
         schema = {"inputSchema": {"json": tool.parameters or {"type": "object"}}}
-        written.append({WRAPPER_KEY: tool.name_and_description() | schema | tool.strict_field()})
+        written.append({"toolSpec": tool.name_and_description() | schema | tool.strict_field()})
         if cache_control := tool.fields.get("cache_control"):
-            written.append({"cachePoint": {"type": "default", **_ttl(cache_control)}})
+            ttl = {"ttl": cache_control["ttl"]} if member(cache_control, "ttl") else {}
+            written.append({"cachePoint": {"type": "default", **ttl}})
     return written
-
-
-def _ttl(cache_marker: Json) -> dict[str, Json]:
-    ttl = member(cache_marker, "ttl")
-    return {"ttl": ttl} if ttl else {}
 
 
 def request(tools: Json, choice: ToolChoice) -> dict[str, Json]:
@@ -113,8 +94,6 @@ def _tool_result(result: Result) -> Json:
 def _result_block(block: str | Image) -> Json:
     if isinstance(block, str):
         return {"text": block if block.strip() else "(no output)"}  # blank text is refused
-    from base64 import b64decode  # lint imports this module, and has no use for it
-
     # boto3 takes the bytes themselves, and would encode base64 a second time.
     source = {"bytes": b64decode(block.data)}
     return {"image": {"format": block.media_type.removeprefix("image/"), "source": source}}

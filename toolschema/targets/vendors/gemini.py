@@ -5,13 +5,12 @@ The wire has camelCase keys. Google's parser and the dumps of its SDKs have snak
 
 from toolschema.targets.vendors.gemini_stream import assemble as assemble
 from toolschema.targets.vendors.gemini_stream import finish_reason, is_partial
+from toolschema.targets.vendors.recognition import folded_key
 from toolschema.targets.vendors.shapes import (
     ConvertedTool,
-    Entry,
     Image,
     RawCall,
     Result,
-    ToolKeys,
     entries,
     mapping,
     member,
@@ -22,16 +21,8 @@ from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
 VENDOR = "Gemini"
-_JSON_SCHEMA_KEYS = ("parametersJsonSchema", "parameters_json_schema")
-TOOL_KEYS = {"gemini": ToolKeys(("parameters",)), "gemini-json-schema": ToolKeys(_JSON_SCHEMA_KEYS)}
-DECLARATION_KEYS = ("functionDeclarations", "function_declarations")
 MODES = {"auto": "AUTO", "required": "ANY", "none": "NONE"}
 IMAGE_TYPES = ("image/jpeg", "image/png", "image/webp")
-_BUILT_INS = frozenset({
-    "googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext", "retrieval",
-    "googlemaps", "computeruse", "filesearch", "enterprisewebsearch", "mcpservers", "exaaisearch",
-    "parallelaisearch",
-})  # fmt: skip
 # A blocked prompt gets feedback and no candidate, and the others are what Live sends.
 _RESPONSE_FIELDS = frozenset({
     "candidates", "promptfeedback", "usagemetadata", "servercontent", "setupcomplete", "goaway",
@@ -40,31 +31,6 @@ _RESPONSE_FIELDS = frozenset({
 })  # fmt: skip
 _WITHHELD = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
 _PARTIAL = "Only a part of this call arrived, so it was not run. Try again."
-
-
-def recognise(entry: dict[str, Json]) -> Entry | None:
-    groups = tuple(key for key in DECLARATION_KEYS if entry.get(key) is not None)
-    if "name" in entry and not groups:
-        return None
-    built_ins = tuple(
-        key
-        for key, value in entry.items()
-        # Beside declarations, any other key is a built-in tool, even one newer than this list.
-        if value is not None
-        and key not in groups
-        and (_folded(key) in _BUILT_INS or (groups and isinstance(value, dict)))
-    )
-    return Entry("gemini", groups=groups, built_ins=built_ins) if groups or built_ins else None
-
-
-def _folded(key: str) -> str:
-    """Give one spelling for a key in camelCase or snake_case."""
-    return str(key).replace("_", "").lower()
-
-
-def has_json_schema(declaration: Json) -> bool:
-    """Whether a declaration has its parameters in JSON Schema, and not in Gemini's own dialect."""
-    return member(declaration, *_JSON_SCHEMA_KEYS) is not None
 
 
 def tools(converted: list[ConvertedTool]) -> Json:
@@ -108,7 +74,7 @@ def _candidate(response: Json) -> Json:
     if member(response, "parts") is not None or member(member(response, "content"), "parts"):
         return response
     fields = (key for key, value in mapping(response).items() if value is not None)
-    if not any(_folded(key) in _RESPONSE_FIELDS for key in fields):
+    if not any(folded_key(key) in _RESPONSE_FIELDS for key in fields):
         raise not_a_response(VENDOR, "candidates[]")
     return next(iter(entries(member(response, "candidates"))), None)
 

@@ -6,7 +6,6 @@ from toolschema.targets.vendors.shapes import (
     Image,
     RawCall,
     Result,
-    ToolKeys,
     entries,
     mapping,
     member,
@@ -24,16 +23,8 @@ from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
 VENDOR = "the Interactions API"
-TOOL_KEYS = {"gemini-interactions": ToolKeys(("parameters",), "function")}
-_REQUEST_KEYS = ("generation_config", "system_instruction", "previous_interaction_id")
 
 tool_search = openai_responses.tool_search
-
-
-def recognise_container(holder: dict[str, Json]) -> bool:
-    """Whether this is a request. Its tools alone look like those of OpenAI's Responses API."""
-    is_gemini = str(holder.get("model")).removeprefix("models/").startswith("gemini")
-    return "input" in holder and (is_gemini or not holder.keys().isdisjoint(_REQUEST_KEYS))
 
 
 def tools(converted: list[ConvertedTool]) -> Json:

@@ -3,10 +3,8 @@
 from toolschema.targets.vendors.openai_chat_stream import assemble as assemble
 from toolschema.targets.vendors.shapes import (
     ConvertedTool,
-    Entry,
     RawCall,
     Result,
-    ToolKeys,
     entries,
     mapping,
     member,
@@ -17,21 +15,13 @@ from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
 VENDOR = "Chat Completions"
-TOOL_KEYS = {"openai": ToolKeys(("parameters", "strict"))}
-WRAPPER_KEY = "function"
-
-
-def recognise(entry: dict[str, Json]) -> Entry | None:
-    if WRAPPER_KEY in entry and (isinstance(entry[WRAPPER_KEY], dict) or "name" not in entry):
-        return Entry("openai", wrapper=WRAPPER_KEY)
-    return None
 
 
 def tools(converted: list[ConvertedTool]) -> Json:
     return [
         {
             "type": "function",
-            WRAPPER_KEY: {
+            "function": {
                 **tool.name_and_description(),
                 **tool.parameters_under("parameters"),
                 **tool.strict_field(),

@@ -1,22 +1,15 @@
 """The OpenAI Realtime API. Its calls and events are those of the Responses API."""
 
 from toolschema.targets.vendors import openai_responses
-from toolschema.targets.vendors.shapes import ConvertedTool, Result, ToolKeys
+from toolschema.targets.vendors.shapes import ConvertedTool, Result
 from toolschema.values import Json
 
 VENDOR = "the Realtime API"
-TOOL_KEYS = {"openai-realtime": ToolKeys(("parameters",), "function")}
 LAST_EVENT = "response.done"  # the connection stays open after it
 
 request = openai_responses.request
 calls = openai_responses.calls
 assemble = openai_responses.assemble
-
-
-def recognise_container(holder: dict[str, Json]) -> bool:
-    """Whether this is a session, or an event that carries one."""
-    kinds = ("realtime", "session.update", "session.created", "session.updated")
-    return holder.get("type") in kinds or holder.get("object") == "realtime.session"
 
 
 def tools(converted: list[ConvertedTool]) -> Json:

@@ -1,15 +1,12 @@
 """The OpenAI Responses API."""
 
 from toolschema.errors import UsageError
-from toolschema.spec.fields import SPELLINGS
 from toolschema.targets.vendors.openai_chat import request_with
 from toolschema.targets.vendors.shapes import (
     ConvertedTool,
-    Entry,
     Image,
     RawCall,
     Result,
-    ToolKeys,
     entries,
     mapping,
     member,
@@ -21,24 +18,10 @@ from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 
 VENDOR = "the Responses API"
-TOOL_KEYS = {"openai-responses": ToolKeys(("parameters", "strict"), "function")}
 HAS_NAMESPACES = True
 _IMAGE_TYPES = ("image/jpeg", "image/png", "image/gif", "image/webp")
 # The last of these is the Realtime API's, whose other events are the same.
 LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed", "response.done")
-
-
-def recognise(entry: dict[str, Json]) -> Entry | None:
-    """Recognise an entry by its `type`. Other vendors' built-in tools are told the same way."""
-    kind = entry.get("type")
-    if kind == "function":
-        return Entry("openai-responses")
-    if kind == "namespace" and isinstance(entry.get("tools"), list):
-        return Entry(None, groups=("tools",), namespace=str(entry.get("name")))
-    has_schema = not entry.keys().isdisjoint(SPELLINGS["parameters"])
-    if isinstance(kind, str) and (kind == "tool_search" or not ("name" in entry and has_schema)):
-        return Entry(None, built_ins=(str(entry.get("name") or kind),))
-    return None
 
 
 def tools(converted: list[ConvertedTool]) -> Json:

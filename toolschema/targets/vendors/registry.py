@@ -1,4 +1,4 @@
-"""Finding the vendor's module for a target, for an entry in a tool file, or for a response."""
+"""Finding the vendor's module for a target, and handing it a response or a stream."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -6,7 +6,6 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from toolschema.errors import InputError
-from toolschema.spec.model import InputFormat
 from toolschema.targets.target import Target
 from toolschema.targets.vendors import (
     anthropic,
@@ -14,16 +13,13 @@ from toolschema.targets.vendors import (
     gemini,
     gemini_interactions,
     openai_chat,
-    openai_realtime,
     openai_responses,
 )
 from toolschema.targets.vendors.shapes import (
     RESPONSE,
     ConvertedTool,
-    Entry,
     RawCall,
     Result,
-    ToolKeys,
     entries,
     member,
     plain,
@@ -37,22 +33,8 @@ ENVELOPES = (
     *("openai-chat", "openai-responses", "openai-realtime", "anthropic", "bedrock"),
     *("gemini", "gemini-interactions", "ollama", "mcp", "mcp-2026-07-28"),
 )
-WRAPPER_KEYS = (openai_chat.WRAPPER_KEY, bedrock.WRAPPER_KEY)
-DECLARATION_KEYS = gemini.DECLARATION_KEYS
-
-# The first that knows an entry wins, so the most general comes last.
-_RECOGNISERS = tuple(
-    module.recognise for module in (openai_chat, bedrock, gemini, anthropic, openai_responses)
-)
-# Formats whose tools look like those of the Responses API, and are told by what holds them.
-_CONTAINERS = {"openai-realtime": openai_realtime, "gemini-interactions": gemini_interactions}
 # The others' responses read as one of these does.
 _RESPONSE_FORMATS = (openai_chat, openai_responses, anthropic, gemini, gemini_interactions, bedrock)
-_TOOL_KEYS: dict[str | None, ToolKeys] = {
-    name: keys
-    for module in (*_RESPONSE_FORMATS, openai_realtime)
-    for name, keys in module.TOOL_KEYS.items()
-}
 
 
 class VendorAdapter(Protocol):
@@ -84,30 +66,6 @@ def adapter_for(target: Target) -> VendorAdapter:
 
 def has_namespaces(target: Target) -> bool:
     return hasattr(adapter_for(target), "HAS_NAMESPACES")
-
-
-def tool_keys(input_format: InputFormat | None) -> ToolKeys:
-    """Give the keys that a tool has in a vendor's format."""
-    return _TOOL_KEYS[input_format]
-
-
-def recognise(entry: dict[str, Json], inherited: InputFormat | None = None) -> Entry:
-    """Say what an entry of a list of tools holds. `inherited` is the format of what holds it."""
-    answers = (recogniser(entry) for recogniser in _RECOGNISERS)
-    found: Entry = next(filter(None, answers), Entry(None))
-    if gemini.has_json_schema(entry[found.wrapper] if found.wrapper else entry):
-        return found._replace(input_format="gemini-json-schema")
-    if inherited and found.is_tool:
-        return found._replace(input_format=inherited)
-    return found
-
-
-def container_format(holder: dict[str, Json]) -> InputFormat | None:
-    """Give the format of a request or session whose tools do not show it by themselves."""
-    for name, module in _CONTAINERS.items():
-        if module.recognise_container(holder):
-            return cast(InputFormat, name)
-    return None
 
 
 def assemble(events: Iterable[object], target: Target) -> dict[str, Json]:

@@ -4,36 +4,11 @@ from collections.abc import Container, Mapping
 from typing import NamedTuple, Self
 
 from toolschema.errors import InputError
-from toolschema.spec.model import InputFormat
 from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
 from toolschema.values import Json, compact
 
 RESPONSE = "<response>"  # stands for the file's name in an error
-
-
-class ToolKeys(NamedTuple):
-    """The keys of a tool in one input format, besides `name` and `description`."""
-
-    keys: tuple[str, ...]  # for the fields that a spec has too; the parameters come first
-    type_tag: str | None = None  # the value that `type` may have
-    written_elsewhere: tuple[str, ...] = ()  # fields that convert takes, but writes beside the tool
-
-
-class Entry(NamedTuple):
-    """What one entry of a list of tools holds."""
-
-    input_format: InputFormat | None
-    wrapper: str | None = None  # the key that the tool is under
-    groups: tuple[str, ...] = ()  # the keys that hold further entries
-    namespace: str = ""  # of those entries
-    built_ins: tuple[str, ...] = ()  # the names of tools that the vendor runs itself
-    previous_fields: dict[str, Json] | None = None  # fields that it sets on the tool before it
-
-    @property
-    def is_tool(self) -> bool:
-        """Whether the entry itself is the tool."""
-        return not (self.wrapper or self.groups or self.built_ins or self.previous_fields)
 
 
 class Namespace(NamedTuple):
