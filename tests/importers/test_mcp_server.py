@@ -269,9 +269,10 @@ def test_a_servers_ref_to_a_file_is_never_followed(project):
     schema = obj(a={"$ref": "private.json"})
     with serving({"": {"tools": [GOOD | {"inputSchema": schema, "outputSchema": schema}]}}) as url:
         result = project.run("import", url, "-o", "tools.yaml")
-    assert "the `$ref` to `private.json` is left out" in result.stderr
-    (sent,) = toolschema.load("tools.yaml").convert("mcp").tools["tools"]
-    assert sent["inputSchema"] == sent["outputSchema"] == obj(a={})
+    assert "the `$ref` to `private.json` is not followed" in result.stderr
+    converted = project.run("convert", "--to", "mcp", "tools.yaml")
+    assert (converted.exit_code, converted.stdout) == (1, "")
+    assert "`file:private.json` is outside this file" in converted.stderr
 
 
 def test_a_server_that_crashes_is_quoted(project):

@@ -63,13 +63,31 @@ def test_a_spec_that_refers_to_other_files_comes_out_whole(project):
 
 
 @pytest.mark.parametrize("key", ["inputSchema", "input_schema"])
-def test_a_servers_or_a_vendors_ref_to_a_file_does_not_reach_the_spec(project, key):
+def test_a_servers_or_a_vendors_ref_to_a_file_is_disabled(project, key):
     project.write("private.json", obj(hush=TEXT))
     web = to("https://example.invalid/a.json")
     project.write("tools.json", [{"name": "a", key: obj(a=to("private.json"), b=web)}])
     imported = import_source(FileSource("tools.json"))
-    assert imported.spec["tools"][0]["parameters"] == obj(a={}, b=web)
-    assert imported.notes[0].startswith("in `a`, the `$ref` to `private.json` is left out")
+    assert imported.spec["tools"][0]["parameters"] == obj(a=to("file:private.json"), b=web)
+    assert imported.notes[0].startswith("in `a`, the `$ref` to `private.json` is not followed")
+
+
+@pytest.mark.parametrize("draft", [{}, {"$schema": "http://json-schema.org/draft-07/schema#"}])
+@pytest.mark.parametrize(
+    "schema",
+    [
+        to("private.json#/properties/hush"),
+        to("%70rivate.json"),
+        {"$dynamicRef": "private.json"},
+        to("private.json") | {"allOf": [to("private.json")]},
+        to("#/properties/a/x-aside") | {"x-aside": to("private.json")},
+    ],
+)
+def test_no_spelling_of_a_ref_makes_the_imported_spec_read_a_file(project, schema, draft):
+    project.write("private.json", obj(hush=TEXT))
+    project.write("tools.json", [{"name": "a", "inputSchema": obj(a=schema) | draft}])
+    project.run("import", "tools.json", "-o", "tools.yaml")
+    assert import_source(FileSource("tools.yaml")).files == [Path("tools.yaml")]
 
 
 def test_an_openapi_source_must_be_one(project):

@@ -26,6 +26,18 @@ def url_label(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{'/'.join(segments)}"
 
 
+def redact_urls(message: str) -> str:
+    """Replace each URL in `message` by its label."""
+
+    def label(found: re.Match[str]) -> str:
+        try:
+            return url_label(found[0])
+        except InputError:
+            return "<url>"
+
+    return re.sub(r"\b\w+://[^\s'\"`]+", label, message)
+
+
 def url_secrets(url: str) -> list[str]:
     """The parts of a valid URL that its label leaves out."""
     parts = urlsplit(url)

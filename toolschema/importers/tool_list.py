@@ -39,7 +39,7 @@ def import_tools(document: Document, files: LinkedFiles | None = None) -> Import
     def assembled(definitions: dict[str, Json], tools: list[Json]) -> dict[str, Json]:
         return {**head, **({"$defs": definitions} if definitions else {}), "tools": tools}
 
-    written, notes = _without_file_references(assembled(definitions, tools), document.name)
+    written, notes = _disable_file_references(assembled(definitions, tools), document.name)
     copy = _read(written, document.name)
     if repeated := share_definitions(copy):
         sharing = assembled(written.get("$defs", {}) | repeated, copy.document.value["tools"])
@@ -74,20 +74,22 @@ def _file_definitions(spec: ToolFile) -> dict[str, Json]:
     return {name: each for name, each in found.items() if name in used or name not in copied}
 
 
-def _without_file_references(written: Json, name: str) -> tuple[Json, list[str]]:
-    """Remove each `$ref` that names a file, and say so.
+def _disable_file_references(written: Json, name: str) -> tuple[Json, list[str]]:
+    """Turn each `$ref` that names a file into a `file:` URL, which is never followed, and say so.
 
     In a spec it would be followed, so a server could have any file of the project sent to a vendor.
+    Removing it would leave a hollow tool, and bring into force what older drafts ignore beside it.
     """
     spec = _read(written, name)
     notes = []
     for tool in spec.tools:
         for diagnostic in tool.diagnostics_of(RuleName.DANGLING_REF):
             holder, key = value_at(spec.document.value, diagnostic.path[:-1]), diagnostic.path[-1]
-            if not _NAMES_NO_FILE.match(holder.get(key, "")):
-                why = "it names a file that is not read"
+            if not _NAMES_NO_FILE.match(ref := holder.get(key, "")):
+                holder[key] = f"file:{ref}"
                 notes.append(
-                    f"in `{tool.name}`, the `$ref` to `{holder.pop(key)}` is left out: {why}"
+                    f"in `{tool.name}`, the `$ref` to `{ref}` is not followed, "
+                    f"and is written as `file:{ref}`"
                 )
     return spec.document.value, notes
 

@@ -158,6 +158,25 @@ def test_fastmcp_mounts_versions_transformations_and_guarded_tools():
     assert found["v"].entry.keys() == {"name", "description", "parameters", "returns"}
 
 
+def test_a_mounted_server_that_fails_is_not_left_out_of_the_list():
+    class Broken(fastmcp.server.providers.Provider):
+        async def _list_tools(self):
+            raise OSError("the database is down")
+
+    server = fastmcp.FastMCP("all", tools=[ping])
+    server.mount(fastmcp.FastMCP("inner", providers=[Broken()]))
+    with pytest.raises(toolschema.InputError, match="raised OSError: the database is down"):
+        read_python(server)
+    assert not fastmcp.settings.mounted_components_raise_on_load_error
+
+
+def test_options_that_the_model_is_sent_are_kept_or_reported():
+    assert read_python(pydantic_ai.Tool(ping, strict=True)).tools[0]["strict"] is True
+    assert read_python(tool(ping, extras={"defer_loading": True})).tools[0]["defer_loading"] is True
+    grouped = agents.tool_namespace(name="shop", description="Orders.", tools=[in_agents])
+    assert "`find` is listed without its namespace `shop`" in read_python(grouped).notes
+
+
 def test_a_low_level_server_is_sent_to_stdio():
     with pytest.raises(toolschema.InputError, match="use --stdio"):
         read_python(lowlevel.Server("shop"))

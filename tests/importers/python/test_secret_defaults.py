@@ -5,7 +5,7 @@ import pytest
 from toolschema.importers.python.tools import read_python
 
 HEAD = """\
-import dataclasses, enum, os
+import dataclasses, enum, os, pathlib
 from typing import Literal
 from pydantic import BaseModel, Field, SecretStr
 import shop_config
@@ -28,11 +28,13 @@ class Mode(enum.Enum):
 """
 SETTINGS = """
 from pydantic_settings import BaseSettings
+from starlette.config import Config as DotEnv
 
 class Settings(BaseSettings):
     shop_motto: str = "hush"
 
 settings = Settings()
+dot_env = DotEnv(".env")
 """
 
 
@@ -68,6 +70,9 @@ def read(project, monkeypatch):
         ('v: str = "redis://:hush@cache/0"', "password"),
         ('v: str = "https://shop.invalid/v1?api_key=hush"', "password"),
         ('v: str = "Server=db;Password=hush"', "password"),
+        ('v: str = pathlib.Path("shop_config.py").read_text()', "environment"),
+        ('v: str = "https://hooks.invalid/T0/a1b2c3d4e5f6g7h8i9j0"', "looks like a key"),
+        ("card_pin: int = 1234", "secret"),
         ('apiKey: str = "hush"', "secret"),
         ('github_token: str = "hush"', "secret"),
         ('v: SecretStr = SecretStr("hush")', "secret"),
@@ -92,6 +97,8 @@ def test_a_default_that_is_left_out(read, parameter, reason):
         ('v: str = "production"', "production"),
         ("v: Mode = Mode.ONE", "production"),
         ('v: str = "https://shop.invalid:8443/@me"', "https://shop.invalid:8443/@me"),
+        ('model: str = "acme-4-large-20260101"', "acme-4-large-20260101"),
+        ("pin: bool = True", True),
         ("max_tokens: int = 100", 100),
         ("page_token: str | None = None", None),
         ('sort_key: str = "date"', "date"),
@@ -105,8 +112,11 @@ def test_a_default_that_stays(read, parameter, default):
 
 
 @pytest.mark.sdk
-@pytest.mark.parametrize("default", ["settings.shop_motto", "Settings().shop_motto"])
-def test_a_default_from_pydantic_settings(read, default):
+@pytest.mark.parametrize(
+    "default", ["settings.shop_motto", "Settings().shop_motto", "dot_env('SHOP_MOTTO')"]
+)
+def test_a_default_from_a_settings_library(read, project, default):
+    project.write(".env", "SHOP_MOTTO=hush")
     tool, (note,) = read(f"{SETTINGS}def look(v: str = {default}): ...")
     assert "hush" not in str(tool)
     assert note.endswith("it comes from the environment")

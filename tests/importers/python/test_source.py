@@ -82,6 +82,10 @@ def test_packages_files_and_modules(project, reply, source):
         ),
         ("import sys\nsys.exit(0)", "shop.py:2: importing it raised SystemExit: 0; put what it"),
         ("\n\ndef (", "shop.py:3: importing it raised SyntaxError: invalid syntax"),
+        (
+            "raise OSError('no pg://me:hush@db/hush')",
+            "shop.py:1: importing it raised OSError: no pg://db/...",
+        ),
         ("import shop_helper", "shop_helper.py:1: importing it raised KeyError"),
         ("import shop_absent", "shop.py:1: importing it raised ModuleNotFoundError: No module"),
         ("TOOL = 1", "shop.py:TOOLS: there is no `TOOLS`; did you mean `TOOL`?"),

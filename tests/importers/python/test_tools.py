@@ -1,12 +1,13 @@
+import dataclasses
 import functools
 import math
 import socket
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NotRequired, Unpack
 
 import pytest
 from pydantic import BaseModel, ConfigDict, Field
-from typing_extensions import Doc
+from typing_extensions import Doc, TypedDict
 
 import toolschema
 from tests.support import obj, tool
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from datetime import date
 
     from not_installed import ToolContext
+
+    Days = list[date]
 
 UNSET = object()
 
@@ -163,6 +166,13 @@ def calling(back: Callable[[], int]): ...
 def undefined(a: "Missing"): ...  # noqa: F821
 
 
+class Unfinished(BaseModel):
+    a: "Missing"  # noqa: F821
+
+
+def unfinished(a: Unfinished): ...
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -171,6 +181,8 @@ def undefined(a: "Missing"): ...  # noqa: F821
         (Desk.book, "`book` takes `self`"),
         (Desk, "the class `Desk` is neither"),
         ([google, "text"], "a value of type str is neither"),
+        ({"google": google}, "it is a dict of tools"),
+        (unfinished, "`unfinished` has a type with no JSON Schema: .*Missing"),
         (connected, "`connected` has a type with no JSON Schema: .*socket"),
         (calling, "`calling` has a type with no JSON Schema"),
         (undefined, "`undefined` has a type with no JSON Schema: .*Missing"),
@@ -203,6 +215,49 @@ def test_text_in_annotated():
         "rackets": "To borrow.",
     }
     assert schema["$defs"]["Slot"]["properties"]["day"]["description"] == "Which day."
+
+
+class Options(TypedDict):
+    court: Annotated[int, "On the gate."]
+    coach: NotRequired[Annotated[str, Doc("Who teaches.")]]
+
+
+def test_text_in_annotated_below_the_parameters():
+    @dataclasses.dataclass
+    class Slot:
+        day: Annotated[str, "Which day."]
+
+    def book(
+        slot: Slot, options: Options, players: list[Annotated[str, "A surname."]] | None
+    ) -> Annotated[int, "The price."]: ...
+
+    (found,) = read_python(book).tools
+    classes, players = found["parameters"]["$defs"], found["parameters"]["properties"]["players"]
+    assert classes["Slot"]["properties"]["day"]["description"] == "Which day."
+    assert classes["Options"]["properties"]["coach"]["description"] == "Who teaches."
+    assert players["anyOf"][0]["items"]["description"] == "A surname."
+    assert found["returns"]["description"] == "The price."
+
+
+def test_unpacked_keywords_are_parameters():
+    def book(day: str, **options: Unpack[Options]):
+        return day, options
+
+    assert sent(book)[0]["input_schema"] == obj(
+        ["day", "court"],
+        day={"type": "string"},
+        court={"type": "integer", "description": "On the gate."},
+        coach={"type": "string", "description": "Who teaches."},
+    ) | {"additionalProperties": False}
+    call = toolschema.Call("book", {"day": "Monday", "court": 2})
+    assert toolschema.load(book).invoke(call) == ("Monday", {"court": 2})
+
+
+def test_an_alias_defined_only_for_type_checks():
+    def close(days: "Days"): ...
+
+    days = {"type": "array", "items": {"type": "string", "format": "date"}}
+    assert sent(close)[0]["input_schema"]["properties"] == {"days": days}
 
 
 def test_the_return_type():

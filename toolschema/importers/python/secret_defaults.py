@@ -12,7 +12,8 @@ from toolschema.values import Json
 # Wider than the `secret-parameter` rule: a default that is wrongly left out costs almost nothing.
 _SECRET_NAME = re.compile(
     r"(?:^| )(?:\w*(?:password|passwd|passphrase|secret|token|apikey)|pass|pwd|credentials?|cookie"
-    r"|auth|authorization|bearer|(?:access|api|auth|encryption|license|private|secret|signing) key)"
+    r"|auth|authorization|bearer|jwt|pin"
+    r"|(?:access|api|auth|encryption|license|private|secret|signing) key)"
     r"(?: header| value)?$"
 )
 # `postgres://user:PASSWORD@host`, and `?api_key=...` or `;Password=...` in a connection string.
@@ -21,6 +22,9 @@ _PASSWORD_IN_TEXT = re.compile(
     r"|(?:^|[?&; ])[\w-]{0,30}(?:password|pwd|secret|token|key|sig)=[^&;\s]",
     re.IGNORECASE,
 )
+# A run this long that mixes letters and digits is random, as in a vendor's key or a webhook's URL.
+_RANDOM_TEXT = re.compile(r"[A-Za-z0-9]{20,}")
+_SECRET_NUMBER = re.compile(r"(?:^| )(?:password|passcode|pin|secret)$")
 
 
 def remove_secret_defaults(schema: Schema, record: Record) -> Iterator[tuple[str, str]]:
@@ -44,6 +48,11 @@ def _why_secret(name: str, node: Node, record: Record) -> str | None:
         return "it comes from the environment"
     if any(map(_PASSWORD_IN_TEXT.search, texts)):
         return "it holds a password or a key"
+    runs = (run for text in texts for run in _RANDOM_TEXT.findall(text))
+    if any(not (run.isalpha() or run.isdigit()) for run in runs) and not _is_choice(node):
+        return "it looks like a key"
+    if type(default) is int and _SECRET_NUMBER.search(" ".join(name_words(name))):
+        return "it is a secret"
     has_secret_name = any(_SECRET_NAME.search(" ".join(name_words(key))) for key in keys)
     if texts and (has_secret_name or node.get("format") == "password") and not _is_choice(node):
         return "it is a secret"

@@ -13,6 +13,7 @@ from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.read import EXTENSIONS
 from toolschema.importers.imported import Definition, Imported
+from toolschema.importers.redaction import redact_urls
 from toolschema.importers.tool_list import import_tools
 from toolschema.values import Json
 
@@ -58,7 +59,7 @@ def import_python(reference: str, interpreter: str | None, base: Path, timeout: 
     reply = _run_worker(reference, interpreter or sys.executable, base, timeout)
     if "error" in reply:
         cause, *place = reply["error"]
-        raise InputError(cause, *(place or [reference]))
+        raise InputError(redact_urls(cause), *(place or [reference]))
     if not reply["records"]:
         raise InputError("; ".join(["it has no tools", *reply["notes"][:1]]), reference)
     tools, notes = finish_tools(reply["records"], reference)

@@ -33,7 +33,7 @@ def evaluate(annotation: Any, owner: Any) -> Any:
             return get_type_hints(holder, namespace, imported, include_extras=True)["value"]
         except NameError as error:
             if error.name not in imported:
-                imported |= _run_import(str(error.name), module)
+                imported |= _define(str(error.name), module)
                 if error.name in imported:
                     continue
             raise
@@ -55,19 +55,30 @@ def syntax_tree(module: ModuleType | None) -> ast.Module:
         return ast.parse("")
 
 
-def _run_import(name: str, module: ModuleType | None) -> dict[str, Any]:
-    """Run the statement under `if TYPE_CHECKING:` that imports `name`, outside the module."""
-    scope = {"__package__": getattr(module, "__package__", None)}
-    for block in syntax_tree(module).body:
-        if isinstance(block, ast.If) and "TYPE_CHECKING" in ast.unparse(block.test):
-            for statement in block.body:
-                if name in _imported_names(statement):
-                    with suppress(Exception):  # the package may be installed only for type checks
-                        exec(ast.unparse(statement), scope)
+def _define(name: str, module: ModuleType | None) -> dict[str, Any]:
+    """Run the statements under `if TYPE_CHECKING:` that `name` needs, outside the module."""
+    statements = [
+        statement
+        for block in syntax_tree(module).body
+        if isinstance(block, ast.If) and "TYPE_CHECKING" in ast.unparse(block.test)
+        for statement in block.body
+    ]
+    wanted, needed = {name}, []
+    for statement in reversed(statements):
+        if not wanted.isdisjoint(_bound_names(statement)):
+            needed.append(statement)
+            wanted |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+    scope = dict(vars(module)) if module else {}
+    for statement in reversed(needed):
+        with suppress(Exception):  # a package may be installed only for type checks
+            exec(ast.unparse(statement), scope)
     return {name: scope[name]} if name in scope else {}
 
 
-def _imported_names(statement: ast.stmt) -> list[str]:
-    if not isinstance(statement, ast.Import | ast.ImportFrom):
-        return []
-    return [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
+def _bound_names(statement: ast.stmt) -> Iterator[str]:
+    """The names that an import or a type alias defines."""
+    for node in ast.walk(statement):
+        if isinstance(node, ast.alias):
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id

@@ -16,7 +16,10 @@ async def read_langchain_tool(tool: Any, listing: Listing) -> None:
         schema = convert_to_openai_function(tool)["parameters"]
     schema.pop("description", None)  # it repeats the tool's
     code = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
-    listing.add(tool.name, tool.description, schema, code, tool.args_schema)
+    is_deferred = (getattr(tool, "extras", None) or {}).get("defer_loading")
+    listing.add(
+        tool.name, tool.description, schema, code, tool.args_schema, defer_loading=is_deferred
+    )
 
 
 def tools_in(holder: Any) -> list[Any] | None:

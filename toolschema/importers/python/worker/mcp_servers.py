@@ -22,6 +22,24 @@ async def read_sdk_tool(tool: Any, listing: Listing) -> None:
 
 
 async def read_fastmcp_server(server: Any, listing: Listing) -> None:
+    from unittest.mock import patch
+
+    from fastmcp import settings
+
+    # By default, the tools of a mounted server that fails are left out of the list.
+    with (
+        patch.object(settings, "mounted_components_raise_on_load_error", True),
+        patch.object(server, "provider_error_strategy", "raise", create=True),
+    ):
+        tools = await _fastmcp_tools(server)
+    for tool in tools:
+        await read_fastmcp_tool(tool, listing)
+
+
+async def _fastmcp_tools(server: Any) -> list[Any]:
+    if not hasattr(server, "list_tools"):  # FastMCP 2
+        listed = await server._list_tools_middleware()
+        return [tool.model_copy(update={"name": tool.key}) for tool in listed]
     from fastmcp.server.context import reset_transport, set_transport
     from fastmcp.utilities.versions import dedupe_with_versions
 
@@ -31,8 +49,7 @@ async def read_fastmcp_server(server: Any, listing: Listing) -> None:
         tools = await server.list_tools()
     finally:
         reset_transport(token)
-    for tool in dedupe_with_versions(list(tools), lambda tool: tool.name):
-        await read_fastmcp_tool(tool, listing)
+    return list(dedupe_with_versions(list(tools), lambda tool: tool.name))
 
 
 async def read_fastmcp_tool(tool: Any, listing: Listing) -> None:

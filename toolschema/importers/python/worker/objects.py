@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from .langchain_tools import read_langchain_tool, tools_in
-from .listing import FoundTool, Listing, ReadError, is_instance
+from .listing import FoundTool, Listing, ReadError, first_line, is_instance
 from .mcp_servers import (
     read_fastmcp_function,
     read_fastmcp_server,
@@ -61,6 +61,8 @@ def list_tools(source: object) -> Listing:
 
 def _read(source: Any, listing: Listing) -> None:
     if isinstance(source, dict):
+        if any(map(is_tool_source, source.values())):
+            raise ReadError("it is a dict of tools; name a list, such as `list(TOOLS.values())`")
         listing.tools.append(FoundTool(source))
     elif reader := _reader_of(source):
         _run(reader, source, listing)
@@ -123,7 +125,11 @@ def _run(reader: Reader, source: object, listing: Listing) -> None:
         await reader(source, listing)
 
     with ThreadPoolExecutor(1) as pool:
-        pool.submit(asyncio.run, read()).result()
+        error = pool.submit(asyncio.run, read()).exception()
+    if isinstance(error, ReadError):
+        raise error
+    if error:
+        raise ReadError(f"listing its tools raised {first_line(error)}") from error
 
 
 def _is_function(source: object) -> bool:

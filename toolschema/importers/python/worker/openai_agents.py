@@ -30,6 +30,8 @@ async def read_tool(tool: Any, listing: Listing) -> None:
     elif tool.is_enabled is False:
         listing.pass_over(tool.name, "it is disabled")
     else:
+        if namespace := getattr(tool, "_tool_namespace", None):
+            listing.notes.append(f"`{tool.name}` is listed without its namespace `{namespace}`")
         listing.add(
             tool.name,
             tool.description,

@@ -3,9 +3,10 @@
 import inspect
 import math
 import re
+from contextlib import suppress
 from inspect import Parameter
 from types import UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
@@ -17,6 +18,7 @@ from .listing import FoundTool, Listing, ReadError
 # The types of the parameters that a framework fills in, and the packages that define them.
 _INJECTED_TYPE = r"\b(?:\w*Context(?:Wrapper)?|Injected\w+|ToolRuntime|RunnableConfig)\b"
 _FRAMEWORK = r"(?:agents|fastmcp|google\.adk|langchain\w*|langgraph|mcp|pydantic_ai)\b"
+_QUALIFIERS = ("Required", "NotRequired", "ReadOnly")  # of the keys of a `TypedDict`
 
 
 class _Generator(GenerateJsonSchema):
@@ -32,7 +34,24 @@ class _Generator(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> dict[str, Any]:
         generated = super().model_schema(schema)
         for name, field in schema["cls"].model_fields.items():
-            _describe(generated, field.alias or name, field.rebuild_annotation())
+            _describe_property(generated, field.alias or name, field.rebuild_annotation())
+        return generated
+
+    def dataclass_schema(self, schema: core_schema.DataclassSchema) -> dict[str, Any]:
+        return _describe_fields(super().dataclass_schema(schema), schema["cls"])
+
+    def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> dict[str, Any]:
+        return _describe_fields(super().typed_dict_schema(schema), schema.get("cls"))
+
+    def arguments_schema(self, schema: core_schema.ArgumentsSchema) -> dict[str, Any]:
+        generated = super().arguments_schema(schema)
+        # Pydantic describes `**options: Unpack[Options]` as if each keyword took an `Options`.
+        if schema.get("var_kwargs_mode") == "unpacked-typed-dict":
+            options = self.resolve_ref_schema(generated["additionalProperties"])
+            generated["properties"] |= options["properties"]
+            generated["additionalProperties"] = options.get("additionalProperties", False)
+            if "required" in options:
+                generated.setdefault("required", []).extend(options["required"])
         return generated
 
 
@@ -54,7 +73,7 @@ def read_function(function: Any, listing: Listing) -> None:
     parameters = model_parameters(function, signature, listing)
     schema = json_schema_of(stand_in(parameters), function.__name__)
     for parameter in parameters:
-        _describe(schema, parameter.name, parameter.annotation)
+        _describe_property(schema, parameter.name, parameter.annotation)
     entry = {"name": function.__name__, "parameters": schema}
     if returns := _returns(function, signature.return_annotation, listing):
         entry["returns"] = returns
@@ -117,18 +136,22 @@ def _returns(function: Any, written: Any, listing: Listing) -> dict[str, Any]:
     if written is inspect.Signature.empty:
         return {}
     try:
-        adapter = TypeAdapter(evaluate(written, function))
+        annotation = evaluate(written, function)
+        adapter = TypeAdapter(annotation)
         schema = adapter.json_schema(mode="serialization", schema_generator=_Generator)
     except Exception:  # the tool is of use without it
         note = f"in `{function.__name__}`, the return type is left out: it has no JSON Schema"
         listing.notes.append(note)
         return {}
+    _describe(schema, annotation)
     return {} if schema == {"type": "null"} else schema
 
 
 def json_schema_of(source: Any, tool: str) -> dict[str, Any]:
     try:
-        return TypeAdapter(source).json_schema(schema_generator=_Generator)
+        adapter = TypeAdapter(source)
+        adapter.rebuild()  # its error names a type that is not defined
+        return adapter.json_schema(schema_generator=_Generator)
     except Exception as error:  # building a schema runs the user's code
         raise ReadError(f"`{tool}` {_why_no_schema(error)}") from error
 
@@ -139,12 +162,30 @@ def _why_no_schema(error: Exception) -> str:
     return f"has a type with no JSON Schema: {first_sentence}"
 
 
-def _describe(schema: dict[str, Any], name: str, annotation: Any) -> None:
-    """Describe a property by the string or `Doc` in its `Annotated`, unless `Field` has."""
-    branches = [each for each in get_args(annotation) if each is not type(None)]
-    if get_origin(annotation) in (Union, UnionType) and len(branches) == 1:
-        annotation = branches[0]  # Optional[Annotated[...]]
+def _describe_fields(schema: dict[str, Any], owner: Any) -> dict[str, Any]:
+    """Describe the properties of a dataclass or a `TypedDict` by their annotations."""
+    for base in getattr(owner, "__mro__", ()):
+        with suppress(NameError):  # pydantic also knows the local names of a function
+            for name, written in inspect.get_annotations(base).items():
+                _describe_property(schema, name, evaluate(written, base))
+    return schema
+
+
+def _describe_property(schema: dict[str, Any], name: str, annotation: Any) -> None:
+    _describe(schema.get("properties", {}).get(name, {}), annotation)
+
+
+def _describe(schema: dict[str, Any], annotation: Any) -> None:
+    """Describe a value by the string or `Doc` in its `Annotated`, unless `Field` has."""
     for metadata in getattr(annotation, "__metadata__", ()):
         text = getattr(metadata, "documentation", metadata)
-        if isinstance(text, str) and name in schema.get("properties", {}):
-            schema["properties"][name].setdefault("description", inspect.cleandoc(text))
+        if isinstance(text, str):
+            schema.setdefault("description", inspect.cleandoc(text))
+    origin = get_origin(annotation)
+    inner = [each for each in get_args(annotation) if each is not type(None)]
+    is_optional = origin in (Union, UnionType) and len(inner) == 1
+    if is_optional or getattr(origin, "_name", None) in _QUALIFIERS or origin is Annotated:
+        _describe(schema, inner[0])
+    elif origin not in (Union, UnionType) and len(inner) == 1:  # such as a list
+        for branch in schema.get("anyOf", [schema]):
+            _describe(branch.get("items", {}), inner[0])

@@ -2,18 +2,27 @@
 
 import ast
 import inspect
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.util import resolve_name
 from sys import modules
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from .annotations import syntax_tree
-from .listing import is_instance, user_file
+from .listing import user_file
 
-_ENVIRONMENT_READERS = frozenset({"environ", "environb", "getenv", "getenvb", "dotenv_values"})
+# A file is a part of the environment too: containers get their secrets in one.
+_ENVIRONMENT_READERS = frozenset(
+    {"environ", "environb", "getenv", "getenvb", "expandvars", "open", "read_text", "read_bytes"}
+)
+# They read `.env` files and secret stores, whose values need not pass through `os.environ`.
+_SETTINGS_MODULES = (
+    r"(decouple|django\.conf|dotenv|dynaconf|environs?|keyring|pydantic_settings|starlette\.config)"
+    r"(\.|$)"
+)
 
 Expression = tuple[ast.AST, ModuleType | None]  # with the module whose names it uses
 
@@ -49,14 +58,19 @@ def trace(start: Expression) -> list[Expression]:
 
 
 def reads_environment(expression: Expression) -> bool:
-    """Whether this very node names `os.environ`, its like, or pydantic's settings."""
+    """Whether this very node names `os.environ`, a way to read a file, or a settings library."""
     node, module = expression
     if getattr(node, "id", getattr(node, "attr", None)) in _ENVIRONMENT_READERS:
         return True
     value = _value_of(node, module)
-    if isinstance(value, type):
-        return any(base.__name__ == "BaseSettings" for base in value.__mro__)
-    return is_instance(value, "pydantic_settings", "BaseSettings")
+    kind = type(value)  # `isinstance` would wake a lazy settings object
+    if issubclass(kind, ModuleType):
+        homes = [value.__name__]
+    elif kind is FunctionType:
+        homes = [value.__module__]
+    else:
+        homes = [base.__module__ for base in (value if issubclass(kind, type) else kind).__mro__]
+    return any(re.match(_SETTINGS_MODULES, str(home)) for home in homes)
 
 
 def _definitions(node: ast.AST, module: ModuleType | None) -> list[Expression]:
@@ -66,9 +80,9 @@ def _definitions(node: ast.AST, module: ModuleType | None) -> list[Expression]:
     if not isinstance(node, ast.Attribute):
         return []
     holder = _value_of(node.value, module)
-    if isinstance(holder, ModuleType):
+    if issubclass(type(holder), ModuleType):
         return _module_level(node.attr, holder)
-    owner = holder if isinstance(holder, type) else type(holder)
+    owner = holder if issubclass(type(holder), type) else type(holder)
     return [value for name, value in written_defaults(owner) if name == node.attr]
 
 

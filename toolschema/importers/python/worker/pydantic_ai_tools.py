@@ -48,6 +48,7 @@ async def read_pydantic_ai(source: Any, listing: Listing) -> None:
             definition.description,
             definition.parameters_json_schema,
             functions[-1],
+            strict=definition.strict,
             returns=getattr(definition, "return_schema", None),
             defer_loading=getattr(definition, "defer_loading", False),
         )
