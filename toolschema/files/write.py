@@ -31,7 +31,7 @@ def write_files(
     """
     staged: dict[Path, _Staged] = {}
     streams = []
-    with _exit_on_termination(), ExitStack() as undo:
+    with exit_on_termination(), ExitStack() as undo:
         for path, data in contents.items():
             with _wrap_os_error(path):
                 if _is_stream(path):
@@ -68,7 +68,7 @@ def _content(file: Path) -> bytes | None:
 
 
 @contextmanager
-def _exit_on_termination() -> Iterator[None]:
+def exit_on_termination() -> Iterator[None]:
     """Raise `SystemExit` for a signal that would end the process with no chance to clean up."""
 
     def exit_now(number: int, frame: object) -> None:

@@ -69,7 +69,7 @@ def test_subtypes_that_no_mapping_names():
     assert accepted(ref("Vehicle"), schemas, *valid, {"load": 1}) == valid
     spec, _ = imported({"/a": {"post": body(ref("Vehicle"))}}, schemas=schemas)
     first = spec["$defs"]["AnyVehicle"]["anyOf"][0]
-    assert first["properties"]["kind"]["description"] == 'Set it to "Van".'
+    assert first["properties"]["kind"]["description"] == '"Van" for this type.'
 
 
 def test_a_union_of_the_subtypes_that_extend_it():

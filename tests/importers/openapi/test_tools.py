@@ -231,6 +231,15 @@ def test_success_responses_are_returns():
     assert note.startswith("in `PATCH /a`, the response is left out: `#/components/schemas/Absent`")
 
 
+def test_a_callback_and_a_response_that_is_not_json_are_reported():
+    responses = {"200": body(TEXT, "text/csv")["requestBody"]}
+    _, notes = imported({"/a": {"post": {"responses": responses, "callbacks": {"done": {}}}}})
+    assert notes == [
+        "in `POST /a`, the response is left out: it is text/csv, and not JSON",
+        "in `post_a`, the callback `done` is left out: the API calls it",
+    ]
+
+
 def test_the_methods_of_openapi_3_2():
     item = {"query": body(obj(a=TEXT)), "additionalOperations": {"PURGE": {}}}
     tools = imported({"/a": item}, "3.2.0")[0]["tools"]

@@ -82,10 +82,6 @@ def test_packages_files_and_modules(project, reply, source):
         ),
         ("import sys\nsys.exit(0)", "shop.py:2: importing it raised SystemExit: 0; put what it"),
         ("\n\ndef (", "shop.py:3: importing it raised SyntaxError: invalid syntax"),
-        (
-            "raise OSError('no pg://me:hush@db/hush')",
-            "shop.py:1: importing it raised OSError: no pg://db/...",
-        ),
         ("import shop_helper", "shop_helper.py:1: importing it raised KeyError"),
         ("import shop_absent", "shop.py:1: importing it raised ModuleNotFoundError: No module"),
         ("TOOL = 1", "shop.py:TOOLS: there is no `TOOLS`; did you mean `TOOL`?"),
@@ -131,6 +127,11 @@ os.chdir("..")
         ("import os; os._exit(3)", "60", "shop.py:ping: Python ended with status 3"),
         ("import time; time.sleep(60)", "0.5", "shop.py:1: importing it took over 0.5 s"),
         ("import os; os.kill(os.getpid(), 9)", "60", "shop.py:ping: Python crashed (Killed"),
+        (
+            "raise OSError('pg://me:hush@db/hush')",
+            "60",
+            "shop.py:1: importing it raised OSError: pg://db/...",
+        ),
         ("ping = []", "60", "shop.py:ping: it has no tools"),
     ],
 )
@@ -150,6 +151,16 @@ def test_definitions_and_files_are_relative_to_the_base(project):
     assert imported.definitions == {"ping": ("shop/net.py", "Net.ping")}
     assert {"app/main.py", "app/shop/api.py"} < {file.as_posix() for file in imported.files}
     assert not any("toolschema" in file.parts for file in imported.files)
+
+
+def test_the_worker_is_ended_when_the_import_is(project):
+    project.write("shop.py", "import os, time\nprint(os.getpid(), flush=True)\ntime.sleep(60)")
+    command = [sys.executable, "-m", "toolschema", "import", "shop:ping"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as run:
+        worker = int(run.stderr.readline())
+        run.terminate()
+    with pytest.raises(ProcessLookupError):
+        os.kill(worker, 0)
 
 
 def test_an_interpreter_that_has_pydantic_and_no_toolschema(project):

@@ -168,7 +168,7 @@ class _Rewriter:
         if values := [value for value in values if listed is None or value in listed]:
             keywords["enum"] = values
         elif name and listed is None:  # by default the schema's name, but documents often differ
-            keywords["description"] = f"Set it to {short_json(name)}."
+            keywords["description"] = f"{short_json(name)} for this type."
         else:
             return False
         branch["properties"] = {**branch.get("properties", {}), tag: branch.derive(keywords)}

@@ -68,7 +68,7 @@ def read_inputs(operation: Operation, api: ApiDocument) -> list[Input]:
 def read_results(operation: Operation, api: ApiDocument) -> list[Located]:
     """The schema of each success response that is JSON. Raises `Unusable`."""
     responses = member(operation.written, "responses")
-    schemas = []
+    schemas, other_types = [], []
     for status, written in api.merged(responses, "`responses`").items() if responses.value else ():
         if not status.startswith("2") or written.value is None:
             continue
@@ -76,8 +76,16 @@ def read_results(operation: Operation, api: ApiDocument) -> list[Located]:
         content = members(member(response, "content"))
         if media_types := [name for name in content if re.search(r"json\b|\*/\*", name)]:
             response = api.follow(content[min(media_types, key=_rank)], "a media type")
-        schemas.append(member(response, "schema"))
-    return [schema for schema in schemas if schema.value is not None]
+        else:
+            other_types += content
+        schema = member(response, "schema")
+        if member(schema, "type").value == "file":  # as Swagger writes it
+            other_types.append("a file")
+        elif schema.value is not None:
+            schemas.append(schema)
+    if other_types and not schemas:
+        raise Unusable(f"it is {other_types[0]}, and not JSON")
+    return schemas
 
 
 def _parameters(operation: Operation, api: ApiDocument) -> Iterator[Input]:

@@ -132,6 +132,8 @@ def _changes(operation: Operation, name: str, arguments: Arguments) -> Iterator[
         yield f"the operation `{operation.id}` is named `{name}`"
     for new, origin in arguments.renamed.items():
         yield f"in `{name}`, the {origin['in']}'s `{origin['name']}` is named `{new}`"
+    for callback in members(member(operation.written, "callbacks")):
+        yield f"in `{name}`, the callback `{callback}` is left out: the API calls it"
     for field in arguments.files:
         yield f"in `{name}`, the optional file `{field}` is left out: a model cannot send one"
 

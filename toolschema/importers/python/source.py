@@ -12,6 +12,7 @@ from pathlib import Path
 from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.read import EXTENSIONS
+from toolschema.files.write import exit_on_termination
 from toolschema.importers.imported import Definition, Imported
 from toolschema.importers.redaction import redact_urls
 from toolschema.importers.tool_list import import_tools
@@ -84,7 +85,8 @@ def _run_worker(reference: str, interpreter: str, base: Path, timeout: float) ->
         str(base.absolute() / interpreter) if Path(interpreter).name != interpreter else interpreter
     )
     worker = Path(__file__).with_name("worker") / "__init__.py"
-    with tempfile.TemporaryDirectory() as folder:
+    # On an exception, `subprocess.run` ends the worker.
+    with exit_on_termination(), tempfile.TemporaryDirectory() as folder:
         reply = Path(folder, "reply.json")
         command = [python, "-Bc", _LAUNCH, str(worker), reference, str(reply), f"{timeout:g}"]
         try:
