@@ -259,9 +259,17 @@ def test_a_server_gets_only_the_named_variables_and_its_log_shows_no_key(project
     monkeypatch.setenv("UNNAMED", "second-key")
     script = "print(*sys.argv, *map(os.getenv, ['NAMED', 'UNNAMED']), 'PATH' in os.environ)"
     project.write("server.py", f"import os, sys\nsys.stdout = sys.stderr\n{script}".encode())
-    command = [sys.executable, "server.py", "run", "--key", "hush", "--dsn=pg://me:hush@db"]
+    command = [
+        sys.executable,
+        "server.py",
+        "absent.js",
+        "run",
+        "--key",
+        "hush",
+        "--dsn=pg://me:hush@db",
+    ]
     error = cause_of(project.run("import", "--env=NAMED", "--stdio", "--", *command))
-    assert error.endswith("it said: server.py run --key *** *** *** None True\n")
+    assert error.endswith("it said: server.py absent.js run --key *** *** *** None True\n")
 
 
 def test_a_servers_ref_to_a_file_is_never_followed(project):

@@ -11,6 +11,7 @@ from toolschema.errors import InputError
 
 _LONGEST_MESSAGE = 300
 _SHORTEST_SECRET = 4
+_FILE_NAME = r"[\w./\\-]+\.(py|[cm]?js|ts|jar|sh|json|ya?ml|toml)"
 # The segments of a path that say what an endpoint is. Any other may be a key.
 _PLAIN_SEGMENT = r"|mcp|sse|api|v\d{1,2}"
 
@@ -51,7 +52,8 @@ def secret_arguments(arguments: Sequence[str], folder: Path) -> Iterator[str]:
     for previous, argument in pairwise(["", *arguments]):
         is_option = re.fullmatch(r"--?[a-z][a-z-]*|-[A-Z]|--", argument)
         is_word = re.fullmatch(r"[a-z]{1,12}", argument) and not previous.startswith("-")
-        if not (is_option or is_word or os.path.lexists(folder / argument)):
+        is_file = re.fullmatch(_FILE_NAME, argument) or os.path.lexists(folder / argument)
+        if not (is_option or is_word or is_file):
             yield argument
 
 

@@ -68,7 +68,8 @@ def read_inputs(operation: Operation, api: ApiDocument) -> list[Input]:
 def read_results(operation: Operation, api: ApiDocument) -> list[Located]:
     """The schema of each success response that is JSON. Raises `Unusable`."""
     responses = member(operation.written, "responses")
-    schemas, other_types = [], []
+    schemas: list[Located] = []
+    other_types: list[str] = []
     for status, written in api.merged(responses, "`responses`").items() if responses.value else ():
         if not status.startswith("2") or written.value is None:
             continue
