@@ -12,6 +12,7 @@ from toolschema.schema.patterns import SlowPattern, matches, why_invalid
         (r"^a$", "a", "a\n"),
         (r"^[\w[]$", "[", "é"),
         (r"^\p{L}$", "é", "1"),
+        (r"^\p{sc=Greek}$", "\u03bb", "l"),
         (r"^(?<x>a)\k<x>$", "aa", "ab"),
         (r"^\u{1F600}\cJ$", "\U0001f600\n", "u"),
         (r"^[^]$|[]", "\n", "ab"),
@@ -45,6 +46,9 @@ def test_patterns_are_read_as_ecmascript_reads_them(pattern, found, not_found):
         (r"(?sm)^a.b$", "\na\nb\n", "xa\nb", True),
         (r"\A(?P<x>\pL)(?#again)(?P=x)\x{41}\Z", "ééA", "éeA", True),
         (r"^a++b", "aab", "b", False),
+        (r"^(?=(a))?b", "b", "a", False),
+        (r"^a$+", "a", "ab", False),
+        (r"^((?=a)a)+$", "aa", "ab", True),
         (r"(?x)^a b", "ab", "a b", False),
     ],
 )
@@ -53,8 +57,9 @@ def test_syntax_of_another_language_keeps_its_meaning(pattern, found, not_found,
     assert (rewrite(pattern).javascript is not None) == is_portable
 
 
-def test_a_script_is_spelled_as_javascript_needs_it():
-    assert rewrite(r"[\p{Han}\p{Lu}]").javascript == r"[\p{Script=Han}\p{Lu}]"
+def test_a_property_that_javascript_may_not_know_is_spelled_out():
+    spelled = r"[\u{30}-\u{39}\u{41}-\u{46}\u{61}-\u{66}\p{Lu}]"
+    assert patterns.to_javascript(r"[\p{AHex}\p{Lu}]") == (spelled, "u")
 
 
 def test_a_pattern_that_nobody_can_read():

@@ -6,8 +6,8 @@ such as `(?i)`, `(?P<name>` and `\\A`, keeps that language's meaning.
 """
 
 import re
+import sys
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 _HEX = "[0-9A-Fa-f]"
@@ -37,6 +37,8 @@ _SETS = {
         rf"\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-{_LAST}"
     ),
 }
+_LOOKAROUND = ("(?=", "(?!", "(?<=", "(?<!")
+_ASSERTIONS = (*_LOOKAROUND, "^", "$", r"\A", r"\Z", r"\z")
 _SPECIAL = {
     ".": f"[^{_LINE_BREAK}]",
     "$": _END,
@@ -48,7 +50,7 @@ _SPECIAL = {
     r"\Z": _END,
     r"\z": _END,
     **{token: token for token in ("^", "|", ")", "*", "+", "?", "(?:")},
-    **{token: token for token in ("(?=", "(?!", "(?<=", "(?<!")},
+    **{token: token for token in _LOOKAROUND},
 }
 _SPECIAL_UNDER_FLAG = {
     "s": {".": _ANY},
@@ -101,7 +103,7 @@ def rewrite(pattern: str) -> Rewritten:
         piece = _outside(token, special) if members is None else token + _class_body(members)
         python.append(piece)
         javascript.append(piece)
-    source = None if _is_possessive(found) else "".join(javascript)
+    source = None if _has_foreign_repeat(outside) else "".join(javascript)
     return Rewritten("".join(python), source, ignores_case="i" in flags)
 
 
@@ -115,11 +117,22 @@ def _needs_python(token: str, special: dict[str, str]) -> bool:
     return token.startswith("(?") and not is_known
 
 
-def _is_possessive(found: list[tuple[str, bool]]) -> bool:
-    return any(
-        after == ("+", False) and not inside and (token in "*+?" or is_counted_repeat(token))
-        for (token, inside), after in pairwise(found)
-    )
+def _has_foreign_repeat(outside: list[str]) -> bool:
+    """Whether some repeat is one that the `u` flag refuses: possessive, or of an assertion."""
+    openers, previous = [], ""
+    for token in outside:
+        is_possessive = token == "+" and _is_repeat(previous)
+        if is_possessive or (_is_repeat(token) and previous in _ASSERTIONS):
+            return True
+        if token.startswith("(") and not token.endswith(")"):
+            openers.append(token)
+        # A repeat after a group applies to the whole of it.
+        previous = openers.pop() if token == ")" and openers else token
+    return False
+
+
+def _is_repeat(token: str) -> bool:
+    return token in ("*", "+", "?") or is_counted_repeat(token)
 
 
 def _with_classes_whole(found: list[tuple[str, bool]]) -> list[tuple[str, list[str] | None]]:
@@ -188,19 +201,23 @@ def _class_body(members: list[str]) -> str:
 def _set_of(token: str) -> str | None:
     """What a shorthand or a Unicode property stands for between brackets."""
     if token.startswith((r"\p", r"\P")) and len(token) > 2:
-        return f"{token[:2]}{{{_property(token[2:].strip('{}'))}}}"
+        return f"{token[:2]}{{{token[2:].strip('{}')}}}"
     return _SETS.get(token)
 
 
-def _property(name: str) -> str:
-    """Spell a Unicode property for JavaScript, which wants `Script=Han` where others take `Han`."""
+def with_properties_as_ranges(javascript: str) -> str:
+    """Spell out the Unicode properties of a rewritten pattern, but for categories such as `Lu`.
+
+    JavaScript knows fewer names than `regex` does, and a name that it lacks is a syntax error.
+    """
     import regex
 
-    try:
-        regex.compile(rf"\p{{Script={name}}}")
-    except regex.error:
-        return name
-    return f"Script={name}"
+    def ranges(found: re.Match[str]) -> str:
+        everything = "".join(map(chr, range(sys.maxunicode + 1)))
+        runs = regex.finditer(f"{found[0]}+", everything)
+        return "".join(rf"\u{{{run.start():x}}}-\u{{{run.end() - 1:x}}}" for run in runs)
+
+    return re.sub(r"\\[pP]\{(?![CLMNPSZ][a-z]?\})[^}]+\}", ranges, javascript)
 
 
 def _characters(token: str) -> str:

@@ -10,7 +10,12 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from toolschema.errors import Error
-from toolschema.schema.ecmascript import is_counted_repeat, rewrite, tokens
+from toolschema.schema.ecmascript import (
+    is_counted_repeat,
+    rewrite,
+    tokens,
+    with_properties_as_ranges,
+)
 
 if TYPE_CHECKING:
     import regex
@@ -95,7 +100,7 @@ def to_javascript(pattern: str) -> tuple[str, str] | None:
     rewritten, compiled = rewrite(pattern), _compiled(pattern)
     if rewritten.javascript is None or compiled is None or compiled.pattern != rewritten.python:
         return None
-    return rewritten.javascript, "iu" if rewritten.ignores_case else "u"
+    return with_properties_as_ranges(rewritten.javascript), "iu" if rewritten.ignores_case else "u"
 
 
 @contextmanager
