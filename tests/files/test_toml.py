@@ -52,6 +52,10 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
     [
         ("a = 1\nb = True", "t.toml:2:5: not valid TOML: `true` and `false` are in lower case"),
         ("a = \u201cb\u201d", 't.toml:1:5: not valid TOML: a curly quote; write `"`'),
+        (
+            "a = 1\rb = 2",
+            "t.toml:1:6: not valid TOML: lines end in CR alone; save the file with LF or CRLF",
+        ),
         ("a = 1\na = 2\n", "t.toml:2:6: not valid TOML: cannot overwrite a value"),
         ("a = [", "t.toml: not valid TOML: invalid value (at end of document)"),
         ("a = " + "[" * 5000, "t.toml: nested more than the limit of 100 levels deep"),

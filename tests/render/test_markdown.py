@@ -28,6 +28,7 @@ def test_nothing_ends_a_code_span():
 
 def test_a_message_keeps_its_names_as_code():
     assert markdown.message("`a_b` is *not* `<c>`") == r"`a_b` is \*not\* `<c>`"
+    assert markdown.message("Not `a`. Against `main`.") == "Not `a`. Against `main`."
     assert markdown.message("`a`<i>`b`") == r"\`a\`\<i\>\`b\`"
 
 

@@ -17,6 +17,7 @@ _ERROR_HINTS = {
     r"(True|False)\b": "`true` and `false` are in lower case",
     r"[\u2018\u201c]": 'a curly quote; write `"`',
     r"\xa0": "a no-break space, U+00A0; write a plain space",
+    r"\r(?!\n)": "lines end in CR alone; save the file with LF or CRLF",
     "```": FENCE,
 }
 

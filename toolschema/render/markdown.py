@@ -29,7 +29,7 @@ def code(words: str) -> str:
 
 def message(words: str) -> str:
     """Escape one of our messages, whose names in backticks stay code."""
-    pieces = re.split(r"(?<![^ (])`([^`]+)`(?![^ ,;:?)])", _one_line(words))
+    pieces = re.split(r"(?<![^ (])`([^`]+)`(?=[ ,;:?)]|\.?$|\. )", _one_line(words))
     return "".join(code(p) if index % 2 else text(p) for index, p in enumerate(pieces))
 
 
