@@ -134,7 +134,7 @@ class _Search:
 
     def _in_mapping(self, value: dict[str, Json], place: _Place) -> Iterator[ToolGroup]:
         place = place._replace(
-            input_format=_container_format(value) or place.input_format,
+            input_format=container_format(value) or place.input_format,
             is_request=place.is_request or not _REQUEST_KEYS.isdisjoint(value),
         )
         keys = [key for key in LIST_KEYS if _holds_tools(value.get(key), place.is_nested)]
@@ -190,12 +190,6 @@ class _Search:
         key = path[-1]
         remedy = f"move them under `tools`, or set them aside as `x-{key}`"
         return self._error(f"the tools under `{key}` are not read; {remedy}", path)
-
-
-def _container_format(value: dict[str, Json]) -> InputFormat | None:
-    if shapes.has_only_plain_keys(value):
-        return None
-    return container_format(value)
 
 
 def _is_searched(key: str, value: Json) -> bool:

@@ -7,16 +7,15 @@ from toolschema.values import Json
 
 _BARE_FUNCTION = {"type", "name", "strict"}
 _ONLY_IN_SCHEMAS = ("properties", "$ref", "$schema", *COMBINATORS)
-# What a spec or an MCP list has on a tool, or around its tools.
+# What a spec or an MCP list has on a tool.
 _PLAIN_KEYS = frozenset({
     "name", "title", "description", "parameters", "inputSchema", "returns", "outputSchema",
     "examples", "annotations", "strict", "icons", "execution", "_meta", IGNORE_KEY, SOURCE_KEY,
-    "tools", "version", "$schema", "$defs", "nextCursor",
 })  # fmt: skip
 
 
 def has_only_plain_keys(value: dict[str, Json]) -> bool:
-    """Whether a mapping has no key that could mark a vendor's format."""
+    """Whether an entry has no key that could mark a vendor's format, so none need be tried."""
     return _PLAIN_KEYS.issuperset(value)
 
 
@@ -24,7 +23,7 @@ def is_tool(value: Json) -> bool:
     """Whether a value at the top of a file is a tool, or a vendor's wrapper around some."""
     if not isinstance(value, dict):
         return False
-    if not has_only_plain_keys(value) and _is_vendor_wrapper(value):
+    if _is_vendor_wrapper(value):
         return True
     if "name" not in value and "description" not in value:
         return False
