@@ -3,6 +3,7 @@ BIN := .venv/bin
 LOWEST = $(shell $(PYTHON) -c 'import tomllib; \
 	project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 	print(*project["dependencies"], *project["optional-dependencies"]["eval"])' | sed 's/>=/==/g')
+REPLAY := $(BIN)/toolschema eval --isolated fixtures/eval/cases.yaml --replay fixtures/eval/answers.jsonl
 
 .PHONY: demo test test-lowest test-typescript check benchmark
 
@@ -12,7 +13,12 @@ demo: .venv/installed
 	$(BIN)/toolschema lint --isolated fixtures/tools.yaml
 	@echo
 	$(BIN)/toolschema convert --isolated --to gemini fixtures/tools.yaml -o build/gemini.json
-	@echo "Wrote build/gemini.json. Next, try: $(BIN)/toolschema report fixtures/tools.yaml"
+	@echo "Wrote build/gemini.json."
+	@echo
+	@echo "Replaying what SmolLM2-360M-Instruct, a very small local model, answered to some cases:"
+	$(REPLAY) --case search --case track --case find-and-add
+	$(REPLAY) -o build/eval.html
+	@echo "Next, try: $(BIN)/toolschema report fixtures/tools.yaml"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --cov
@@ -36,8 +42,9 @@ check: .venv/installed-dev
 # A wheel in an environment of its own starts as a user's does, with its bytecode compiled.
 benchmark:
 	$(PYTHON) -m venv --clear build/benchmark
-	build/benchmark/bin/pip install --quiet . schemafit==0.5.1
+	build/benchmark/bin/pip install --quiet '.[eval]' schemafit==0.5.1
 	build/benchmark/bin/python benchmarks/run.py $(TOOLS)
+	build/benchmark/bin/python benchmarks/eval_overhead.py
 
 # Checked first: an environment made with the wrong Python would be used ever after.
 $(BIN)/pip:

@@ -64,7 +64,7 @@ def test_the_best_pairing_counts_and_not_the_first():
 def test_calls_and_expectations_pair_off_one_to_one():
     assert faults([{}], []) == ["`find` was not called"]
     assert faults([{}, {}], [{}]) == ["`find` was not called often enough"]
-    assert faults([{}], [{}, {}]) == ["a call of `find` was not expected"]
+    assert faults([{}], [{}, {}]) == ["the case does not expect the call to `find`"]
 
 
 def test_an_invalid_call_fails_even_if_a_valid_one_follows():

@@ -9,6 +9,7 @@ from toolschema.evaluate.cases import Expectation
 from toolschema.evaluate.matching import mismatch
 from toolschema.spec.model import Tool
 from toolschema.values import Json
+from toolschema.wording import join_code
 
 # The name that was expected and the name that was called. None stands for no call.
 NamePair: TypeAlias = tuple[str | None, str | None]
@@ -52,7 +53,8 @@ def find_faults(
         spare.remove(namesake)
         if not namesake.error:
             faults.append(f"in `{expected.name}`, {difference(expected, namesake)}")
-    faults += [f"a call of `{call.name}` was not expected" for call in spare if not call.error]
+    if extra := dict.fromkeys(call.name for call in spare if not call.error):
+        faults.append(f"the case does not expect the call to {join_code(extra, 'or')}")
     return list(dict.fromkeys(faults))
 
 
