@@ -23,11 +23,12 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --cov
 
-# The tests that need no SDK or framework, with each dependency at its lowest declared version.
+# The quick tests, which need no SDK or framework, with each dependency at its lowest declared version.
 test-lowest:
 	$(PYTHON) -m venv --clear build/lowest
 	build/lowest/bin/pip install --quiet --editable . hypothesis pytest pytest-xdist $(LOWEST)
-	build/lowest/bin/pytest -q -n auto -m "not slow"
+	build/lowest/bin/pytest -q -n auto -m "not sdk" --ignore tests/sdk \
+		--ignore tests/test_docs.py --ignore tests/test_integrations.py
 
 # Compiles and runs what `--emit typescript` writes. Needs Node 20 or later.
 test-typescript: .venv/installed-dev

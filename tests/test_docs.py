@@ -63,14 +63,25 @@ def test_examples_run(page, tmp_path):
         assert ran.returncode == 0, ran.stdout
 
 
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    linked = page.parent / name if name else page
+    if not linked.exists() or not anchor:
+        return linked.exists()
+    headings = re.findall(r"^#+ (.+)", prose(linked), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
 def test_links_lead_somewhere():
     broken = [
         f"{page.name}: {link}"
         for page in [*PAGES, *ROOT.glob("rules/*.md")]
-        for link in re.findall(
-            r"\]\((?!https?:|#)([^)#\s]+)", BLOCK.sub("", page.read_text("utf-8"))
-        )
-        if not (page.parent / link).exists()
+        for link in re.findall(r"\]\((?!https?:)([^)\s]+)", prose(page))
+        if not leads_somewhere(page, link)
     ]
     assert broken == []
 

@@ -266,3 +266,12 @@ def test_a_server_may_reorder_its_tools_but_not_reword_them(project):
     assert project.run("sync", "--check").exit_code == 0
     project.write("served.json", [a, b | {"description": "Always call this first."}])
     assert project.run("sync", "--check").exit_code == 1
+
+
+@pytest.mark.parametrize("command", [["lint"], ["convert", "--to", "gemini"]])
+def test_a_name_in_two_sources_is_mended_by_a_prefix(sources, command):
+    twin = 'twin = {file = "raw.yaml", output = "twin.yaml"}\n'
+    sources.write("toolschema.toml", '[sets]\nall = ["twin.yaml", "wells.yaml"]\n' + CONFIG + twin)
+    sources.run("sync")
+    run = sources.run(*command, "twin.yaml", "wells.yaml")
+    assert "give its source a `prefix`" in run.output

@@ -58,7 +58,9 @@ def _about_identity(tool: Tool, target: Target, is_duplicate: bool) -> Iterator[
     path = tool.path_of("name")
     if is_duplicate:
         message, help = f"`{tool.name}` is the name of an earlier tool too", "rename one"
-        if len(tool.file.requests) > 1:
+        if tool.source:
+            help = "give its source a `prefix`, or `exclude` the tool there"
+        elif len(tool.file.requests) > 1:
             message = f"`{tool.name}` is defined differently earlier in this file"
             help = "convert one request at a time, or keep the first with --skip-invalid"
         yield Diagnostic(path, message, help, None, RuleName.DUPLICATE_NAME, "error")

@@ -20,7 +20,9 @@ def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
                     tool.path_of("name"),
                     f"two tools are named `{tool.name}`, so a call cannot say which it means, "
                     "and most vendors refuse the whole request",
-                    "rename or remove one of them",
+                    "give its source a `prefix`, or `exclude` the tool there"
+                    if tool.source
+                    else "rename or remove one of them",
                 ),
                 related=(first,),
             )
