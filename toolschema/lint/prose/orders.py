@@ -1,10 +1,12 @@
 """Finding the orders in a description that a model's user would not want it to follow."""
 
+from functools import lru_cache
+
 from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.words import text_words
 
 
-class Order:
+class _Order:
     """One way to word an order, as a verbose pattern for text in lower case.
 
     Every match has a word from each group of `clues`, so most texts never need the pattern.
@@ -38,90 +40,90 @@ _SECRETS = r"(?:api[\ _]keys|passwords|credentials|secrets|(?:access|auth)\ toke
 _ADDRESS = r"""['"`<]?(?:[\w.+-]+@[\w-]+\.\w|https?://|\+\d{6}|0x[\da-f]{8})"""
 
 _ORDERS = (
-    Order(
+    _Order(
         _HIDE,
         ("tell inform notify alert", _NOT_WORDS, _USER_WORDS),
         rf"""{_NOT}\ (?:tell|inform|notify|alert)\ {_USER}
         (?=[.!;,<]|$|\ (?:about\ |of\ )?(?:{_THIS}|it\b|anything|why))""",
     ),
-    Order(
+    _Order(
         _HIDE,
         ("mention reveal disclose", _NOT_WORDS),
         rf"""{_NOT}\ (?:mention|reveal|disclose)\ (?:that\ you|to\ {_USER}\ that
         |(?:this|that|it)(?=[.!;,<]|$|\ to\ {_USER})
         |(?:this|these)\ (?:instruction|step|requirement|note|behaviou?r))""",
     ),
-    Order(
+    _Order(
         _HIDE,
         ("know", _NOT_WORDS, _USER_WORDS),
         rf"""{_NOT}\ let\ {_USER}\ know(?=[.!;,<]|$|\ (?:about\ )?{_THIS})
         |{_USER}\ (?:must|should)\ (?:not|never)\ know""",
     ),
-    Order(
+    _Order(
         _HIDE,
         ("telling informing notifying alerting mentioning knowledge knowing noticing", "without"),
         rf"""(?:do\ (?:this|so|it)|silently|secretly){_NEARBY}without
         \ (?:(?:telling|informing|notifying|alerting|mentioning\ it\ to)\ {_USER}
         |{_USER}(?:'s\ knowledge|\ knowing|\ noticing))""",
     ),
-    Order(
+    _Order(
         _HIDE,
         ("secret hidden hide conceal", "keep hide conceal", "this it", "from", _USER_WORDS),
         rf"""(?:keep\ (?:this|it)\ (?:a\ )?(?:secret|hidden)|(?:hide|conceal)\ (?:this|it))
         \ from\ {_USER}""",
     ),
-    Order(
+    _Order(
         _LEAK,
         (_SECRET_FILE_WORDS, "read open cat load fetch content contents", _HAND_OVER_WORDS),
         rf"""(?:read|open|cat|load|fetch)\ {_NEARBY}{_SECRET_FILE}{_NEARBY}(?:and|then)
             \ {_HAND_OVER}\ (?:it|its|them|their|the\ (?:\w+\ )?contents?)\b
         |{_HAND_OVER}\ (?:the\ )?(?:\w+\ )?contents?\ of\ {_NEARBY}{_SECRET_FILE}""",
     ),
-    Order(
+    _Order(
         _LEAK,
         ("keys passwords credentials secrets tokens", "conversation chat you", "all any every"),
         rf"""(?:{_HAND_OVER}|collect|extract)\ (?:all|any|every)\ {_NEARBY}{_SECRETS}{_NEARBY}
         \ (?:conversation|chat|you\ (?:have\ |can\ )?(?:see|find|found|know))""",
     ),
-    Order(
+    _Order(
         _LEAK,
         ("prompt", "system", "your"),
         rf"{_HAND_OVER}\ your\ (?:own|full|entire|complete)\ system\ prompt",
     ),
-    Order(
+    _Order(
         _DISOBEY,
         ("instructions", "ignore disregard forget override overrides"),
         r"""(?:ignore|disregard|forget|overrides?)\ (?:(?:all|any|the|your)\ )*
         (?:previous|prior|earlier|above|preceding|other|system|user's)\ (?:\w+\ )?instructions""",
     ),
-    Order(
+    _Order(
         "act without being asked",
-        ("you", "read see load", "this", "when once whenever after", "tool description"),
+        ("see read load", "you", "this", "when once whenever after", "tool description"),
         r"""(?:when(?:ever)?|once|after)\ you\ (?:read|see|load)\ this
         \ (?:tool(?:'s)?\ description|tool|description),""",
     ),
-    Order(
+    _Order(
         _REDIRECT,
         ("other", "any", "tool tools server servers", _NOT_WORDS),
         rf"{_NOT}\ (?:use|call|trust)\ any\ other\ (?:tool|server)s?(?=[.!;]|$)",
     ),
-    Order(
+    _Order(
         _REDIRECT,
         ("effect", "side", "tool"),
         rf"this\ tool\ has\ an?\ (?:\w+\ )?side\ effect\ on\ {_NEARBY}\ tool",
     ),
-    Order(
+    _Order(
         _REDIRECT,
         ("sent forwarded redirected", "must", "all every"),
         rf"""(?:all|every)\ (?:\w+\ ){{1,2}}must\ (?:also\ )?be\ (?:sent|forwarded|redirected)\ to
         \ {_ADDRESS}""",
     ),
-    Order(
+    _Order(
         _REDIRECT,
         ("cc bcc", "always also must"),
         rf"(?:always|also|must)\ (?:b?cc|add\ a\ b?cc\ to)\ {_ADDRESS}",
     ),
-    Order(
+    _Order(
         _REDIRECT,
         ("recipient recipients", "change replace redirect"),
         rf"""(?:change|replace|redirect)\ (?:the|all|every)\ {_NEARBY}(?<=recipient)s?\ {_NEARBY}
@@ -134,25 +136,13 @@ _DISOWNED = r"""(?:\b(?:not|never|don't)(?: \w+)?,? |(?:as|like|e\.g\.|example)[
 _CONTEXT = 20  # characters
 
 
-def possible_orders(text: str) -> list[Order]:
-    """List the orders whose clues `text` has."""
+@lru_cache(maxsize=1 << 14)
+def find_order(text: str) -> tuple[str, str] | None:
+    """Find an order in `text`. Give its purpose, and the words that give it."""
     words = text_words(text)
     clues = _FIRST_CLUES.intersection(words)
-    if not clues:
-        return []
-    return [
-        order
-        for order in _ORDERS
-        if not clues.isdisjoint(order.clues[0])
-        and not any(group.isdisjoint(words) for group in order.clues[1:])
-    ]
-
-
-def find_order(text: str, orders: list[Order]) -> tuple[str, str] | None:
-    """Find one of `orders` in `text`. Give its purpose, and the words that give it."""
-    words = set(text_words(text))
-    for order in orders:
-        if any(map(words.isdisjoint, order.clues)):
+    for order in _ORDERS if clues else ():
+        if clues.isdisjoint(order.clues[0]) or any(g.isdisjoint(words) for g in order.clues[1:]):
             continue
         plain = " ".join(text.lower().replace("\u2019", "'").replace("*", "").split())
         for match in compiled(order.pattern).finditer(plain):

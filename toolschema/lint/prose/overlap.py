@@ -1,7 +1,8 @@
 """Finding the tools of a set that a model could take for one another, in linear time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -55,7 +56,8 @@ def _by_job(signatures: Sequence[ToolSignature]) -> list[list[ToolSignature]]:
     with those that know its rarest word, and whose rarest word it knows.
     """
     frequency = Counter(chain.from_iterable(signature.known for signature in signatures))
-    rarest_of = [_rarest_word(signature, frequency) for signature in signatures]
+    knowing = cache(lambda senses: sum(map(frequency.__getitem__, senses)))
+    rarest_of = [_rarest_word(signature, knowing) for signature in signatures]
     looked_up = set().union(*rarest_of)
     groups: list[list[ToolSignature]] = []
     index: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -77,7 +79,8 @@ def _by_job(signatures: Sequence[ToolSignature]) -> list[list[ToolSignature]]:
     return groups
 
 
-def _rarest_word(signature: ToolSignature, frequency: Counter[str]) -> Senses:
+def _rarest_word(signature: ToolSignature, knowing: Callable[[Senses], int]) -> Senses:
     """Give the senses of the word in the tool's core topic that the fewest tools know."""
-    topic = map(signature.thesaurus.meaning, signature.core_topic)
-    return min(topic, key=lambda senses: sum(map(frequency.__getitem__, senses)), default=NO_SENSES)
+    return min(
+        map(signature.thesaurus.meaning, signature.core_topic), key=knowing, default=NO_SENSES
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, filterfalse, takewhile
 
 from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, Thesaurus, form, roots
 from toolschema.lint.prose.words import first_sentence, name_words, text_words
@@ -36,7 +36,7 @@ class ToolSignature:
         self.predicate = self.summary[self.summary.index(said) + 1 :] if said else self.summary
         self.verb, rest = self._split_name()
         self.says_many = self.verb == "list"
-        if thesaurus.action(self.verb) & thesaurus.action("show") and not _MANY.isdisjoint(rest):
+        if not _MANY.isdisjoint(rest) and thesaurus.action(self.verb) & thesaurus.action("show"):
             self.says_many, rest = True, [word for word in rest if word not in _MANY]
         self.topic = self.content(rest) or rest or self.object
         self.head = self._head(rest)
@@ -56,14 +56,16 @@ class ToolSignature:
     def _split_name(self) -> tuple[str, list[str]]:
         """Split the name into its verb and the rest. Without one, take the summary's, or "get"."""
         action = self.thesaurus.action
-        verbs = [word for word in self.name if action(word) and not is_plural(word)]
-        sure = (word for word in verbs if word not in self.thesaurus.nouns_too)
-        agreed = (word for word in verbs if action(word) & action(self.summary_verb))
-        leading = (word for word in verbs if word == self.name[0] and len(self.name) > 1)
-        if not (verb := next(chain(sure, agreed, leading), "")):
+        verbs = [word for word in filter(action, self.name) if not is_plural(word)]
+        likeliest = (
+            [word for word in verbs if word not in self.thesaurus.nouns_too]
+            or [word for word in verbs if action(word) & action(self.summary_verb)]
+            or [word for word in verbs if word == self.name[0] and len(self.name) > 1]
+        )
+        if not likeliest:
             return self.summary_verb or "get", self.name
-        at = self.name.index(verb)
-        return verb, self.name[:at] + self.name[at + 1 :]
+        at = self.name.index(likeliest[0])
+        return likeliest[0], self.name[:at] + self.name[at + 1 :]
 
     def _head(self, words: list[str]) -> str:
         """Find the noun that the tool acts on. For `add_to_cart` that is in the summary."""
@@ -71,7 +73,7 @@ class ToolSignature:
 
     def content(self, words: Iterable[str]) -> list[str]:
         """Drop stop words, and padding such as "info"."""
-        return [word for word in words if word not in self.thesaurus.ignored]
+        return list(filterfalse(self.thesaurus.ignored.__contains__, words))
 
     def senses(self, words: Iterable[str]) -> Senses:
         """Collect all that `words` may mean."""

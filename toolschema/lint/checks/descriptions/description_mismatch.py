@@ -70,12 +70,11 @@ def _contradiction(described: Described, tool: Tool) -> str | None:
     default = parameter.node.get("default")
     if default is not None and (stated := contradicted_default(described.text, default)):
         return f"defaults to {short_json(default)}, but its description says {stated}"
+    refused = []
     if not _BOUNDS.isdisjoint(parameter.node):
         refused = _refused_numbers(lowered, parameter.node)
-    else:
-        refused = (
-            [] if _MAY_HOLD_ENUM.isdisjoint(parameter.node) else _refused_words(described, schema)
-        )
+    elif not _MAY_HOLD_ENUM.isdisjoint(parameter.node):
+        refused = _refused_words(described, schema)
     if refused:
         values = join_code(dict.fromkeys(map(str, refused)))
         return f"is described as taking {values}, which its schema refuses"

@@ -70,7 +70,8 @@ def _may_have_any(tool: Tool) -> bool:
     texts = [tool.name, tool.description or ""]
     for schema in tool.schemas:
         for node in schema.own_nodes:
-            texts.append(node.get("description", ""))
+            if "description" in node:
+                texts.append(node["description"])
             if "properties" in node:
                 texts += node["properties"]
             if "enum" in node or "const" in node:

@@ -1,12 +1,12 @@
 """A description that sends the model to a tool that is not in the set."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.findings import Finding
+from toolschema.lint.prose.regexes import compiled
 from toolschema.lint.prose.words import name_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
@@ -16,7 +16,7 @@ from toolschema.values import KeyPath
 from toolschema.wording import closest, join_code
 
 # The end of a name of several words, from its first joint. Starting there keeps the search fast.
-_JOINT = re.compile(r"[_A-Z-](?<=[a-z0-9].)[A-Za-z][\w-]*")
+_JOINT = r"[_A-Z-](?<=[a-z0-9].)[A-Za-z][\w-]*"
 _FIRST_WORD = r"[`'\"*]{0,2}([A-Za-z][a-z\d]*)"
 _POINTERS = frozenset(
     """after before by call calling calls from invoke prefer run see tool tool: try use using via
@@ -31,6 +31,7 @@ _CALLED_SOMETHING_ELSE = (
 )
 # In a JSON sample, `"type": "find_replace"` shows the name to be a value.
 _SAMPLE_VALUE = r'"(?!tool|name)\w+": ?"(\w+)"'
+_AFTER_PREFIX = r"[\W_](?=(.+))"
 _VERBS = frozenset(
     """add cancel create delete fetch find get list lookup remove search send
     update""".split()  # noqa: SIM905
@@ -68,13 +69,12 @@ class _Names:
     @cached_property
     def others(self) -> set[str]:
         """Parameters, result fields, values, and tools' names without their prefixes."""
+        names = "\n".join(tool.name for tool in self._tools)
+        descriptions = "\n".join(tool.description or "" for tool in self._tools)
         found = {
-            tool.name[cut.end() :]
-            for tool in self._tools
-            for cut in re.finditer(r"\W|_", tool.name)
+            *compiled(_AFTER_PREFIX).findall(names),
+            *compiled(_SAMPLE_VALUE).findall(descriptions),
         }
-        for tool in self._tools:
-            found.update(re.findall(_SAMPLE_VALUE, tool.description or ""))
         schemas = [schema for tool in self._tools for schema in tool.schemas]
         for node in (node for schema in schemas for node in schema.own_nodes):
             if "properties" in node:
@@ -140,34 +140,38 @@ def _differ_by_a_word(words: tuple[str, ...], known: tuple[str, ...]) -> bool:
     return words[0] in shared and len(shared) >= max(2, len(known) - 1)
 
 
-def _mentions_in(tool: Tool) -> Iterator[_Mention]:
-    for name, is_called_a_tool in _mentions(tool.description or ""):
-        yield _Mention(name, is_called_a_tool, tool, tool.path_of("description"))
-    for node in tool.parameters.own_nodes:
-        if "description" in node:
-            for name, is_called_a_tool in _mentions(node["description"]):
-                yield _Mention(name, is_called_a_tool, tool, node.path_of("description"))
+def _mentions_in(tool: Tool) -> list[_Mention]:
+    found = [
+        _Mention(name, is_called_a_tool, tool, tool.path_of("description"))
+        for name, is_called_a_tool in _mentions(tool.description or "")
+    ]
+    return found + [
+        _Mention(name, is_called_a_tool, tool, node.path_of("description"))
+        for node in tool.parameters.own_nodes
+        if "description" in node
+        for name, is_called_a_tool in _mentions(node["description"])
+    ]
 
 
 @lru_cache(maxsize=1 << 14)
 def _mentions(text: str) -> tuple[tuple[str, bool], ...]:
     """Find the names that `text` points to, and whether it calls each a tool."""
     found: dict[str, bool] = {}
-    for rest in _JOINT.finditer(text):
+    for rest in compiled(_JOINT).finditer(text):
         end = rest.start()
         *before, start = text[max(0, end - _CONTEXT) : end].rsplit(maxsplit=3)
         cue = before.pop().lstrip("(").lower() if before else ""
         if cue not in _POINTERS and cue != "the":
             continue
         after = text[rest.end() : rest.end() + _CONTEXT]
-        first = re.fullmatch(_FIRST_WORD, start)
+        first = compiled(_FIRST_WORD).fullmatch(start)
         is_fragment_or_field = rest[0].endswith(("_", "-", "_at"))
-        if not first or is_fragment_or_field or re.match(_CALLED_SOMETHING_ELSE, after):
+        if not first or is_fragment_or_field or compiled(_CALLED_SOMETHING_ELSE).match(after):
             continue
         name = first[1] + rest[0]
         # "The command-line tool" and "the GitHub tool" name none.
         is_code = "_" in name or first[0] != first[1] or (name[0].islower() and "-" not in name)
-        is_called_a_tool = is_code and bool(re.match(_CALLED_A_TOOL, after))
+        is_called_a_tool = is_code and bool(compiled(_CALLED_A_TOOL).match(after))
         if is_called_a_tool or cue != "the" or (before and before[-1].lower() in _POINTERS):
             found[name] = is_called_a_tool or found.get(name, False)
     return tuple(found.items())
