@@ -1,4 +1,4 @@
-"""Offsets in a text as lines and columns."""
+"""Converting offsets in a text to lines and columns."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Files, bytes and parsed data as documents."""
+"""Reading a file, bytes or parsed data into a `Document`."""
 
 import os
 import re

@@ -90,7 +90,7 @@ def _wrap_os_error(path: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
-        raise  # the reader has had enough, which is no fault of the file
+        raise  # the program at the other end has closed the pipe
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", str(path)) from None
 
@@ -123,7 +123,7 @@ def _stage(target: Path, data: bytes, undo: ExitStack) -> Path:
 
 
 def _restore(file: _Staged) -> None:
-    """Take back a rename, if it happened."""
+    """Put the old content back, if the rename has happened."""
     temporary, target, old = file
     if temporary.exists():
         return

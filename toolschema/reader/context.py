@@ -23,7 +23,8 @@ class SchemaContext:
         # Only a spec's own author may name a file: a server or a vendor's export could name any.
         is_foreign = tool.envelope or tool.source or "inputSchema" in tool.entry
         scope = self._without_files if is_foreign else self._with_files
-        # A tool's ignore list covers the shared definitions for it alone, so it claims none.
+        # Only the first tool to reach a shared definition reports on it. A tool with an ignore list
+        # must not be that one, or it would silence the definition for the others.
         has_ignores = IGNORE_KEY in tool.entry
         claimed = None if has_ignores else self._claimed.setdefault((scope, field), set())
         return normalise(written, tool.paths.get(field, tool.path), scope, tool.name, claimed)

@@ -16,7 +16,7 @@ from toolschema.spec.model import Tool, ToolSource
 from toolschema.values import Json, KeyPath
 from toolschema.wording import closest, short_json
 
-_WANTED: dict[str, tuple[type, str]] = {
+_FIELD_TYPES: dict[str, tuple[type, str]] = {
     "name": (str, "a string"),
     "description": (str, "a string"),
     "parameters": (dict, "a JSON Schema object"),
@@ -25,9 +25,9 @@ _WANTED: dict[str, tuple[type, str]] = {
     "annotations": (dict, "a mapping"),
     "strict": (bool, "true or false"),
 }
-_PLAIN_TOOL = ("function", "custom")
+_FUNCTION_TYPES = ("function", "custom")
 _EDITOR_DESCRIPTION = "modelDescription"  # as in a VS Code extension's manifest
-_GIVES_ARGUMENTS = ("properties", "$ref", *COMBINATORS)
+_ARGUMENT_KEYWORDS = ("properties", "$ref", *COMBINATORS)
 _ALSO_MEANS_PARAMETERS = ("params", "arguments", "args", "schema", "input", "inputs", "properties")
 
 
@@ -67,7 +67,7 @@ def _known_fields(tool: Tool) -> dict[str, Json]:
     found: dict[str, Json] = {}
     for key, value in tool.entry.items():
         name, path = FIELD_OF.get(key), (*tool.path, key)
-        if value is None or key == IGNORE_KEY or (key == "type" and value in _PLAIN_TOOL):
+        if value is None or key == IGNORE_KEY or (key == "type" and value in _FUNCTION_TYPES):
             continue
         if key == SOURCE_KEY:
             _read_source(tool, value, path)
@@ -78,7 +78,7 @@ def _known_fields(tool: Tool) -> dict[str, Json]:
             tool.extras[key], tool.paths[key] = value, path
         elif name in tool.paths:
             _malformed(tool, path, f"`{key}` and `{tool.paths[name][-1]}` both give the {name}")
-        elif isinstance(value, _WANTED[name][0]):
+        elif isinstance(value, _FIELD_TYPES[name][0]):
             found[name], tool.paths[name] = value, path
         else:
             tool.diagnostics.append(_mistyped(name, key, value, path))
@@ -99,7 +99,7 @@ def _read_source(tool: Tool, value: Json, path: KeyPath) -> None:
 
 
 def _mistyped(name: str, key: str, value: Json, path: KeyPath) -> Diagnostic:
-    kind, wanted = _WANTED[name]
+    kind, wanted = _FIELD_TYPES[name]
     message = f"`{key}` must be {wanted}, not {short_json(value)}"
     if name == "parameters" and isinstance(value, str) and (parsed := _parsed(value)):
         fix = Fix((Put(path, parsed),))
@@ -138,7 +138,9 @@ def _check_arguments(tool: Tool) -> None:
                 _malformed(
                     tool, tool.paths[key], message, help, fix if key != "properties" else None
                 )
-    elif root.keys().isdisjoint(_GIVES_ARGUMENTS) and any(map(_looks_like_property, root.items())):
+    elif root.keys().isdisjoint(_ARGUMENT_KEYWORDS) and any(
+        map(_looks_like_property, root.items())
+    ):
         message = "the parameters are not under `properties`, so this tool would take no arguments"
         _malformed(tool, root.path, message, "write `{type: object, properties: {NAME: SCHEMA}}`")
     elif "object" not in kinds(root, tool.parameters.definitions):

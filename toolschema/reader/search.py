@@ -20,13 +20,13 @@ from toolschema.wording import closest
 
 LIST_KEYS = ("tools", "functions")
 _WRAPPER_KEYS = ("result", "toolConfig", "config", "body", "request", "session")
-# A mapping with one of these is a request. A list under one has its turns, and is not searched.
+# A mapping with one of these is a request. A list under one is a conversation, and is not searched.
 _REQUEST_KEYS = frozenset({
     "model", "messages", "input", "output", "contents", "conversation", "conversations",
     "question", "query", "prompt", "instruction", "text",
 })  # fmt: skip
 _SCHEMA_KEYS = ("$defs", "definitions", "examples", "default")
-_SET_ASIDE = ("x-", "_", ".")  # how keys start that hold YAML anchors, or what is not in use
+_IGNORED_PREFIXES = ("x-", "_", ".")  # keys like these hold YAML anchors, or unused tools
 
 
 class FoundEntry(NamedTuple):
@@ -46,14 +46,16 @@ class ToolGroup(NamedTuple):
     is_nested: bool  # found inside another program's data
 
 
-class _Place(NamedTuple):
+class _Scope(NamedTuple):
+    """Where the search is, and what the values around that point have shown."""
+
     path: KeyPath
     input_format: InputFormat | None = None
     is_request: bool = False
     is_nested: bool = False
 
-    def nested(self, step: str | int) -> "_Place":
-        return _Place((*self.path, step), self.input_format, is_request=True, is_nested=True)
+    def nested(self, step: str | int) -> "_Scope":
+        return _Scope((*self.path, step), self.input_format, is_request=True, is_nested=True)
 
     def group(self, entries: list[FoundEntry], container: Json = None) -> ToolGroup:
         located = None if container is None else Located(container, self.path)
@@ -64,13 +66,15 @@ def find_groups(document: Document) -> list[ToolGroup]:
     """Find all tools in `document`. Raises `InputError` where some would be passed over."""
     search = _Search(document)
     if not document.many:
-        return list(search.groups(document.value, _Place(())))
-    found = [list(search.groups(value, _Place((n,)))) for n, value in enumerate(document.value)]
+        return list(search.groups(document.value, _Scope(())))
+    found = [list(search.groups(value, _Scope((n,)))) for n, value in enumerate(document.value)]
     if any(found):
         has_single_tools = any(map(shapes.is_tool, document.value))
         for index, value in enumerate(document.value):
             if not found[index]:
-                found[index] = search.among_tools(value, _Place((index,)), has_single_tools)
+                found[index] = search.in_leftover_document(
+                    value, _Scope((index,)), has_single_tools
+                )
     return [group for groups in found for group in groups]
 
 
@@ -79,7 +83,11 @@ def is_api_description(value: dict[str, Json]) -> bool:
 
 
 def is_misspelt_tools(key: str) -> bool:
-    return key != "tools" and not key.startswith(_SET_ASIDE) and bool(closest(key, ["tools"], 0.8))
+    return (
+        key != "tools"
+        and not key.startswith(_IGNORED_PREFIXES)
+        and bool(closest(key, ["tools"], 0.8))
+    )
 
 
 def why_unread(value: dict[str, Json]) -> str | None:
@@ -94,132 +102,143 @@ def why_unread(value: dict[str, Json]) -> str | None:
 
 
 class _Search:
+    """Walks a document's values, and yields the groups of tools in them."""
+
     def __init__(self, document: Document) -> None:
         self._error = document.error
 
-    def groups(self, value: Json, place: _Place) -> Iterator[ToolGroup]:
+    def groups(self, value: Json, scope: _Scope) -> Iterator[ToolGroup]:
         if isinstance(value, dict):
-            yield from self._in_mapping(value, place)
+            yield from self._in_mapping(value, scope)
         elif isinstance(value, list):
-            if any(map(shapes.is_surely_tool if place.is_nested else shapes.is_tool, value)):
-                yield place.group(_entries(value, place.path, place.input_format))
+            if any(map(shapes.is_surely_tool if scope.is_nested else shapes.is_tool, value)):
+                yield scope.group(_entries(value, scope.path, scope.input_format))
                 return
             for index, item in enumerate(value):
                 if isinstance(item, dict | list):
-                    yield from self.groups(item, place.nested(index))
+                    yield from self.groups(item, scope.nested(index))
 
-    def among_tools(self, value: Json, place: _Place, has_single_tools: bool) -> list[ToolGroup]:
-        """Judge a document that shows no tools, in a file whose other documents have some."""
+    def in_leftover_document(
+        self, value: Json, scope: _Scope, has_single_tools: bool
+    ) -> list[ToolGroup]:
+        """Read or refuse a document with no clear tools, when others in its file have some."""
         if isinstance(value, list):
             has_tools = shapes.is_tool_list(value)
-            return [place.group(_entries(value, place.path, None))] if has_tools else []
+            return [scope.group(_entries(value, scope.path, None))] if has_tools else []
         if not isinstance(value, dict):
             return []
         if value.get("tools") and (cause := why_unread(value)):
-            raise self._error(cause, (*place.path, "tools"))
+            raise self._error(cause, (*scope.path, "tools"))
         for key, member in value.items():
             if (
                 isinstance(member, list)
                 and _is_searched(key, member)
                 and any(map(shapes.is_tool, member))
             ):
-                raise self._passed_over((*place.path, key))
+                raise self._unread_tools_error((*scope.path, key))
         # A header has a name too, with its version.
         if "version" in value or not _REQUEST_KEYS.isdisjoint(value) or "name" not in value:
             return []
         if not has_single_tools:
             cause = "this document has a `name`, but is not read as a tool; list it under `tools`"
-            raise self._error(cause, place.path)
-        return [place.group([FoundEntry(value, place.path, None)])]
+            raise self._error(cause, scope.path)
+        return [scope.group([FoundEntry(value, scope.path, None)])]
 
-    def _in_mapping(self, value: dict[str, Json], place: _Place) -> Iterator[ToolGroup]:
-        place = place._replace(
-            input_format=container_format(value) or place.input_format,
-            is_request=place.is_request or not _REQUEST_KEYS.isdisjoint(value),
+    def _in_mapping(self, value: dict[str, Json], scope: _Scope) -> Iterator[ToolGroup]:
+        scope = scope._replace(
+            input_format=container_format(value) or scope.input_format,
+            is_request=scope.is_request or not _REQUEST_KEYS.isdisjoint(value),
         )
-        keys = [key for key in LIST_KEYS if _holds_tools(value.get(key), place.is_nested)]
+        keys = [key for key in LIST_KEYS if _holds_tools(value.get(key), scope.is_nested)]
         if keys and value.get("type") != "namespace":
-            entries = [entry for key in keys for entry in _entries_under(value, key, place)]
-            yield place.group(entries, value)
-            yield from self._beside(entries, value, place)
-        elif shapes.is_surely_tool(value) if place.is_nested else shapes.is_tool(value):
-            yield place.group([FoundEntry(value, place.path, place.input_format)])
+            entries = [entry for key in keys for entry in _entries_under(value, key, scope)]
+            yield scope.group(entries, value)
+            yield from self._in_sibling_keys(entries, value, scope)
+        elif shapes.is_surely_tool(value) if scope.is_nested else shapes.is_tool(value):
+            yield scope.group([FoundEntry(value, scope.path, scope.input_format)])
         elif shapes.is_tool_map(value):
             named = {k: v for k, v in value.items() if _is_searched(k, v) and _is_named_tool(v)}
             if named:
-                yield place.group(_entries(named, place.path, place.input_format))
-            yield from self._in_members(value, place, skipped=named.keys())
+                yield scope.group(_entries(named, scope.path, scope.input_format))
+            yield from self._in_members(value, scope, skipped=named.keys())
         elif not is_api_description(value):
-            yield from self._in_members(value, place, skipped=())
+            yield from self._in_members(value, scope, skipped=())
 
     def _in_members(
-        self, value: dict[str, Json], place: _Place, skipped: Container[str]
+        self, value: dict[str, Json], scope: _Scope, skipped: Container[str]
     ) -> Iterator[ToolGroup]:
         for key, member in value.items():
             if key in skipped or not _is_searched(key, member):
                 continue
-            path = (*place.path, key)
-            if not place.is_nested and shapes.is_tool_list(member) and is_misspelt_tools(key):
+            path = (*scope.path, key)
+            if not scope.is_nested and shapes.is_tool_list(member) and is_misspelt_tools(key):
                 raise self._error(f"`{key}` is not read; did you mean `tools`?", path)
             is_wrapper = key in _WRAPPER_KEYS and isinstance(member, dict)
-            inner = place._replace(path=path) if is_wrapper else place.nested(key)
+            inner = scope._replace(path=path) if is_wrapper else scope.nested(key)
             for group in self.groups(member, inner):
                 is_own_list = isinstance(member, list) and group.entries[0].path[:-1] == path
                 if is_own_list and group.container is None:
-                    group = group._replace(container=Located(value, place.path))
+                    group = group._replace(container=Located(value, scope.path))
                 yield group
 
-    def _beside(
-        self, entries: list[FoundEntry], value: dict[str, Json], place: _Place
+    def _in_sibling_keys(
+        self, entries: list[FoundEntry], value: dict[str, Json], scope: _Scope
     ) -> Iterator[ToolGroup]:
         """Search the keys beside `tools`. A spec has no tools there; an agent's config may."""
-        if not place.is_request and shapes.is_object_schema(value.get("parameters")):
+        if not scope.is_request and shapes.is_object_schema(value.get("parameters")):
             cause = "a tool's fields stand beside the list of tools; indent it as an item of that"
-            raise self._error(cause, (*place.path, "parameters"))
-        is_spec = not place.is_request and "name" not in value
+            raise self._error(cause, (*scope.path, "parameters"))
+        is_spec = not scope.is_request and "name" not in value
         skipped = [key for key in LIST_KEYS if key in value]
-        for group in self._in_members(value, place, skipped):
+        for group in self._in_members(value, scope, skipped):
             if group.container is None:
                 continue  # a tool by itself is a template for YAML aliases
             if not is_spec:
                 yield group
-            elif not _are_among(group.entries, entries):
-                raise self._passed_over(group.entries[0].path[: len(place.path) + 1])
+            elif not _all_repeat(group.entries, entries):
+                raise self._unread_tools_error(group.entries[0].path[: len(scope.path) + 1])
 
-    def _passed_over(self, path: KeyPath) -> InputError:
+    def _unread_tools_error(self, path: KeyPath) -> InputError:
         key = path[-1]
         remedy = f"move them under `tools`, or set them aside as `x-{key}`"
         return self._error(f"the tools under `{key}` are not read; {remedy}", path)
 
 
 def _is_searched(key: str, value: Json) -> bool:
-    if not isinstance(value, dict | list) or key in _SCHEMA_KEYS or key.startswith(_SET_ASIDE):
+    """Whether tools are looked for under this key."""
+    if (
+        not isinstance(value, dict | list)
+        or key in _SCHEMA_KEYS
+        or key.startswith(_IGNORED_PREFIXES)
+    ):
         return False
     return not (key in _REQUEST_KEYS and isinstance(value, list))
 
 
-def _holds_tools(value: Json, must_be_sure: bool) -> bool:
+def _holds_tools(value: Json, is_nested: bool) -> bool:
     """Whether the value of `tools` is a list of tools, one tool, or tools under their names."""
     if isinstance(value, list):
-        if not must_be_sure:
+        if not is_nested:
             return shapes.is_tool_list(value)
         return any(shapes.is_surely_tool(v) or shapes.may_have_parameter_map(v) for v in value)
     if not isinstance(value, dict):
         return False
     members = [member for member in value.values() if isinstance(member, dict)]
-    if must_be_sure:
+    if is_nested:
         return shapes.is_surely_tool(value) or any(map(shapes.has_object_schema, members))
     has_schemas = any(key in member for member in members for key in SPELLINGS["parameters"])
     return has_schemas or shapes.is_tool(value)
 
 
 def _is_named_tool(value: Json) -> bool:
-    return isinstance(value, dict) and (shapes.is_described(value) or shapes.is_surely_tool(value))
+    return isinstance(value, dict) and (
+        shapes.has_tool_field(value) or shapes.is_surely_tool(value)
+    )
 
 
-def _entries_under(container: dict[str, Json], key: str, place: _Place) -> list[FoundEntry]:
-    value, path = container[key], (*place.path, key)
-    input_format = "openai" if key == "functions" else place.input_format
+def _entries_under(container: dict[str, Json], key: str, scope: _Scope) -> list[FoundEntry]:
+    value, path = container[key], (*scope.path, key)
+    input_format = "openai" if key == "functions" else scope.input_format
     if shapes.is_tool(value):
         return [FoundEntry(value, path, input_format)]
     return _entries(value, path, input_format)
@@ -230,17 +249,17 @@ def _entries(value: Json, path: KeyPath, input_format: InputFormat | None) -> li
     if isinstance(value, list):
         return [FoundEntry(item, (*path, n), input_format) for n, item in enumerate(value)]
     return [
-        FoundEntry(_named(member, name), (*path, name), input_format)
+        FoundEntry(_with_name(member, name), (*path, name), input_format)
         for name, member in value.items()
     ]
 
 
-def _named(value: Json, name: str) -> Json:
+def _with_name(value: Json, name: str) -> Json:
     is_bare = isinstance(value, dict) and not shapes.is_surely_tool(value)
     return {"name": name, **value} if is_bare else value
 
 
-def _are_among(entries: list[FoundEntry], others: list[FoundEntry]) -> bool:
+def _all_repeat(entries: list[FoundEntry], others: list[FoundEntry]) -> bool:
     """Whether `entries` only repeat some of `others`, as an anchor does its aliases."""
     known = {hash_key(other.value) for other in others}
     return all(hash_key(entry.value) in known for entry in entries)

@@ -39,7 +39,7 @@ def is_tool(value: Json) -> bool:
 
 
 def is_surely_tool(value: Json) -> bool:
-    """Whether a value is a tool wherever it stands. A logged call, which looks alike, is not."""
+    """Whether a value can only be a tool, even among other data. A logged call is not one."""
     if not isinstance(value, dict):
         return False
     for key in WRAPPER_KEYS:
@@ -60,7 +60,7 @@ def is_tool_list(value: Json) -> bool:
     if not isinstance(value, list):
         return False
     entries = [entry for entry in value if isinstance(entry, dict)]
-    if any(is_tool(entry) or is_described(entry) or _is_built_in(entry) for entry in entries):
+    if any(is_tool(entry) or has_tool_field(entry) or _is_built_in(entry) for entry in entries):
         return True
     return bool(entries) and all(_could_be_field(key) for entry in entries for key in entry)
 
@@ -106,7 +106,7 @@ def lists_typed_members(value: Json) -> bool:
     )
 
 
-def is_described(entry: dict[str, Json]) -> bool:
+def has_tool_field(entry: dict[str, Json]) -> bool:
     """Whether `entry` has a tool's field, perhaps misspelt, which lint should get to report."""
     return any(key.lower().startswith(("desc", "param", "annot", "input")) for key in entry)
 

@@ -31,7 +31,7 @@ VERSION = 1
 
 
 class NoTools(InputError):
-    """A file that was read, but holds no tools. A sweep over a folder passes it by."""
+    """A file that was parsed, but holds no tools. A search through a folder skips it."""
 
 
 def load_spec(path: str | os.PathLike[str], root: Path | None = None) -> ToolFile:
@@ -48,7 +48,7 @@ def read_spec(document: Document, files: LinkedFiles | None = None) -> ToolFile:
         reader.read(group)
     spec = reader.finish()
     if not spec.tools:
-        raise NoTools(f"no tools found: {_why_none(spec)}", document.name)
+        raise NoTools(f"no tools found: {_why_no_tools(spec)}", document.name)
     spec.is_single_tool = not document.many and groups[0].entries[0].path == ()
     return spec
 
@@ -70,7 +70,7 @@ class _Reader:
         self._has_parameter_maps = False
 
     def read(self, group: ToolGroup) -> None:
-        shared = self._enter(group)
+        shared = self._start_group(group)
         if not group.is_request:
             self._common_tools += self._new_tools(group.entries)
             return
@@ -85,8 +85,8 @@ class _Reader:
         self._spec.containers = list(self._containers.values())
         return self._spec
 
-    def _enter(self, group: ToolGroup) -> Located | None:
-        """Take up what the group's container says of its tools, and give its `$defs`."""
+    def _start_group(self, group: ToolGroup) -> Located | None:
+        """Read the settings that stand beside a group's tools, and give its shared `$defs`."""
         document, container = self._spec.document, group.container
         shared = self._strict = None
         if container:
@@ -121,10 +121,10 @@ class _Reader:
         self._size.add_schemas([entry.value for entry in entries])
         start = len(self._spec.tools)
         for entry in entries:
-            self._entry(*entry)
+            self._read_entry(*entry)
         return self._spec.tools[start:]
 
-    def _entry(
+    def _read_entry(
         self, value: Json, path: KeyPath, inherited: InputFormat | None, namespace: str = ""
     ) -> None:
         """Read one entry of a list: a tool, a wrapper around tools, or a built-in tool."""
@@ -134,8 +134,8 @@ class _Reader:
         entry = recognise(value, inherited)
         self._spec.built_ins += [BuiltIn(name, path) for name in entry.built_ins]
         if entry.is_tool:
-            is_vendors = "type" in value or not self._has_parameter_maps
-            self._add_tool(value, path, entry.input_format if is_vendors else None, namespace)
+            keeps_format = "type" in value or not self._has_parameter_maps
+            self._add_tool(value, path, entry.input_format if keeps_format else None, namespace)
         elif entry.wrapper:
             inner_path = (*path, entry.wrapper)
             tool = self._add_tool(value[entry.wrapper], inner_path, entry.input_format, namespace)
@@ -146,7 +146,7 @@ class _Reader:
             self._spec.tools[-1].paths |= dict.fromkeys(entry.previous_fields, path)
         for key in entry.groups:
             for member, member_path in self._members(value[key], (*path, key)):
-                self._entry(member, member_path, entry.input_format, entry.namespace)
+                self._read_entry(member, member_path, entry.input_format, entry.namespace)
 
     def _members(self, value: Json, path: KeyPath) -> list[Located]:
         if isinstance(value, list):
@@ -196,6 +196,7 @@ def _check_header(container: Located, document: Document) -> None:
 
 
 def _wrapper_mistakes(wrapper: dict[str, Json], path: KeyPath) -> list[Diagnostic]:
+    """Check the mapping around a Chat Completions tool's `function`."""
     diagnostics = [
         malformed_tool(
             (*path, key),
@@ -210,7 +211,7 @@ def _wrapper_mistakes(wrapper: dict[str, Json], path: KeyPath) -> list[Diagnosti
     return diagnostics
 
 
-def _why_none(spec: ToolFile) -> str:
+def _why_no_tools(spec: ToolFile) -> str:
     """Say why no tools were found, judging a file of many rows by its first."""
     value = spec.document.value
     if isinstance(value, list) and value and (spec.document.many or isinstance(value[0], dict)):

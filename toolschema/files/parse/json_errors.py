@@ -1,4 +1,4 @@
-"""The mistakes that people make in JSON, in their own terms."""
+"""Explaining JSON syntax errors in plain words."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""JSON text as values, or the cause and place of what is wrong with it."""
+"""Parsing JSON text, with a cause and an offset for each error."""
 
 import json
 import re

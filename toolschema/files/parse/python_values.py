@@ -1,4 +1,4 @@
-"""Python data as plain JSON values, or the cause and place of what is wrong with it."""
+"""Copying Python data into plain JSON values, with a cause and a path for each error."""
 
 import math
 import sys

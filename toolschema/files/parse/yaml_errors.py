@@ -1,4 +1,4 @@
-"""The mistakes that people make in YAML, in their own terms."""
+"""Explaining YAML syntax errors in plain words."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""YAML 1.2 text as parser events.
+"""Running the YAML parser, so that it reads YAML 1.2.
 
 ruamel.yaml has two parsers, and neither reads all the YAML that people write. The C parser is
 twenty times faster, so it is used with these three aids:

@@ -1,4 +1,4 @@
-"""YAML events as JSON values."""
+"""Building JSON values from the YAML parser's events."""
 
 from collections.abc import Callable
 
