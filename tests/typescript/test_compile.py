@@ -103,6 +103,12 @@ def test_names_and_descriptions_stay_text(node):
     assert node.decode(calls) == [{"name": t["name"], "arguments": arguments} for t in tools]
 
 
+def test_a_large_set_compiles(node):
+    tools = [tool(f"t{n}", parameters=obj(**{f"p{n}": {}})) for n in range(1200)]
+    node.add("tools", toolschema.load(tools).convert("mcp"))
+    node.compile()
+
+
 def test_the_manuals_examples_compile(node):
     for target in ("openai-strict", "anthropic", "gemini"):
         node.add(target, toolschema.load(SPEC).convert(target))

@@ -30,7 +30,8 @@ const TOOLS = {tools} as const;
 /** The tools, as the vendor's SDK takes them. */
 export const tools = TOOLS as unknown as Sendable<typeof TOOLS>;
 
-const DECODERS: Decoder[] = [{decoders}];
+// As an array literal, a thousand rows would be too complex for the compiler.
+const DECODERS = Array.of<Decoder>({decoders});
 const PATTERNS = new Map<string, RegExp>([{patterns}]);
 const FORMATS = new Map<string, RegExp>([{formats}]);
 const MAX_DEPTH = {max_depth};
