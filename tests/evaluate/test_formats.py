@@ -28,6 +28,12 @@ def test_a_flaky_case_shows_its_commonest_failures(evaluate, server):
     assert "and it failed in 1 other way" in printed
 
 
+def test_json_has_an_invalid_calls_arguments_as_text(evaluate, server):
+    server.answer([("open", {"limit": float("nan")})])
+    (failure,) = evaluate([OPEN], target="ollama").run["cases"][0]["failures"]
+    assert failure["calls"] == [{"name": "open", "arguments": '{"limit": NaN}', "is_valid": False}]
+
+
 def test_markdown_stays_short_enough_for_a_comment(evaluate):
     printed = evaluate([OPEN] * 40, "--max-requests", "30", format="markdown").stdout
     assert printed.startswith("<!-- toolschema eval -->\n")

@@ -95,6 +95,11 @@ def test_a_broken_case_is_a_regression(evaluate, server, reworded):
         assert "Regression against" in printed and "it passed 0 of 10 with the new" in printed
 
 
+def test_markdown_has_the_verdict_in_bold(evaluate):
+    printed = evaluate([OPEN], "--against", "tools.json", format="markdown").stdout
+    assert "**No regression against `tools.json`.**" in printed
+
+
 def test_a_drop_that_does_not_come_again_is_noise(evaluate, server, reworded):
     new_answers = chain(["close"] * 3, cycle(["open"]))
     server.script = lambda body: [(next(new_answers) if is_new(body) else "open", {})]
@@ -126,6 +131,13 @@ def test_a_case_that_the_old_tools_cannot_answer_is_not_compared(evaluate, proje
         {"expect": "close"},
     ]
     assert evaluate(cases, "--against", "old.json").run["against"]["skipped"] == ["2", "3", "4"]
+
+
+def test_a_gate_that_would_compare_nothing_is_refused(evaluate, project, server):
+    project.write("old.json", TOOLS[1:])
+    result = evaluate([OPEN], "--against", "old.json")
+    assert (result.exit_code, server.received) == (2, [])
+    assert "no case can be compared" in result.stderr
 
 
 def test_against_a_commit(evaluate, server, project):

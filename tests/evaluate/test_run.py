@@ -6,7 +6,7 @@ import pytest
 
 import toolschema
 from tests.evaluate.samples import CASES, HTTP_TARGETS, OPEN, play
-from tests.evaluate.server import Http, chat, error
+from tests.evaluate.server import Http, chat, error, responses
 from tests.support import obj, tool
 from toolschema.targets.catalogue import target_names
 
@@ -86,6 +86,28 @@ def test_calls_are_scored_after_decode(evaluate, server, project):
     server.answer([(sent.name, sent.arguments)])
     case = {"expect": [{"tickets.tag": {"labels": {"a": "b"}, "note": {"$absent": True}}}]}
     assert evaluate([case], "--reshape", target="openai-strict").run["summary"]["passed"] == 1
+
+
+def test_one_name_in_two_namespaces_is_two_tools(evaluate, server, project):
+    def namespace(name):
+        members = [{"type": "function", **tool("find", f"Find {name} records.")}]
+        return {"type": "namespace", "name": name, "description": name, "tools": members}
+
+    def calling(name, **arguments):
+        response = responses([("1", "find", arguments)])
+        response["output"][0]["namespace"] = name
+        return Http(200, response)
+
+    project.write("tools.json", {"tools": [namespace("crm"), namespace("billing")]})
+    server.answer(calling("crm"), calling("billing"), calling("crm", unknown=1))
+    cases = [{"prompt": "a crm record", "expect": "crm.find"}] * 3
+    run = evaluate(cases, target="openai-responses").run
+    assert [case["passed"] for case in run["cases"]] == [1, 0, 0]
+    assert run["tools"]["crm.find"] == {"precision": 1, "recall": 2 / 3}
+    assert "100% at 1" in project.run("eval", "cases.json", "--search").stdout
+    server.script = lambda body: error(400) if "billing" in json.dumps(body) else []
+    model = ("--model", "openai-responses:m", "--base-url", server.url)
+    assert "REFUSED `billing.find`\n" in project.run("probe", "tools.json", *model).stdout
 
 
 def test_only_case_and_repeat_choose_what_is_sent(evaluate, server):

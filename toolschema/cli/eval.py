@@ -15,7 +15,7 @@ from toolschema.cli.eval_run import ModelRun, RunOptions, check_share, conclude,
 from toolschema.cli.inputs import config_options, force_option, load_specs, output_option
 from toolschema.errors import InputError, UsageError
 from toolschema.evaluate.case_checks import check_case
-from toolschema.evaluate.cases import CaseFile, error_at, read_cases
+from toolschema.evaluate.cases import CaseFile, error_at, full_name, read_cases
 from toolschema.evaluate.formats import text
 from toolschema.evaluate.formats.registry import BY_SUFFIX, RENDERERS, SEARCH_RENDERERS, is_report
 from toolschema.evaluate.plan import Baseline
@@ -160,7 +160,7 @@ def _draft(log: str, output: Path | None, config: Config, force: bool) -> None:
 
 def _check_cases(case_file: CaseFile, tools: Sequence[Tool]) -> None:
     """Print every mistake in the cases, and exit 2 if one of them is an error."""
-    by_name = {tool.name: tool for tool in tools}
+    by_name = {full_name(tool): tool for tool in tools}
     mistakes = [mistake for case in case_file.cases for mistake in check_case(case, by_name)]
     paint = console.paint_for(sys.stderr)
     for path, message, is_error in mistakes:

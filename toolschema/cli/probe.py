@@ -10,6 +10,7 @@ from toolschema.cli import console
 from toolschema.cli.eval_models import exit_unconverted, find_endpoints, model_options, parse_models
 from toolschema.cli.inputs import config_options, load_specs
 from toolschema.errors import UsageError
+from toolschema.evaluate.cases import full_name
 from toolschema.evaluate.client import Budget, Client
 from toolschema.evaluate.formats import json, text
 from toolschema.evaluate.probe import Names, Prober
@@ -66,9 +67,11 @@ def command(
     may_reshape = config.reshape if reshape is None else reshape
 
     def convert_only(names: Names) -> Conversion:
-        return convert(tools, model.target, reshape=may_reshape, only=names)
+        wanted = set(names)
+        chosen = [tool for tool in tools if full_name(tool) in wanted]
+        return convert(chosen, model.target, reshape=may_reshape)
 
-    names = tuple(tool.name for tool in tools)
+    names = tuple(map(full_name, tools))
     try:
         convert_only(names).request(tool_choice)  # what is known to fail costs no request
     except ConversionError as error:

@@ -1,12 +1,14 @@
 """One attempt at a case: ask the model, answer its calls with the case's stand-ins, and score."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.conversion import Conversion, convert
+from toolschema.calls.routes import qualified
 from toolschema.errors import InputError
-from toolschema.evaluate.cases import Case
+from toolschema.evaluate.cases import Case, full_name
 from toolschema.evaluate.client import Reply, RequestFailed
 from toolschema.evaluate.model import Model
 from toolschema.evaluate.record import Request, Slot, digest
@@ -39,7 +41,7 @@ class Side:
     def __init__(self, model: Model, name: str, tools: Sequence[Tool], reshape: bool) -> None:
         self.model = model
         self.name = name
-        self.tools = {tool.name: tool for tool in tools}
+        self.tools = {full_name(tool): tool for tool in tools}
         self._listed = tools  # with any duplicates, which conversion must see to refuse
         self._reshape = reshape
         self._offers: dict[frozenset[str], Offer] = {}
@@ -48,10 +50,14 @@ class Side:
         """Convert the tools of a case. Raises `ConversionError`."""
         only = frozenset(case.only)
         if only not in self._offers:
-            tools = [tool for tool in self._listed if not only or tool.name in only]
+            tools = [tool for tool in self._listed if not only or full_name(tool) in only]
             conversion = convert(tools, self.model.target, reshape=self._reshape)
             fields = conversion.request()
-            names = {plan.name: plan.tool.name for plan in conversion.result.plans}
+            names = {
+                qualified(namespace, plan.name): full_name(plan.tool)
+                for plan in conversion.result.plans
+                for namespace in ("", plan.tool.namespace)  # not every target sends it
+            }
             self._offers[only] = Offer(conversion, fields, digest(fields), names)
         return self._offers[only]
 
@@ -103,12 +109,16 @@ class Side:
 
 def _model_call(call: Call | InvalidCall, offer: Offer) -> ModelCall:
     if isinstance(call, Call):
-        return ModelCall(call.name, call.arguments)
-    name = offer.source_names.get(call.name, call.name)
-    return ModelCall(name or _NO_NAME, call.arguments, call.message)
+        return ModelCall(qualified(call.namespace, call.name), call.arguments)
+    sent = qualified(call.namespace, call.name)
+    name = offer.source_names.get(sent, sent)
+    arguments = call.arguments
+    if not isinstance(arguments, str | None):  # as text, since it may hold NaN, which JSON lacks
+        arguments = json.dumps(arguments, ensure_ascii=False)
+    return ModelCall(name or _NO_NAME, arguments, call.message)
 
 
 def _answer(call: Call | InvalidCall, case: Case) -> InvalidCall | tuple[Call, Json]:
     if isinstance(call, InvalidCall):
         return call
-    return call, case.results.get(call.name, _DEFAULT_RESULT)
+    return call, case.results.get(qualified(call.namespace, call.name), _DEFAULT_RESULT)

@@ -5,6 +5,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from toolschema.calls.routes import qualified
 from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.read import parse_document
@@ -34,7 +35,7 @@ class _Exchange:
     def add_answer(self, calls: list[RawCall]) -> None:
         self.is_answered = bool(self.prompt.strip())
         self.loops |= bool(calls and self.results)
-        self.calls += calls
+        self.calls += [call._replace(name=qualified(call.namespace, call.name)) for call in calls]
 
     def add_results(self, results: list[LoggedResult]) -> None:
         names = {call.id: call.name for call in self.calls if call.id is not None}

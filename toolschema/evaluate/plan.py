@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from toolschema.calls.conversion import ConversionError
+from toolschema.errors import UsageError
 from toolschema.evaluate.case_checks import check_expectation
-from toolschema.evaluate.cases import Case
+from toolschema.evaluate.cases import Case, full_name
 from toolschema.evaluate.conversation import Side
 from toolschema.evaluate.model import Model
 from toolschema.spec.model import Tool
@@ -80,9 +81,14 @@ def make_plan(
         return Plan(new, cases, repeat)
     # Models favour some places in the list, so both sides get one order.
     places = {name: place for place, name in enumerate(new.tools)}
-    ordered = sorted(baseline.tools, key=lambda tool: places.get(tool.name, len(places)))
+    ordered = sorted(baseline.tools, key=lambda tool: places.get(full_name(tool), len(places)))
     old = Side(model, "old", [tool for tool in ordered if tool.is_valid], reshape)
     compared = [case for case in cases if _can_answer(old, case)]
+    if baseline.tools and not compared:  # a gate that compares nothing would always pass
+        raise UsageError(
+            f"no case can be compared: `{baseline.name}` lacks the tools that they expect, "
+            f"or its tools cannot be converted for {model.target.name}"
+        )
     return Plan(new, cases, repeat, baseline.name, old, compared)
 
 

@@ -19,7 +19,7 @@ class ModelCall(NamedTuple):
     """A call that the model made, under the tool's name in the spec."""
 
     name: str
-    arguments: Json  # decoded if the call is valid, otherwise as they came
+    arguments: Json  # decoded if the call is valid, otherwise the text that came
     error: str = ""  # why it did not decode
 
 

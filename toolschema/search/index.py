@@ -27,7 +27,6 @@ class ToolIndex:
 
     def __init__(self, tools: Sequence[Tool]) -> None:
         self._tools = tools
-        self._names = {tool.name for tool in tools}
         self._lock = threading.Lock()
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         self._database.execute(
@@ -42,16 +41,18 @@ class ToolIndex:
         return ToolIndex, (self._tools,)
 
     def search(self, query: str, k: int = 5) -> list[str]:
-        """Give the names of at most `k` tools that share a word with `query`, best first.
-
-        A query that is exactly a tool's name puts that tool first.
-        """
+        """Give the names of the `k` tools that fit `query` best."""
         if k < 1:
             raise UsageError(f"`k` must be at least 1, not {k}")
-        exact = [query.strip()] if query.strip() in self._names else []
-        return list(dict.fromkeys([*exact, *self._ranked(query)]))[:k]
+        return list(dict.fromkeys(tool.name for tool in self.rank(query)))[:k]
 
-    def _ranked(self, query: str) -> list[str]:
+    def rank(self, query: str) -> list[Tool]:
+        """List any tool whose name is `query`, then those that share a word with it, best first."""
+        name = query.strip()
+        exact = [tool for tool in self._tools if tool.name == name]
+        return exact + [tool for tool in self._matches(query) if tool.name != name]
+
+    def _matches(self, query: str) -> list[Tool]:
         words = dict.fromkeys(_words([query]))
         # Quotes keep FTS5 from reading a word as an operator.
         match = " OR ".join(f'"{word}"' for word in words if word not in _STOP_WORDS)
@@ -61,7 +62,7 @@ class ToolIndex:
         select = f"SELECT rowid FROM tools WHERE tools MATCH ? ORDER BY {rank}, rowid"
         with self._lock:
             rows = self._database.execute(select, [match]).fetchall()
-        return [self._tools[row - 1].name for (row,) in rows]
+        return [self._tools[row - 1] for (row,) in rows]
 
 
 def _fields(tool: Tool) -> list[str]:
