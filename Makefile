@@ -5,7 +5,7 @@ LOWEST = $(shell $(PYTHON) -c 'import tomllib; \
 	print(*project["dependencies"], *project["optional-dependencies"]["eval"])' | sed 's/>=/==/g')
 REPLAY := $(BIN)/toolschema eval --isolated fixtures/eval/cases.yaml --replay fixtures/eval/answers.jsonl
 
-.PHONY: demo test test-lowest test-typescript check benchmark
+.PHONY: demo test test-lowest test-typescript test-servers check benchmark
 
 demo: .venv/installed
 	$(BIN)/toolschema lint --isolated --fail-on never fixtures/flawed.tools.yaml
@@ -34,6 +34,11 @@ test-lowest:
 test-typescript: .venv/installed-dev
 	npm install --prefix tests/typescript --no-package-lock --ignore-scripts --no-audit --no-fund
 	$(BIN)/pytest -q tests/typescript
+
+# Sends converted tools to a real llama-server, which must be on the PATH (conda-forge: llama.cpp).
+test-servers: .venv/installed-dev
+	$(BIN)/pip install --quiet gguf
+	$(BIN)/pytest -q tests/servers
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -45,7 +45,7 @@ def _from_openapi(schema):
 
 def refusals(conversion, target):
     """What lint would call an error if the output were sent as it is."""
-    plain_target = target.removesuffix("-strict")
-    as_is = target.startswith("mcp")
-    findings = toolschema.load(conversion.tools).lint([plain_target], as_is=as_is)
+    is_any_strict = any(plan.effective_target.strict for plan in conversion.result.plans)
+    judge = target if is_any_strict else target.removesuffix("-strict")
+    findings = toolschema.load(conversion.tools).lint([judge], as_is=True)
     return [f.message for f in findings if f.severity == "error" and f.rule != "unsatisfiable"]

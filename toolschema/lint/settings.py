@@ -47,14 +47,18 @@ class Settings:
         if not self.targets_are_explicit:
             own = [target for target in self.profiles if target.input_format == tool.envelope]
             return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.envelope)]
-        own = [target for target in self.profiles if target.reads(tool.envelope)]
-        return self.profiles if self.as_is else own or [load_target(tool.envelope)]
+        forms = {target: target.form_that_reads(tool.envelope) for target in self.profiles}
+        if self.as_is:
+            return list(dict.fromkeys(form or target for target, form in forms.items()))
+        return list(dict.fromkeys(filter(None, forms.values()))) or [load_target(tool.envelope)]
 
     def converted_for(self, tool: Tool) -> list[Target]:
         """List the targets that get `tool` through convert."""
         if self.as_is or (tool.envelope and not self.targets_are_explicit):
             return []
-        return [target for target in self.profiles if not target.reads(tool.envelope)]
+        if tool.envelope is None:
+            return self.profiles
+        return [target for target in self.profiles if not target.form_that_reads(tool.envelope)]
 
 
 def rules_named(names: Iterable[str]) -> set[str]:

@@ -10,7 +10,7 @@ from typing import Literal
 from toolschema.errors import InputError, UsageError
 from toolschema.rulebook import RULEBOOK
 from toolschema.spec.model import Tool
-from toolschema.targets.inheritance import carried_over, overridden
+from toolschema.targets.inheritance import assumed, carried_over, overridden
 from toolschema.targets.target import Fact, Profile, Target, Variant
 from toolschema.values import Json
 from toolschema.wording import closest
@@ -51,7 +51,15 @@ def plain_form(target: Target) -> Target:
 
 
 @cache
+def as_marked(target: Target) -> Target:
+    """Give a strict target as one under which only the tools that say so are strict."""
+    return replace(plain_form(target), name=target.name, strict_form=target)
+
+
+@cache
 def _strict_form(target: Target) -> Target:
+    if target.strict_form:
+        return target.strict_form
     if target.strict_form_name is None:
         return target
     return _other_form(target, _built_in(target.strict_form_name))
@@ -128,6 +136,8 @@ def _other_form(target: Target, form: Target) -> Target:
     ]
     if not layers:
         return form
+    if any(layer.table.get("assumed") for layer in layers):
+        form = replace(form, facts=assumed(form.facts))
     vendor = target.vendor.removesuffix(" strict")
     return replace(
         form,
@@ -144,7 +154,7 @@ def _inherited_facts(lineage: list[Profile]) -> list[Fact]:
     facts: list[Fact] = []
     for profile in lineage:
         own = [fact for fact in profile.facts if fact.detail.keys().isdisjoint(_VARIANT_KINDS)]
-        facts = overridden(facts, own)
+        facts = overridden(assumed(facts) if profile.table.get("assumed") else facts, own)
     return facts
 
 

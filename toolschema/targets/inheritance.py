@@ -23,6 +23,12 @@ def overridden(inherited: list[Fact], own: list[Fact]) -> list[Fact]:
     return _narrowed(inherited, stands) + own
 
 
+def assumed(facts: list[Fact]) -> list[Fact]:
+    """Take over another vendor's facts as guesses: what that one refuses, this one only may."""
+    guesses = [fact._replace(confidence="uncertain") for fact in facts]
+    return [f._replace(status="doubtful") if f.status == "refused" else f for f in guesses]
+
+
 def carried_over(facts: list[Fact], form: Target, from_strict: bool) -> list[Fact]:
     """Add a vendor's facts to those of a form that it borrows. What either objects to stands."""
 

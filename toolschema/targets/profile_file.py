@@ -107,6 +107,7 @@ class ProfileFile(_Model):
     vendor: str
     summary: str = ""
     extends: list[str] = []
+    assumed: bool = False
     envelope: Annotated[str, _one_of("envelope", ENVELOPES)] | None = None
     reads: InputFormat | None = None
     dialect: Dialect = "json-schema"

@@ -83,7 +83,8 @@ class Target:
     strict: bool
     facts: list[Fact] = field(repr=False)
     fallback: "Target | None" = field(default=None, repr=False)
-    strict_form_name: str | None = None
+    strict_form_name: str | None = None  # loaded on first use
+    strict_form: "Target | None" = field(default=None, repr=False)  # in place of that name
     variants: list[Variant] = field(default_factory=list, repr=False)
     lineage: list[Profile] = field(default_factory=list, repr=False)  # ancestors first
     # Where the vendor's SDK sends requests, and finds its key. Only a built-in target has them.
@@ -131,6 +132,12 @@ class Target:
         """Whether a file that was read as `input_format` may be in this target's own format."""
         own = self.input_format
         return input_format is not None and input_format in (own, _LOOKS_LIKE.get(own))
+
+    def form_that_reads(self, input_format: str | None) -> "Target | None":
+        """Give this target or the fallback of it whose own format that is, if there is one."""
+        if self.reads(input_format):
+            return self
+        return self.fallback.form_that_reads(input_format) if self.fallback else None
 
     def supports_keyword(self, keyword: str) -> bool:
         return self.keywords[keyword] == "accepted"
