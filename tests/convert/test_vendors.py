@@ -27,9 +27,14 @@ def verdicts(source, target, as_is=False):
         ("anthropic", {"type": "integer", "maximum": 2**63}, {"type": "integer"}),
         ("bedrock", {"type": "integer", "minimum": -(2**63) - 1}, {"type": "integer"}),
         ("xai", {"type": "object"}, {"type": "object", "additionalProperties": True}),
-        ("xai", {**TEXT, "pattern": "a"}, {**TEXT, "description": "Must match the pattern `a`."}),
+        ("xai", {**TEXT, "pattern": "a"}, {**TEXT, "description": "Must match /a/."}),
         ("llama-cpp", {**TEXT, "pattern": r"^\d+$"}, {**TEXT, "pattern": "^[0-9]+$"}),
         ("llama-cpp", {**TEXT, "maxLength": 1999}, None),
+        (
+            "llama-cpp",
+            {**TEXT, "minLength": 5, "maxLength": 2},
+            {**TEXT, "maxLength": 2, "description": "Must have 5 to 2 characters."},
+        ),
         ("groq", {**obj(), "required": []}, obj()),
         ("kimi", {"type": ["string", "null"]}, {"anyOf": [TEXT, {"type": "null"}]}),
         ("kimi", {"enum": ["a"]}, {**TEXT, "enum": ["a"]}),
@@ -58,6 +63,7 @@ def test_only_the_last_four_cache_markers_are_sent():
     ("field", "written", "sent"),
     [
         ("response", {"const": "a"}, {"response": {"type": "STRING", "enum": ["a"]}}),
+        ("response", {"type": "ARRAY"}, {"responseJsonSchema": {"type": "array"}}),
         ("response", {"type": "OBJECT"}, {"responseJsonSchema": {"type": "object"}}),
         ("responseJsonSchema", {"const": "a"}, {"responseJsonSchema": {"const": "a"}}),
         ("response", {"type": "no such type"}, {}),
@@ -125,7 +131,9 @@ def test_a_vendor_with_a_known_envelope_is_one_file(tmp_path):
     conversion = convert(str(path), tool(parameters=obj(v=TEXT)))
     assert conversion.request("required")["tools"][0]["function"]["name"] == "probe"
     function = {"name": "probe", "arguments": '{"v": "a"}'}
-    [call] = conversion.calls({"role": "assistant", "tool_calls": [{"id": "1", "function": function}]})
+    [call] = conversion.calls(
+        {"role": "assistant", "tool_calls": [{"id": "1", "function": function}]}
+    )
     assert conversion.results([(call, "done")]) == [
         {"role": "tool", "tool_call_id": "1", "content": "done"}
     ]

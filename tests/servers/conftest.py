@@ -94,12 +94,13 @@ def send(tmp_path_factory):
         def send_tool(tool):
             messages = [{"role": "user", "content": "Hi"}]
             body = {"messages": messages, "tools": [tool], "tool_choice": "required"}
-            text = json.dumps({**body, "max_tokens": 1})
+            # Half of a character would be a server error, so the one token is the start of a call.
+            text = json.dumps({**body, "max_tokens": 1, "logit_bias": [["<", 100]]})
             status = request(port, "POST", "/v1/chat/completions", text)
             # A grammar that does not parse still gets 200. Only the log tells.
             if "error parsing grammar" in log.read():
                 return "lost"
-            return "kept" if status == 200 else "refused"
+            return {200: "kept", 400: "refused"}[status]
 
         try:
             wait_until_ready(server, port, log)

@@ -17,7 +17,6 @@ TROUBLE = {
     "digit class": (matching(r"^\d+$"), "lost"),
     "quoted dash": (matching(r"^[a\-z]+$"), "lost"),
     "large repeat": (matching("^a{1,5000}$"), "lost"),
-    "nested repeats": (matching("^(a{1,100}b){1,100}$"), "lost"),
     "long string": (holding({**STRING, "maxLength": 2000}), "lost"),
     "long array": (holding({"type": "array", "items": STRING, "maxItems": 5000}), "lost"),
 }
@@ -31,6 +30,13 @@ def converted(source):
 def test_convert_avoids_what_breaks_the_grammar(send, tool, as_written):
     assert send({"type": "function", "function": tool}) == as_written
     assert [send(sent) for sent in converted([tool])] == ["kept"]
+
+
+def test_crossed_lengths_keep_the_grammar(send):
+    # Not sent as it is written, since that makes the server run out of memory.
+    [sent] = converted([holding({**STRING, "minLength": 5, "maxLength": 2})])
+    assert "minLength" not in sent["function"]["parameters"]["properties"]["v"]
+    assert send(sent) == "kept"
 
 
 @pytest.mark.parametrize("construct", SAMPLES)

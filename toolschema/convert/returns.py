@@ -2,6 +2,7 @@
 
 from toolschema.convert.dialect import to_dialect
 from toolschema.convert.lowering.root import Role, SharedLowerings, lower_schema
+from toolschema.convert.lowering.support import is_restricted
 from toolschema.diagnostics import Diagnostic, Severity
 from toolschema.rule_names import RuleName
 from toolschema.schema.kinds import kinds
@@ -53,7 +54,9 @@ def convert_schema_field(
 def _converted(returns: Schema, target: Target, cache: SharedLowerings) -> Keywords | Diagnostic:
     if any(diagnostic.is_error for diagnostic in returns.diagnostics):
         return _left_out(returns, "is not a valid schema", "`toolschema lint` says why")
-    role: Role = "object" if _is_object(returns) else "value"
+    # To a restricted target, a root without properties is one without keys.
+    is_free_form = is_restricted(target) and not returns.lookup(returns.root, "properties")
+    role: Role = "object" if _is_object(returns) and not is_free_form else "value"
     lowered = lower_schema(returns, target, role=role, cache=cache)
     if lowered.obstacles:
         cause = f"cannot be written for {target.vendor}"

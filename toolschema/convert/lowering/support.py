@@ -113,6 +113,8 @@ def can_send(node: Node, keyword: str, target: Target) -> bool:
             return target.formats[value] == "accepted"
         case "minItems" if value > 1 and Construct.MIN_ITEMS_OVER_ONE in unsupported:
             return False
+        case "minLength" if value > node.get("maxLength", value):
+            return False  # a target that limits lengths builds a repeat of them, which would fail
         case "enum" | "const":
             return can_list(value if keyword == "enum" else [value], types_of(node), target)
         case "allOf":
