@@ -20,6 +20,12 @@ def test_text_leads_with_what_failed_and_what_was_called_instead(evaluate, serve
     assert printed.endswith("\nopenai:m: 2 of 6 attempts passed (33%).\n")
 
 
+def test_of_several_models_only_one_that_failed_gets_a_heading(evaluate, server):
+    server.answer([("open", {})], [])
+    printed = evaluate([OPEN], "--model", "openai:other", format="text").stdout
+    assert printed.startswith("openai:other\n\nFAIL 1")
+
+
 def test_a_flaky_case_shows_its_commonest_failures(evaluate, server):
     server.answer(*([(name, {})] for name in ("open", "a", "b", "c", "close", "close")))
     printed = evaluate([OPEN], "--repeat", "6", format="text").stdout

@@ -17,11 +17,14 @@ _MOST_WAYS = 3
 def render(evaluation: Evaluation, paint: Paint = plain) -> str:
     blocks = []
     for run in evaluation.runs:
-        if len(evaluation.runs) > 1:
+        details = [
+            *(_failed_case(result, run, paint) for result in content.failed_cases(run)),
+            [_marked("ERROR", "warning", line, paint) for line in content.error_lines(run)],
+            _table(content.tool_table(run), paint),
+        ]
+        if len(evaluation.runs) > 1 and any(details):
             blocks.append([paint(printable(run.model), "strong")])
-        blocks += [_failed_case(result, run, paint) for result in content.failed_cases(run)]
-        blocks.append([_marked("ERROR", "warning", e, paint) for e in content.error_lines(run)])
-        blocks.append(_table(content.tool_table(run), paint))
+        blocks += details
     if any(run.answered for run in evaluation.runs):
         blocks.append(_table(content.summary_table(evaluation.runs), paint))
     verdicts = [line for run in evaluation.runs for line in _verdict(run, paint)]
