@@ -66,7 +66,7 @@ def test_slow_patterns_share_one_time_limit(monkeypatch):
         raise TimeoutError
 
     monkeypatch.setattr(patterns, "_compiled", lambda pattern: SimpleNamespace(search=search))
-    monkeypatch.setattr(patterns, "time", SimpleNamespace(process_time=lambda: sum(limits)))
+    monkeypatch.setattr(patterns, "time", SimpleNamespace(thread_time=lambda: sum(limits)))
     slow = {**STRING, "pattern": "^(a|a)+$", "examples": [f"aa{n}" for n in range(50)]}
     parameters = obj(v=slow, w={"type": "integer", "minimum": 1, "default": 0})
     findings = own("invalid-value", [tool(name, parameters=parameters) for name in "ab"])
