@@ -156,6 +156,26 @@ def test_built_in_tools_are_passed_over():
     assert (names, len(spec.tools)) == (["web_search", "bash", "systemTool", "googleSearch"], 1)
 
 
+def test_a_gemini_tool_newer_than_our_list_is_passed_over():
+    spec = read("{tools: [{newSearch: {depth: 2}}, {functionDeclarations: [{<T>}], newMaps: {}}]}")
+    names = [built_in.name for built_in in spec.built_ins]
+    assert (names, len(spec.tools)) == (["newSearch", "newMaps"], 1)
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "{functionDeclarations: [{<T>}]}, {functionDeclaration: {<T>}}",
+        "{functionDeclarations: [{<T>}]}, {parameters: {type: object}}",
+        "{functionDeclarations: [{<T>}, {find: {}}]}",
+        "{<T>}, {find: {}}",
+    ],
+)
+def test_a_malformed_tool_is_not_taken_for_a_built_in_one(entries):
+    spec = read(f"{{tools: [{entries}]}}")
+    assert (spec.built_ins, [tool.is_valid for tool in spec.tools]) == ([], [True, False])
+
+
 def test_a_cache_point_marks_the_tool_before_it():
     (tool,) = read("[{toolSpec: {<T>}}, {cachePoint: {type: default}}]").tools
     assert (tool.extras, tool.paths["cache_control"]) == (

@@ -49,7 +49,7 @@ def is_surely_tool(value: Json) -> bool:
     if isinstance(value.get("name"), str):
         has_parameter_map = "description" in value and is_parameter_map(value.get("parameters"))
         return has_object_schema(value) or has_parameter_map or "modelDescription" in value
-    return _has_declarations(value)
+    return has_declarations(value)
 
 
 def is_tool_list(value: Json) -> bool:
@@ -121,12 +121,15 @@ def is_object_schema(value: Json) -> bool:
     )
 
 
+def has_declarations(value: Json) -> bool:
+    """Whether `value` holds Gemini's function declarations."""
+    return isinstance(value, dict) and any(
+        isinstance(value[key], dict | list) for key in DECLARATION_KEYS if key in value
+    )
+
+
 def _is_vendor_wrapper(value: dict[str, Json]) -> bool:
-    return _has_declarations(value) or any(_wraps_a_tool(value, key) for key in WRAPPER_KEYS)
-
-
-def _has_declarations(value: dict[str, Json]) -> bool:
-    return any(isinstance(value.get(key), dict | list) for key in DECLARATION_KEYS)
+    return has_declarations(value) or any(_wraps_a_tool(value, key) for key in WRAPPER_KEYS)
 
 
 def _wraps_a_tool(value: dict[str, Json], key: str) -> bool:

@@ -23,7 +23,7 @@ from toolschema.reader.search import (
 from toolschema.schema.references import Located
 from toolschema.spec.fields import FIELD_OF
 from toolschema.spec.model import BuiltIn, InputFormat, Tool, ToolFile, shared_definitions
-from toolschema.targets.vendors.recognition import recognise
+from toolschema.targets.vendors.recognition import recognise, unknown_built_in
 from toolschema.values import Json, KeyPath, compact
 from toolschema.wording import short_json
 
@@ -68,6 +68,7 @@ class _Reader:
         self._context = SchemaContext(None, files, document.is_yaml)
         self._strict: bool | None = None
         self._has_parameter_maps = False
+        self._has_declarations = False
 
     def read(self, group: ToolGroup) -> None:
         shared = self._start_group(group)
@@ -99,6 +100,7 @@ class _Reader:
             self._size.add_schemas([shared.value])
         self._context = SchemaContext(shared, self._spec.linked_files, document.is_yaml)
         self._has_parameter_maps = _has_parameter_maps(group)
+        self._has_declarations = any(shapes.has_declarations(e.value) for e in group.entries)
         return shared
 
     def _request_tools(self, entries: list[FoundEntry]) -> list[Tool]:
@@ -132,6 +134,8 @@ class _Reader:
             self._add_tool(value, path, None if self._has_parameter_maps else inherited, namespace)
             return
         entry = recognise(value, inherited)
+        if entry.is_tool and self._has_declarations and inherited is None:
+            entry = unknown_built_in(value) or entry
         self._spec.built_ins += [BuiltIn(name, path) for name in entry.built_ins]
         if entry.is_tool:
             keeps_format = "type" in value or not self._has_parameter_maps

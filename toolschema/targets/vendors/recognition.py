@@ -5,7 +5,7 @@ It stands apart from the vendors' modules so that lint need not import them.
 
 from typing import NamedTuple
 
-from toolschema.spec.fields import SPELLINGS
+from toolschema.spec.fields import FIELD_OF, SPELLINGS
 from toolschema.spec.model import InputFormat
 from toolschema.values import Json
 
@@ -72,6 +72,20 @@ def recognise(entry: dict[str, Json], inherited: InputFormat | None = None) -> E
     if inherited and found.is_tool:
         return found._replace(input_format=inherited)
     return found
+
+
+def unknown_built_in(entry: dict[str, Json]) -> Entry | None:
+    """Recognise a Gemini tool that is newer than our list, in a list that has declarations.
+
+    It is a key with a mapping of options. Anything with a tool's field is a malformed tool.
+    """
+    given = {key: value for key, value in entry.items() if value is not None}
+    if given and all(
+        isinstance(value, dict) and FIELD_OF.keys().isdisjoint([key, *value])
+        for key, value in given.items()
+    ):
+        return Entry("gemini", built_ins=tuple(given))
+    return None
 
 
 def container_format(holder: dict[str, Json]) -> InputFormat | None:
