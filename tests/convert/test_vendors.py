@@ -137,3 +137,13 @@ def test_a_vendor_with_a_known_envelope_is_one_file(tmp_path):
     assert conversion.results([(call, "done")]) == [
         {"role": "tool", "tool_call_id": "1", "content": "done"}
     ]
+
+
+@pytest.mark.parametrize(
+    ("value", "keyword"),
+    [(TEXT, "maxLength"), ({"type": "array", "items": TEXT}, "maxItems"), (obj(), "maxProperties")],
+)
+def test_a_size_beyond_64_bits_is_not_sent_to_anthropic(value, keyword):
+    source = tool(parameters=obj(v={**value, keyword: 2**64 - 1}))
+    assert verdicts([source], "anthropic", as_is=True) == [("error", "schema-limit")]
+    assert keyword not in sent_schema(convert("anthropic", source).tools)["properties"]["v"]

@@ -34,11 +34,13 @@ _BOUNDS = {
     "items-bound": "as a bound of an array's length",
 }
 _OF_NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+_OF_STRINGS = ("minLength", "maxLength")
+_OF_ARRAYS = ("minItems", "maxItems")
 BOUND_KEYWORDS = {
-    "integer-bound": _OF_NUMBERS,
+    "integer-bound": (*_OF_NUMBERS, *_OF_STRINGS, *_OF_ARRAYS, "minProperties", "maxProperties"),
     "number-bound": _OF_NUMBERS,
-    "length-bound": ("minLength", "maxLength"),
-    "items-bound": ("minItems", "maxItems"),
+    "length-bound": _OF_STRINGS,
+    "items-bound": _OF_ARRAYS,
 }
 LIMITS = {
     **_OF_A_SCHEMA,
