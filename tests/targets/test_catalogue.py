@@ -10,7 +10,7 @@ from toolschema.targets.catalogue import form_for, load_target, plain_form, targ
     [
         ("gemeni", "did you mean `gemini`?"),
         ("Claude", "did you mean `anthropic`?"),
-        ("zzz", "the targets are anthropic, "),
+        ("zzz", "anthropic, anthropic-strict, "),
     ],
 )
 def test_an_unknown_target_gets_a_hint(typed, hint):
