@@ -56,12 +56,16 @@ SHORT_FOR_EXAMPLE = ("esim", "m.in", "np", "pl")
 QUOTED_EXAMPLE = rf"(?i)\b(?:e\.g\.|examples?|such as)[:, ]+({QUOTED})"
 AND_SO_ON = r"(?i)\b(?:etc|and so on|and more|others|stb|jne|itd|itp|usw|vb)\b|\.\.\.|…|等|など|등"
 OPEN_ENDED = r"""(?ix)\bor\ (?:any|another|(?:an?\ )?(?:other|custom|specific))\b|exhaustive
-    |\bnot\ limited|\bfree[-\ ](?:form|text)|\balso\ (?:accept|support|be\b)|\bany\ (?:other|valid)
+    |\bnot\ limited|\bfree[-\ ](?:form|text)|\balso\ (?:accept|support|be\b|pass|use|take|work)
+    |\bany\ (?:other|valid|string|text|value)|\bother\ values\ (?:too|as\ well)|\byour\ own\b
+    |\barbitrary|\brecommended\ (?:values|options)
     |\bfor\ custom\b|[.;]\ (?:custom|other)\ \w|\buser-defined|\beither\ an?\ [^.]{1,80}\ or\ an?\b
     |\b(?:full|complete)\ list|\bsomething\ else
     |\bto\ (?:find|discover|look\ up)\b|\buse\ exact\b"""
+# The list may be only a part of the values.
+PARTIAL = r"(?i)\b(?:values|options) include"
 # The list is the tool's own, but an enum made of it might refuse a value that works.
-INEXACT = r"""(?ix)\b(?:values|options)\ include|case[-\ ]?insensitive|any\ case|\balias
+INEXACT = r"""(?ix)case[-\ ]?insensitive|any\ case|\balias|\bleave\ (?:it\ )?(?:empty|blank)
     |\bempty\ string|(?<![\w'"])(?:""|'')"""
 # Another kind of value, in the sentence of a list: "or a hex code", "An ID, 'me' or 'none'".
 OR_ELSE = r"""(?x)[)'"`],?\ or\ (?:an?|the)\ |(?:\b(?:ID|id|URL|name|number|path|email)|format),

@@ -20,6 +20,7 @@ class Group(NamedTuple):
 
     tools: list[Tool]
     job: str
+    has_twins: bool  # whether two of them share a description
 
 
 def overlapping(tools: Sequence[Tool], thesaurus: Thesaurus) -> Iterator[Group]:
@@ -28,7 +29,8 @@ def overlapping(tools: Sequence[Tool], thesaurus: Thesaurus) -> Iterator[Group]:
     for signatures in _by_job([ToolSignature(tool, thesaurus) for tool in twins]):
         members = [tool for signature in signatures for tool in twins[signature.tool]]
         if len(members) > 1:
-            yield Group(members, signatures[0].phrase if len(signatures) > 1 else "")
+            job = signatures[0].phrase if len(signatures) > 1 else ""
+            yield Group(members, job, has_twins=len(members) > len(signatures))
 
 
 def _by_description(tools: Iterable[Tool], thesaurus: Thesaurus) -> Iterator[list[Tool]]:

@@ -49,11 +49,14 @@ MEASURES = _stems(
 BROAD_NOUNS = _stems("data extra from info input target to val value")
 # Objects whose keys are the caller's to choose.
 MAP_NOUNS = _stems("annotations cookies env headers labels metadata tags variables")
+# Things that are written as a name or as a code: "Germany", "DE" or "DEU".
+CODED_NOUNS = _stems("color colour country currency lang language locale timezone tz")
 # Names that leave open a unit, a syntax or a spelling, and so need a description.
 OPEN_NOUNS = _stems(
-    """after arg argument before condition config criteria date deadline end expression filter flag
-    option param parameter payload range setting since spec start time timestamp until when where"""
-).union(CHOICE_NOUNS - _stems("dir size"), MEASURES, BROAD_NOUNS)
+    """after arg argument before condition config criteria date deadline end expr expression filter
+    flag option param parameter payload range setting since spec start time timestamp until when
+    where"""
+).union(CHOICE_NOUNS - _stems("dir size"), MEASURES, BROAD_NOUNS, CODED_NOUNS)
 # Names that say what to pass.
 PLAIN_NOUNS = _stems(
     """address author body branch code collection column comment content count cursor database
@@ -64,10 +67,9 @@ PLAIN_NOUNS = _stems(
 )
 # Everyday words that need no description either, though their values may come from a list.
 EVERYDAY_NOUNS = _stems(
-    """answer caption city command company conclusion country domain explanation feedback goal
-    height ip keyword lat latitude lng location lon longitude month package phrase problem
-    recipient script search selector sender sentence statement story street thought topic width
-    word year"""
+    """answer caption city command company conclusion domain explanation feedback goal height
+    insight ip issue keyword lat latitude lng lon longitude month package phrase problem script
+    search selector sentence statement story street task thought topic width word year"""
 )
 UNITS = _words("ms millis milliseconds s sec secs seconds minutes hours days bytes kb mb px cents")
 
@@ -91,6 +93,9 @@ VAGUE_VERBS = _stems("act apply do execute handle manage perform process query r
 VAGUE_NOUNS = _stems(
     "action config content context data entity entry item metadata object option resource setting"
 )
+# These stand where a description should say what a tool returns.
+INFO_NOUNS = _stems("info information")
+DATA_NOUNS = _stems("data detail")
 # What a `Returns:` section says when it says nothing.
 RESULT_WORDS = _stems(
     """any bool confirmation containing dict dictionary error fail failure formatted indicating int
@@ -106,19 +111,20 @@ ABBREVIATIONS = {
         stat:statistics""".split()  # noqa: SIM905
     )
 }
+READING_VERBS = _stems("get fetch retrieve read return show list describe display view obtain")
 # Verbs that stand in for each other. One adds nothing to a name that has another of its group.
-SAME_VERBS = tuple(
-    map(
+SAME_VERBS = (
+    READING_VERBS,
+    *map(
         _stems,
         (
-            "get fetch retrieve read return show list describe display view obtain",
             "create add make post generate",
             "update edit modify change set patch",
             "delete remove drop",
             "search find query look lookup up",
             "run execute invoke",
         ),
-    )
+    ),
 )
 # Verbs that only make a noun into a sentence: "Take a screenshot".
 LIGHT_VERBS = _stems("capture execute fetch get make retrieve return run take")

@@ -127,3 +127,9 @@ def test_argument_that_a_framework_fills_in_is_a_note():
 def test_remarks_paths_and_the_keys_of_an_open_object_are_no_unknown_arguments():
     assert documenting("page_size", "Note", "filter.town") == []
     assert documenting("town", additionalProperties=True) == []
+
+
+def test_wildcard_under_args_names_no_argument():
+    description = "Find wells.\n\nArgs:\n  filter_*: narrows the search"
+    source = tool("find_wells", description, obj(filter_depth={"type": "integer"}))
+    assert findings_of("description-mismatch", source) == []

@@ -107,9 +107,45 @@ def test_described_by_its_parent():
     [
         (obj(headers={"type": "object"}), "Measure the depth of one well."),
         (obj(letter=obj(to=TEXT)), "Measure the depth of one well."),
-        (obj(["casing"], casing=TEXT), "Measure the casing of one well."),
         (obj(["kaivo"], kaivo=TEXT), "Mittaa veden syvyyden."),
     ],
 )
 def test_it_is_a_note_where_a_model_will_probably_cope(parameters, description):
     assert [finding.severity for finding in found(parameters, description)] == ["note"]
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        obj(["casing"], casing=TEXT),
+        obj(["location"], location=TEXT),
+        obj(billing_currency=TEXT),
+        obj(labels={"type": "array"}),
+        obj(["annotations"], annotations=TEXT),
+        obj(letter=obj(data=TEXT)),
+    ],
+)
+def test_it_is_a_warning_where_the_form_is_a_guess_though_the_word_is_plain(parameters):
+    findings = found(parameters, "Measure the casing of one well.")
+    assert [finding.severity for finding in findings] == ["warning"]
+
+
+@pytest.mark.parametrize("description", ["Measure a well.", "Measure.\n\nArgs:\n  ctx: Context"])
+def test_argument_of_the_framework_is_named_as_such_once(description):
+    (finding,) = found(obj(["ctx"], ctx={"type": "object"}), description)
+    assert "`ctx` seems to be meant for the framework" in finding.message
+
+
+def test_described_parameter_called_ctx_is_a_real_one():
+    assert found(obj(ctx={**TEXT, "description": "Name of a cluster context."})) == []
+
+
+def test_schema_nested_too_deep_is_one_finding():
+    (finding,) = found(obj(type=TEXT, properties={"type": "object"}, required={"type": "array"}))
+    assert "nested one level too deep" in finding.message
+    assert finding.pointer == "/parameters/properties"
+
+
+@pytest.mark.parametrize("others", [{"required": ["well"]}, {"well_id": TEXT}])
+def test_misplaced_keyword_is_left_to_invalid_schema(others):
+    assert found({"type": "object", "properties": {"type": "object", **others}}) == []

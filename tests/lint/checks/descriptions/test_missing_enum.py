@@ -314,3 +314,33 @@ def test_numbers_within_a_range_that_the_schema_allows_are_samples():
     schema = {"type": "integer", "description": "Days to look back (1, 7 or 30)", "default": 7}
     assert added(found("days", schema)) == [1, 7, 30]
     assert found("days", {**schema, "minimum": 1, "maximum": 30}) == []
+
+
+def about_mode(description):
+    mode = {"type": "string", "description": description}
+    return findings_of("missing-enum", tool(parameters=obj(mode=mode)))
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Mode: fast, slow. Any string is accepted.",
+        "Mode (fast, slow, safe). You can also use your own.",
+        "Recommended values: 'fast', 'slow', 'safe'",
+        "Mode: 'fast' or 'slow'. Can also pass a profile",
+        "Mode: 'fast' or 'slow'. Accepts other values too",
+        "Mode (fast, slow, safe); arbitrary names work too",
+    ],
+)
+def test_prose_that_allows_other_values(description):
+    assert about_mode(description) == []
+
+
+def test_list_that_may_be_partial_is_a_note():
+    [finding] = about_mode("Valid values include: fast, slow, safe")
+    assert (finding.severity, finding.diagnostic.fix) == ("note", None)
+
+
+def test_no_fix_forbids_a_value_that_may_be_left_empty():
+    [finding] = about_mode("Mode (fast, slow). Leave empty for both")
+    assert finding.diagnostic.fix is None

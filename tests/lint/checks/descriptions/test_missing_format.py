@@ -72,3 +72,7 @@ def test_a_definition_is_not_edited():
     parameters = {**obj(day=day), "$defs": {"Text": {"type": "string"}}}
     [finding] = findings_of("missing-format", tool(parameters=parameters))
     assert finding.diagnostic.fix is None
+
+
+def test_it_is_a_note_since_models_follow_a_stated_format():
+    assert [finding.severity for finding in found("Start date (YYYY-MM-DD)")] == ["note"]

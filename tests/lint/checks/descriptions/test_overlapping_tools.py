@@ -394,3 +394,12 @@ def test_a_name_without_words_is_compared_by_its_description():
     tools = [tool("(", "Get the weather in a city."), tool("get_weather", "Get a city's weather.")]
     assert [finding.tool for finding in findings_of(RULE, tools)] == ["("]
     assert findings_of(RULE, [tool("("), tool(")", "Count the frogs in one pond.")]) == []
+
+
+@pytest.mark.parametrize(
+    ("description", "severity"),
+    [("Fetch the weather for a city.", "warning"), ("Current conditions in a place.", "note")],
+)
+def test_only_a_shared_description_is_a_warning(description, severity):
+    tools = [tool("get_weather", "Get the weather for a city."), tool("fetch_weather", description)]
+    assert [finding.severity for finding in findings_of(RULE, tools)] == [severity]

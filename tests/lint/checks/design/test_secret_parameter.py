@@ -40,3 +40,12 @@ def test_what_holds_no_secret_passes(name, schema):
 def test_only_a_tool_that_stores_secrets_may_take_one():
     assert not found("password", {}, "set_password")
     assert found("api_key", {}, "create_issue")
+
+
+@pytest.mark.parametrize(
+    ("name", "severity"),
+    [("verify_token", "note"), ("get_token_price", "warning"), ("verify_address", "warning")],
+)
+def test_tool_that_checks_the_secret_cannot_drop_it(name, severity):
+    source = tool(name, parameters=obj(access_token={"type": "string"}))
+    assert [finding.severity for finding in findings_of("secret-parameter", source)] == [severity]

@@ -158,8 +158,7 @@ def _undeclared_arguments(tool: Tool) -> Iterator[Diagnostic]:
     if not documented or schema.root.get("additionalProperties"):
         return
     declared = {parameter.name for parameter in schema.own_parameters}
-    # A capital marks a remark, such as "Note:", and a dot a path into an argument.
-    unknown = [n for n in documented if n not in declared and n[0].islower() and "." not in n]
+    unknown = [name for name in documented if name not in declared and _is_one_argument(name)]
     if unknown:
         declared.update(parameter.name for parameter in schema.parameters)
         unknown = [name for name in dict.fromkeys(unknown) if name not in declared]
@@ -171,6 +170,11 @@ def _undeclared_arguments(tool: Tool) -> Iterator[Diagnostic]:
             _MEND + did_you_mean(unknown[0], declared.difference(documented)),
             severity="note" if _FRAMEWORK_ARGUMENTS.issuperset(unknown) else None,
         )
+
+
+def _is_one_argument(name: str) -> bool:
+    """Rule out a remark ("Note:"), a path into an argument, and what is left of `filter_*`."""
+    return name[0].islower() and "." not in name and not name.endswith(("_", "-"))
 
 
 RULE = Rule(

@@ -1,21 +1,24 @@
 """A tool with no description, or a parameter that needs one and has none."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.docstrings import argument_entries
 from toolschema.lint.prose.needs_description import has_unfamiliar_name, leaves_a_guess, value_types
 from toolschema.lint.prose.parameters import described_parameters, value_parts
 from toolschema.lint.prose.regexes import compiled
-from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, is_english
-from toolschema.lint.prose.words import last_noun, name_words, stem, text_words
+from toolschema.lint.prose.shapes import FRAMEWORK_NAMES, is_open_array
+from toolschema.lint.prose.vocabulary import MAP_NOUNS, is_english
+from toolschema.lint.prose.words import name_words, stem
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.schema.model import Parameter
 from toolschema.spec.model import Tool
+from toolschema.wording import join_code
 
 _AS_CODE = r"""[`'"]([\w$.-]+)[`'"]|\b(\w+)(?: ?=|: | (?:param|arg|field|option))"""
+_ROOT_KEYWORDS = frozenset({"$schema", "additionalProperties", "properties", "required", "type"})
+_ENDS_OF_A_LINK = ("from", "target", "to")
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
@@ -27,6 +30,17 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
             f"`{tool.name}` has no description, so a model must choose it by name alone",
             "add `description`: what it does, when to use it and what it returns",
         )
+    arguments = tool.parameters.root.get("properties", {})
+    if len(arguments) > 1 and _ROOT_KEYWORDS.issuperset(arguments):
+        yield from _misnested_schema(tool)
+        return
+    for name in sorted(FRAMEWORK_NAMES.intersection(arguments)):
+        if "description" not in arguments[name].written:
+            yield Diagnostic(
+                arguments[name].path,
+                f"`{name}` seems to be meant for the framework, so a model has no value for it",
+                "keep it out of the schema, or add `description` if the model is to send it",
+            )
     if len(described_parameters(tool)) == len(tool.parameters.own_parameters):
         return
     needed = list(_needing_description(tool, options["every-parameter"]))
@@ -36,23 +50,46 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
             yield _diagnostic(parameter, is_minor)
 
 
+def _misnested_schema(tool: Tool) -> Iterator[Diagnostic]:
+    """Report parameters that are all named as keywords, unless `invalid-schema` has done so."""
+    if not described_parameters(tool) and not tool.diagnostics_of(RuleName.INVALID_SCHEMA):
+        root = tool.parameters.root
+        yield Diagnostic(
+            root.path_of("properties"),
+            f"the parameters of `{tool.name}` are {join_code(root['properties'])}, so its schema "
+            "seems to be nested one level too deep",
+            "move them out of `properties`, or describe them if they are real parameters",
+        )
+
+
 def _needing_description(tool: Tool, every_parameter: bool) -> Iterator[tuple[Parameter, bool]]:
     """Yield each parameter that lacks one and needs it, and whether a model may well cope."""
     for parameter in _undescribed(tool):
+        if _is_no_real_parameter(parameter):
+            continue
         if every_parameter:
             yield parameter, False
         elif _has_other_help(parameter):
             continue
+        elif is_open_array(parameter, tool.parameters):
+            yield parameter, False
         elif leaves_a_guess(parameter, tool.parameters):
             yield parameter, _is_plain_in_context(parameter, tool)
         elif _is_required_and_unfamiliar(parameter, tool):
-            yield parameter, _may_be_familiar(parameter.name, tool)
+            # In another language, the word may be a plain one.
+            yield parameter, bool(tool.description) and not is_english(tool.description or "")
 
 
 def _undescribed(tool: Tool) -> list[Parameter]:
     parameters, described = tool.parameters.own_parameters, described_parameters(tool)
     nodes = {id(each.parameter.node) for each in described}
     return [parameter for parameter in parameters if id(parameter.node) not in nodes]
+
+
+def _is_no_real_parameter(parameter: Parameter) -> bool:
+    """Whether it is the framework's, or a misplaced keyword such as `type: object`."""
+    is_leaked = parameter.is_top_level and parameter.name in FRAMEWORK_NAMES
+    return is_leaked or not isinstance(parameter.node.source, dict | bool)
 
 
 def _has_other_help(parameter: Parameter) -> bool:
@@ -69,27 +106,9 @@ def _is_required_and_unfamiliar(parameter: Parameter, tool: Tool) -> bool:
 
 def _is_plain_in_context(parameter: Parameter, tool: Tool) -> bool:
     """Whether it is a map of the caller's own keys, or a field such as `message.to`."""
-    if stem(parameter.name.lower()) in MAP_NOUNS:
-        return True
-    is_broad = last_noun(parameter.name) in BROAD_NOUNS
-    is_object = "object" in value_types(value_parts(tool.parameters, parameter.node))
-    return is_broad and not parameter.is_top_level and not is_object
-
-
-def _may_be_familiar(name: str, tool: Tool) -> bool:
-    """Whether the tool speaks of the thing, or is in a language whose plain words we do not know.
-
-    "Validate a formula" speaks of `formula`.
-    """
-    stems, is_foreign = _own_words(tool.name, tool.description or "")
-    return is_foreign or stem(name.lower()) in stems
-
-
-@lru_cache(maxsize=1)
-def _own_words(name: str, description: str) -> tuple[set[str], bool]:
-    """Give the stems of a tool's words, and whether its description is in another language."""
-    stems = set(map(stem, (*name_words(name), *text_words(description))))
-    return stems, bool(description) and not is_english(description)
+    if "object" in value_types(value_parts(tool.parameters, parameter.node)):
+        return stem(parameter.name.lower()) in MAP_NOUNS
+    return not parameter.is_top_level and name_words(parameter.name)[-1] in _ENDS_OF_A_LINK
 
 
 def _explained_elsewhere(tool: Tool, names: set[str]) -> set[str]:

@@ -98,9 +98,10 @@ def _check(parameter: Parameter, text: str, slot: Node, tool: Tool) -> Diagnosti
             continue
         # Two numbers and a default among them may be the ends of a range.
         is_confirmed = bool(known) and (isinstance(known[0], str) or len(values) > 2)
-        if _is_closed(listing, parameter, is_confirmed):
+        is_closed = _is_closed(listing, parameter, is_confirmed)
+        if is_closed and not has(cues.PARTIAL, text):
             return _diagnostic(parameter, slot, values, is_array, not has(cues.INEXACT, text))
-        if _is_probably_closed(listing, parameter):
+        if is_closed or _is_probably_closed(listing, parameter):
             return Diagnostic(
                 parameter.node.path,
                 f"`{parameter.name}` seems to list its values in prose: {_spelt(values)}",

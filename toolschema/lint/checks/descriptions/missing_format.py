@@ -105,7 +105,7 @@ def _format_keyword(mention: str, described: Described) -> str | None:
 RULE = Rule(
     RuleName.MISSING_FORMAT,
     summary=__doc__,
-    severity="warning",
+    severity="note",
     can_fix=True,
     is_about_wording=True,
     check_tool=check_tool,

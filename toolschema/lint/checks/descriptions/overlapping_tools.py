@@ -25,8 +25,14 @@ def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
     for by_name in namespaces.values():
         for group in overlapping(list(by_name.values()), thesaurus):
             first, *others = group.tools
-            message, help = _message(group), _help(group)
-            yield Finding.about(first, Diagnostic(first.path_of("name"), message, help), others)
+            diagnostic = Diagnostic(
+                first.path_of("name"),
+                _message(group),
+                _help(group),
+                # Like names alone are too often those of different jobs.
+                severity=None if group.has_twins else "note",
+            )
+            yield Finding.about(first, diagnostic, others)
 
 
 @lru_cache(maxsize=16)

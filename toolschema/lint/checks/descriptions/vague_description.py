@@ -1,19 +1,21 @@
 """A description that only repeats the name, or is filler or a placeholder."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose import vagueness
 from toolschema.lint.prose.needs_description import leaves_a_guess, value_types
 from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
 from toolschema.lint.prose.regexes import has
-from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, MEASURES
-from toolschema.lint.prose.words import last_noun, name_words
+from toolschema.lint.prose.shapes import keyless_object
+from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, MEASURES, READING_VERBS
+from toolschema.lint.prose.words import last_noun, name_words, stem
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import TYPES
 from toolschema.schema.model import Parameter, Schema
-from toolschema.spec.model import Tool
+from toolschema.spec.model import Tool, ToolFile
 
 _ECHO = "says little more than its name"
 _AMOUNT_OF_A_UNIT = r"amount of (?!(?:the )?(?:token|coin|money|funds|time))"
@@ -43,10 +45,35 @@ def _check_summary(tool: Tool) -> Diagnostic | None:
         return _about_tool(tool, "is only an HTTP route")
     required = (p.name for p in parameters if p.is_top_level and p.is_required)
     if vagueness.restates_tool(summary, tool.name, required):
-        return _about_tool(tool, _ECHO, not vagueness.leaves_name_unclear(summary, tool.name))
+        return _about_echo(tool, summary)
     if vagueness.is_filler(summary):
         return _about_tool(tool, "could describe any tool")
     return None
+
+
+def _about_echo(tool: Tool, summary: str) -> Diagnostic:
+    """Report a description that restates the name. It is minor if the name is enough."""
+    if vagueness.leaves_name_unclear(summary, tool.name):
+        return _about_tool(tool, _ECHO)
+    if tool.returns is None and vagueness.leaves_result_unclear(summary, tool.name):
+        return _about_tool(tool, f"{_ECHO} and not what it returns")
+    if sibling := _narrower_names(tool.file).get(name_words(tool.name)):
+        return _about_tool(tool, f"{_ECHO} and not how it differs from `{sibling}`")
+    return _about_tool(tool, _ECHO, is_minor=True)
+
+
+@lru_cache(maxsize=1)
+def _narrower_names(file: ToolFile) -> dict[tuple[str, ...], str]:
+    """Index the tools that read something by their names less the word before the last.
+
+    So `get_orders` leads to `get_recent_orders`, which fits many of the same requests.
+    """
+    names = ((name_words(tool.name), tool.name) for tool in file.tools)
+    return {
+        (*words[:-2], words[-1]): name
+        for words, name in names
+        if len(words) > 2 and stem(words[-3]) in READING_VERBS
+    }
 
 
 def _about_tool(tool: Tool, flaw: str, is_minor: bool = False) -> Diagnostic:
@@ -71,6 +98,8 @@ def _check_parameter(described: Described, tool: Tool, every_parameter: bool) ->
         return _about_parameter(parameter, "could describe any parameter")
     if not (every_parameter or leaves_a_guess(parameter, tool.parameters)):
         return None
+    if not every_parameter and keyless_object(described, tool.parameters) is not None:
+        return None  # `free-form-object` reports it
     is_minor = not every_parameter and _is_likely_guessed(parameter, tool.parameters)
     if vagueness.echoes(text, parameter.name, tool.name):
         return _about_parameter(parameter, _ECHO, is_minor)

@@ -25,6 +25,7 @@ _STORING = frozenset(
     {"add", "change", "create", "put", "reset", "rotate", "set", "store", "update"}
 )
 _STORED = frozenset({"credential", "credentials", "password", "secret", "secrets"})
+_CHECKING = frozenset({"decode", "refresh", "revoke", "validate", "verify"})
 _SIGNING_IN = frozenset({"auth", "authenticate", "authentication", "connect", "login", "signin"})
 
 
@@ -39,9 +40,14 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
                 f"`{parameter.name}` asks the model for a secret, which then stays in prompts "
                 "and logs",
                 "remove it, and have the tool's code read the secret from its configuration",
-                # A tool that signs in cannot just drop the parameter.
-                severity=None if _SIGNING_IN.isdisjoint(words) else "note",
+                severity="note" if _works_on_it(words, parameter) else None,
             )
+
+
+def _works_on_it(words: tuple[str, ...], parameter: Parameter) -> bool:
+    """Whether the tool signs in, or checks or renews this secret, so cannot just drop it."""
+    names_it = name_words(parameter.name)[-1] in words
+    return not _SIGNING_IN.isdisjoint(words) or (names_it and not _CHECKING.isdisjoint(words))
 
 
 @lru_cache(maxsize=1 << 14)
