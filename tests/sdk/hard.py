@@ -6,6 +6,6 @@ import toolschema
 from tests.recorded import FIXTURES
 
 
-def hard_conversion(target, reshape):
+def hard_conversion(target, reshape, strict=False):
     cases = json.loads((FIXTURES / "cases/hard-schemas.json").read_bytes())
-    return toolschema.load(cases).convert(target, reshape=reshape, skip_invalid=True)
+    return toolschema.load(cases).convert(target, strict=strict, reshape=reshape, skip_invalid=True)

@@ -1,7 +1,8 @@
-"""Vendors whose API is like Chat Completions, through their own SDKs."""
+"""Vendors whose API is like Chat Completions, through their own SDKs or OpenAI's."""
 
 import groq
 import ollama
+import openai
 import pytest
 from mistralai.client import Mistral
 
@@ -34,14 +35,21 @@ def ask_mistral(vendor):
         yield ask
 
 
-@pytest.fixture(params=["groq", "mistral"])
+@pytest.fixture
+def ask_openai(vendor):
+    with openai.OpenAI(max_retries=0) as client:
+        yield lambda **fields: client.chat.completions.create(model="m", **fields)
+
+
+@pytest.fixture(params=["deepseek", "groq", "kimi", "llama-cpp", "mistral", "xai"])
 def target(request):
     return request.param
 
 
 @pytest.fixture
 def ask(request, target):
-    return request.getfixturevalue(f"ask_{target}")
+    sdk = target if target in ("groq", "mistral") else "openai"
+    return request.getfixturevalue(f"ask_{sdk}")
 
 
 @pytest.mark.parametrize("choice", ["auto", "required", "none", "get_ticket"])
@@ -52,9 +60,10 @@ def test_a_request_is_sent_unchanged(vendor, ask, target, choice):
     assert {key: vendor.received[0][key] for key in request} == request
 
 
-def test_hard_schemas_are_sent_unchanged(vendor, ask, target):
+@pytest.mark.parametrize("strict", [False, True])
+def test_hard_schemas_are_sent_unchanged(vendor, ask, target, strict):
     vendor.replies.append(RESPONSE)
-    conversion = hard_conversion(target, reshape=True)
+    conversion = hard_conversion(target, reshape=True, strict=strict)
     ask(messages=[QUESTION], **conversion.request())
     assert vendor.received[0]["tools"] == conversion.tools
 
