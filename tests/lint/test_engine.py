@@ -151,3 +151,12 @@ def test_each_request_of_a_file_is_a_set_of_its_own():
     spec.requests = [spec.tools[:2], spec.tools[2:]]
     [finding] = lint_set([spec], Settings(select=("duplicate-name",)))
     assert finding.pointer == "/1/name"
+
+
+@pytest.mark.parametrize(("are_named", "targets"), [(False, []), (True, ["gemini"])])
+def test_a_free_form_object_is_one_finding_whoever_objects(are_named, targets):
+    layout = {"type": "object", "description": "How the page is laid out."}
+    parameters = {"type": "object", "required": ["layout"], "properties": {"layout": layout}}
+    settings = Settings(("gemini",), targets_are_named=are_named, select=("free-form-object",))
+    [finding] = lint_set([spec_of([tool(parameters=parameters)])], settings)
+    assert (finding.severity, finding.targets) == ("warning", targets)

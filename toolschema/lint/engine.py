@@ -13,6 +13,7 @@ from toolschema.lint.targets import target_findings
 from toolschema.rule_names import RuleName
 from toolschema.schema.patterns import shared_time_limit
 from toolschema.spec.model import Tool, ToolFile
+from toolschema.values import KeyPath
 
 
 def lint_sets(
@@ -128,8 +129,8 @@ def _requests(tools: list[Tool]) -> list[list[Tool]]:
 def _one_for_each_cause(findings: list[Finding], settings: Settings) -> list[Finding]:
     """Drop each finding whose cause another one reports better.
 
-    A vendor's objection says more than the same rule's general one. A rule that names a mistake
-    says more than what convert makes of that mistake.
+    A vendor's objection says more than the same rule's general one, and that more than a note. A
+    rule that names a mistake says more than what convert makes of that mistake.
     """
     mistakes = [f for f in findings if not f.targets and settings.rules[f.rule].hides_convert_notes]
     mistaken_paths = {finding.diagnostic.path for finding in mistakes}
@@ -154,8 +155,13 @@ def _one_for_each_cause(findings: list[Finding], settings: Settings) -> list[Fin
         return is_left_out_example and any(bad[: len(path)] == path for bad in bad_values)
 
     kept = [finding for finding in findings if not is_symptom(finding)]
-    by_vendors = {(f.rule, f.diagnostic.path) for f in kept if f.targets and f.severity != "note"}
-    return [f for f in kept if f.targets or (f.rule, f.diagnostic.path) not in by_vendors]
+    by_vendors = {_place(f) for f in kept if f.targets and f.severity != "note"}
+    general = {_place(f) for f in kept if not f.targets and f.severity != "note"} - by_vendors
+    return [f for f in kept if _place(f) not in (general if f.targets else by_vendors)]
+
+
+def _place(finding: Finding) -> tuple[RuleName | None, KeyPath]:
+    return finding.diagnostic.rule, finding.diagnostic.path
 
 
 def _graded(finding: Finding, settings: Settings) -> Finding:

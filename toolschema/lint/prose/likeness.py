@@ -11,6 +11,19 @@ def overlap(a: ToolSignature, b: ToolSignature) -> bool:
     return is_one_job and not differ(a, b)
 
 
+def names_are_synonyms(a: ToolSignature, b: ToolSignature) -> bool:
+    """Whether overlapping tools' names match word for word: `get_weather`, `fetch_weather`."""
+    meaning = a.thesaurus.meaning
+    return (
+        a.verb in a.name
+        and b.verb in b.name
+        and len(a.name) == len(b.name)
+        and len(a.topic) == len(b.topic)
+        and bool(a.action & b.action)
+        and all(meaning(one) & meaning(other) for one, other in zip(a.topic, b.topic, strict=True))
+    )
+
+
 def _same_core_topic(a: ToolSignature, b: ToolSignature) -> bool:
     """Match two authors' tools loosely: `check_flight` and `get_flight_status`.
 

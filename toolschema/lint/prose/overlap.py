@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from toolschema.lint.prose.likeness import overlap
+from toolschema.lint.prose.likeness import names_are_synonyms, overlap
 from toolschema.lint.prose.signature import ToolSignature
 from toolschema.lint.prose.thesaurus import NO_SENSES, Senses, Thesaurus
 from toolschema.lint.prose.vagueness import is_placeholder
@@ -20,7 +20,7 @@ class Group(NamedTuple):
 
     tools: list[Tool]
     job: str
-    has_twins: bool  # whether two of them share a description
+    is_certain: bool  # two of them share a description, or have names that are synonyms
 
 
 def overlapping(tools: Sequence[Tool], thesaurus: Thesaurus) -> Iterator[Group]:
@@ -30,7 +30,9 @@ def overlapping(tools: Sequence[Tool], thesaurus: Thesaurus) -> Iterator[Group]:
         members = [tool for signature in signatures for tool in twins[signature.tool]]
         if len(members) > 1:
             job = signatures[0].phrase if len(signatures) > 1 else ""
-            yield Group(members, job, has_twins=len(members) > len(signatures))
+            first, *others = signatures
+            has_synonym = any(names_are_synonyms(first, other) for other in others)
+            yield Group(members, job, is_certain=has_synonym or len(members) > len(signatures))
 
 
 def _by_description(tools: Iterable[Tool], thesaurus: Thesaurus) -> Iterator[list[Tool]]:

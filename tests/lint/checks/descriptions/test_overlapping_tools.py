@@ -397,9 +397,13 @@ def test_a_name_without_words_is_compared_by_its_description():
 
 
 @pytest.mark.parametrize(
-    ("description", "severity"),
-    [("Fetch the weather for a city.", "warning"), ("Current conditions in a place.", "note")],
+    ("name", "description", "severity"),
+    [
+        ("weather_today", "Fetch the weather for a city.", "warning"),
+        ("fetch_weather", "Current conditions in a place.", "warning"),
+        ("get_weather_info", "Current conditions in a place.", "note"),
+    ],
 )
-def test_only_a_shared_description_is_a_warning(description, severity):
-    tools = [tool("get_weather", "Get the weather for a city."), tool("fetch_weather", description)]
+def test_only_a_shared_description_or_a_synonym_is_a_warning(name, description, severity):
+    tools = [tool("get_weather", "Get the weather for a city."), tool(name, description)]
     assert [finding.severity for finding in findings_of(RULE, tools)] == [severity]

@@ -29,8 +29,8 @@ def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
                 first.path_of("name"),
                 _message(group),
                 _help(group),
-                # Like names alone are too often those of different jobs.
-                severity=None if group.has_twins else "note",
+                # Names that are only alike are too often those of different jobs.
+                severity=None if group.is_certain else "note",
             )
             yield Finding.about(first, diagnostic, others)
 
