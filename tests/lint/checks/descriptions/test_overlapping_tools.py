@@ -401,7 +401,7 @@ def test_a_name_without_words_is_compared_by_its_description():
     [
         ("weather_today", "Fetch the weather for a city.", "warning"),
         ("fetch_weather", "Current conditions in a place.", "warning"),
-        ("get_weather_info", "Current conditions in a place.", "note"),
+        ("get_all_weather", "Current conditions.", "note"),
     ],
 )
 def test_only_a_shared_description_or_a_synonym_is_a_warning(name, description, severity):
