@@ -19,7 +19,7 @@ _SHOWS_CONTENTS = frozenset(
     {"const", "enum", "examples", "patternProperties", "prefixItems", "propertyNames"}
 )
 _SCALARS = ("string", "integer", "number", "boolean")
-_MEANT_TO_BE_OPEN = r"(?i)\b(?:any|arbitrary|free.?form|key.value|mixed)\b"
+_MEANT_TO_BE_OPEN = r"(?i)\b(?:any|arbitrary|free.?form|key.value|keyed|map|mapping|mixed)\b"
 
 
 def check_arrays(tool: Tool, options: Options) -> Iterator[Diagnostic]:

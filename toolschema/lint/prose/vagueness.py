@@ -7,13 +7,10 @@ from toolschema.lint.prose.docstrings import split_arguments, split_results
 from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.vocabulary import (
     ABBREVIATIONS,
-    DATA_NOUNS,
     EMPTY_WORDS,
     FILLER,
-    INFO_NOUNS,
     LIGHT_VERBS,
     QUALIFIERS,
-    READING_VERBS,
     RESULT_WORDS,
     SAME_VERBS,
     VAGUE_NOUNS,
@@ -161,16 +158,6 @@ def leaves_name_unclear(text: str, name: str) -> bool:
     things = {word for word in others if word not in FILLER or word in VAGUE_NOUNS}
     is_plain_verb = any(verb in group for group in SAME_VERBS)
     return is_plain_verb and bool(things) and all(map(_is_vague_noun, things))
-
-
-def leaves_result_unclear(text: str, name: str) -> bool:
-    """Whether a description promises "information", "details" or "data", and does not say which.
-
-    The last two must be in the name too, since "price data" on `get_price` is plain.
-    """
-    verb, *others = list(map(stem, text_words(text))) or [""]
-    empty = INFO_NOUNS | (_name_stems(name) & DATA_NOUNS)
-    return verb in READING_VERBS and not empty.isdisjoint(others)
 
 
 def _is_vague_noun(root: str) -> bool:

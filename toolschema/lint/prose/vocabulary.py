@@ -43,7 +43,7 @@ NOT_VALUES = _words(
 
 # Quantities that mean nothing without a unit or a scale.
 MEASURES = _stems(
-    "amount delay distance duration interval radius temperature threshold timeout ttl"
+    "amount confidence delay distance duration interval radius temperature threshold timeout ttl"
 )
 # Names that say little, but that the tool's purpose often explains: the `input` of `hash_text`.
 BROAD_NOUNS = _stems("data extra from info input target to val value")
@@ -93,9 +93,6 @@ VAGUE_VERBS = _stems("act apply do execute handle manage perform process query r
 VAGUE_NOUNS = _stems(
     "action config content context data entity entry item metadata object option resource setting"
 )
-# These stand where a description should say what a tool returns.
-INFO_NOUNS = _stems("info information")
-DATA_NOUNS = _stems("data detail")
 # What a `Returns:` section says when it says nothing.
 RESULT_WORDS = _stems(
     """any bool confirmation containing dict dictionary error fail failure formatted indicating int

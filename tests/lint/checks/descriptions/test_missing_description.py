@@ -149,3 +149,9 @@ def test_schema_nested_too_deep_is_one_finding():
 @pytest.mark.parametrize("others", [{"required": ["well"]}, {"well_id": TEXT}])
 def test_misplaced_keyword_is_left_to_invalid_schema(others):
     assert found({"type": "object", "properties": {"type": "object", **others}}) == []
+
+
+@pytest.mark.parametrize(("sibling", "severity"), [("limit", "note"), ("count", "warning")])
+def test_start_is_plain_beside_a_limit(sibling, severity):
+    [finding] = found(obj(start={"type": "integer"}, **{sibling: {"type": "integer"}}))
+    assert finding.severity == severity

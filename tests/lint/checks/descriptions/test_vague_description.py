@@ -165,22 +165,6 @@ def test_parameter_is_a_note_where_something_else_shows_what_to_send(name, schem
     assert [finding.severity for finding in findings_of("vague-description", source)] == [severity]
 
 
-@pytest.mark.parametrize(
-    ("name", "description", "fields", "severity"),
-    [
-        ("get_well", "Get information about a well", {}, "warning"),
-        ("get_well_data", "Get the well data", {}, "warning"),
-        ("get_well_details", "Get the details of a well", {}, "warning"),
-        ("get_well", "Get information about a well", {"returns": obj(depth=TEXT)}, "note"),
-        ("get_depth", "Get the depth data", {}, "note"),
-        ("encode_data", "Encode the data", {}, "note"),
-    ],
-)
-def test_empty_noun_for_the_result_is_a_warning(name, description, fields, severity):
-    [finding] = findings_of("vague-description", {**tool(name, description), **fields})
-    assert finding.severity == severity
-
-
 def test_echo_is_a_warning_beside_a_tool_with_a_narrower_name():
     tools = [tool("get_wells", "Get the wells"), tool("get_dry_wells", "Get the dry wells")]
     broad, narrow = findings_of("vague-description", tools)

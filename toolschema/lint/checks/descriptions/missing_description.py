@@ -105,7 +105,9 @@ def _is_required_and_unfamiliar(parameter: Parameter, tool: Tool) -> bool:
 
 
 def _is_plain_in_context(parameter: Parameter, tool: Tool) -> bool:
-    """Whether it is a map of the caller's own keys, or a field such as `message.to`."""
+    """Whether it is a map of the caller's keys, a page's `start`, or a field like `mail.to`."""
+    if parameter.name == "start" and "limit" in parameter.owner["properties"]:
+        return parameter.node.get("type") != "string"
     if "object" in value_types(value_parts(tool.parameters, parameter.node)):
         return stem(parameter.name.lower()) in MAP_NOUNS
     return not parameter.is_top_level and name_words(parameter.name)[-1] in _ENDS_OF_A_LINK

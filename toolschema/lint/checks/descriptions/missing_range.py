@@ -67,7 +67,7 @@ def _vendor_takes(tool: Tool, keywords: Iterable[str]) -> bool:
 RULE = Rule(
     RuleName.MISSING_RANGE,
     summary=__doc__,
-    severity="warning",
+    severity="note",
     can_fix=True,
     is_about_wording=True,
     check_tool=check_tool,

@@ -55,8 +55,6 @@ def _about_echo(tool: Tool, summary: str) -> Diagnostic:
     """Report a description that restates the name. It is minor if the name is enough."""
     if vagueness.leaves_name_unclear(summary, tool.name):
         return _about_tool(tool, _ECHO)
-    if tool.returns is None and vagueness.leaves_result_unclear(summary, tool.name):
-        return _about_tool(tool, f"{_ECHO} and not what it returns")
     if sibling := _narrower_names(tool.file).get(name_words(tool.name)):
         return _about_tool(tool, f"{_ECHO} and not how it differs from `{sibling}`")
     return _about_tool(tool, _ECHO, is_minor=True)
