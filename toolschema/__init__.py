@@ -27,7 +27,7 @@ __all__ = [
     "load_project",
 ]
 
-# Where the public names are defined, with the quickest to import first.
+# The modules that define the public names, in the order tried: the quickest to import first.
 _MODULES = ("errors", "findings", "calls.call", "calls.conversion", "api")
 
 if not TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""The one type that reading, converting and linting all report with."""
+"""`Diagnostic`: a problem found while reading, converting or linting."""
 
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
@@ -12,7 +12,7 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 
 class Effect(StrEnum):
-    """What conversion does to a tool, from the mildest to the gravest."""
+    """What conversion does to a tool, from the least to the most severe."""
 
     EXACT = "exact"
     RESHAPED = "reshaped"
@@ -25,10 +25,10 @@ EFFECTS = tuple(Effect)
 
 
 class Diagnostic(NamedTuple):
-    """Something to report about one place in a file.
+    """A problem at one place in a file.
 
-    `message` names the damage, and `help` the remedy. Neither ends in a full stop.
-    A lint check may leave `rule` and `severity` out, and then gets those of its rule.
+    `message` says what is wrong, and `help` how to fix it. Neither ends in a full stop. A lint
+    check may leave `rule` and `severity` out, and then gets those of its rule.
     """
 
     path: KeyPath

@@ -6,7 +6,7 @@ class Error(Exception):
 
 
 class InputError(Error):
-    """A file, config, module or server that cannot be read. Its text is one line with the place."""
+    """A file, config, module or server that cannot be read. Prints as `file:line:column: cause`."""
 
     def __init__(
         self, cause: str, file: str, line: int | None = None, column: int | None = None
@@ -23,8 +23,11 @@ class InputError(Error):
 
 
 class UsageError(Error):
-    """A request that makes no sense, such as an unknown target or rule."""
+    """An invalid option or argument, such as an unknown target or rule."""
 
 
 class ToolError(Error):
-    """A failure that a tool explains to the model. `results` sends no other exception's text."""
+    """A tool's failure, with a message that is meant for the model.
+
+    `results` sends the model the text of this exception, and of no other kind.
+    """

@@ -1,4 +1,4 @@
-"""A diagnostic together with its file, tool and targets: what users and programs are given."""
+"""`Finding`: a diagnostic with its file, tool and targets, as users and programs get it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ class Related(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """Where in the code a synced tool's finding belongs. The line is None if the code has moved."""
+    """The place in Python code that a synced tool came from. `line` is None if it is not found."""
 
     file: str
     line: int | None
@@ -30,11 +30,10 @@ class Origin(NamedTuple):
 
 @dataclass(eq=False, repr=False, slots=True)
 class Finding:
-    """Something that lint or convert reports.
+    """A problem that lint or convert reports.
 
-    `targets` and the properties are public, and are the fields of the JSON report.
-
-    `document` is the spec that was checked. Parsed data has no `line` or `column`.
+    `targets` and the properties are public, and are the fields of the JSON report. `document` is
+    the spec that was checked. `line` and `column` are None if it was given as Python data.
     """
 
     document: Document
@@ -42,7 +41,7 @@ class Finding:
     subject: Tool | None = None
     related_tools: tuple[Tool, ...] = ()
     targets: list[str] = field(default_factory=list)
-    vendor: str = ""  # as the message names the vendor of `targets`
+    vendor: str = ""  # the vendor of `targets`, as the message spells it
     _position: tuple[int | None, int | None] | None = field(default=None, init=False)
 
     @classmethod
@@ -143,16 +142,16 @@ class Finding:
 
 
 def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
-    """Join the findings that differ only in their vendor, and sort them by file and line."""
+    """Merge the findings that differ only in their vendor, and sort them by file and line."""
     by_document: dict[Document, dict[object, list[Finding]]] = {}
     for finding in findings:
-        found = finding.diagnostic
-        cause = found.path, found.rule, found.severity, _split_at_vendor(finding)
-        by_document.setdefault(finding.document, {}).setdefault(cause, []).append(finding)
+        diagnostic = finding.diagnostic
+        key = diagnostic.path, diagnostic.rule, diagnostic.severity, _split_at_vendor(finding)
+        by_document.setdefault(finding.document, {}).setdefault(key, []).append(finding)
     return [
         finding
-        for causes in by_document.values()
-        for finding in sorted(map(_merged, causes.values()), key=_order)
+        for groups in by_document.values()
+        for finding in sorted(map(_merge_vendors, groups.values()), key=_sort_key)
     ]
 
 
@@ -160,12 +159,13 @@ def _split_at_vendor(finding: Finding) -> tuple[str, ...]:
     """Give the message before and after the vendor's name, or whole if it names none."""
     message, vendor = finding.diagnostic.message, finding.vendor
     start = message.find(vendor) if vendor else -1
-    while start > 0 and message.count("`", 0, start) % 2:  # inside a name of the user's
+    while start > 0 and message.count("`", 0, start) % 2:  # in backticks, so the user's text
         start = message.find(vendor, start + 1)
     return (message,) if start < 0 else (message[:start], message[start + len(vendor) :])
 
 
-def _merged(group: list[Finding]) -> Finding:
+def _merge_vendors(group: list[Finding]) -> Finding:
+    """Combine findings into one whose message names all their vendors."""
     first = group[0]
     if len(group) == 1:
         return first
@@ -175,7 +175,7 @@ def _merged(group: list[Finding]) -> Finding:
     return replace(first, diagnostic=diagnostic, targets=targets, vendor=vendors)
 
 
-def _order(finding: Finding) -> tuple[int, int, int]:
+def _sort_key(finding: Finding) -> tuple[int, int, int]:
     line, column = finding._line_col()
     return line or 0, column or 0, SEVERITIES.index(finding.severity)
 

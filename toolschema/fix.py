@@ -1,4 +1,4 @@
-"""Changes to a document, stated by path and carried out on its text by `files.edit`."""
+"""Fixes: edits to a document, addressed by path. `files.edit` applies them to its text."""
 
 from typing import NamedTuple, TypeAlias
 

@@ -1,4 +1,4 @@
-"""The name of every rule. Reading and converting report under these names too, as lint does."""
+"""The name of every rule. The reader and convert report under these names too."""
 
 from enum import StrEnum
 

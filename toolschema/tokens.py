@@ -1,10 +1,11 @@
 """An offline estimate of how many tokens a text takes in OpenAI's o200k_base encoding.
 
-The encoding first cuts text into pieces (a word with the mark before it, up to three digits, a run
-of punctuation), and its vocabulary holds most pieces of English and of JSON whole. So this cuts in
-the same places, counts one token for each piece, and adds a fraction for each sign that a piece
-will be split further. The fractions are a least-squares fit of the relative error on real tool
-definitions, in plain and in Gemini's upper-case form, and on software messages in 23 languages.
+The encoding first cuts text into pieces: a word with the space or punctuation before it, up to
+three digits, or a run of punctuation. Most pieces of English and of JSON are one token. So this
+cuts in the same places, counts one token for each piece, and adds a fraction for each feature that
+makes a further split likely, such as length or capitals. The fractions are a least-squares fit of
+the relative error on real tool definitions, in plain and in Gemini's upper-case form, and on
+software messages in 23 languages.
 
 Other vendors' tokenizers differ, and every vendor wraps tools in a prompt of its own.
 """
@@ -13,13 +14,13 @@ import re
 from bisect import bisect
 from functools import lru_cache
 
-_MARKS = r"\x00-\x08\x0e-\x1f!-/:-@\[-`{-\xbf\u2000-\u303f\ufe00-\U0010ffff"
+_SYMBOLS = r"\x00-\x08\x0e-\x1f!-/:-@\[-`{-\xbf\u2000-\u303f\ufe00-\U0010ffff"
 # All the rest count as lower-case letters. Unlike `\w`, that keeps combining vowels in their word.
-_WORD = rf"[A-Z]*[^{_MARKS}A-Z0-9\t-\r ]+|[A-Z]+"
-_PIECE = rf"[{_MARKS}\t ]?(?:{_WORD})|[0-9]{{1,3}}| ?[{_MARKS}]+|\s+"
+_WORD = rf"[A-Z]*[^{_SYMBOLS}A-Z0-9\t-\r ]+|[A-Z]+"
+_PIECE = rf"[{_SYMBOLS}\t ]?(?:{_WORD})|[0-9]{{1,3}}| ?[{_SYMBOLS}]+|\s+"
 _RARE_IN_ENGLISH = r"[jkz]|[aiou]$|aa|ii|uu"
 
-# What one character adds, by the code point that its block starts at.
+# The extra tokens for one character, by the first code point of its Unicode block.
 _BLOCKS = {
     0x0000: 0.0,  # ASCII
     0x0080: 1.1,  # accented Latin
@@ -46,11 +47,11 @@ def _piece_tokens(piece: str) -> float:
     if not piece.isascii():
         tokens += sum(_BLOCKS[_BLOCK_STARTS[bisect(_BLOCK_STARTS, ord(c)) - 1]] for c in piece)
     if word := re.search(_WORD, piece):
-        return tokens + _splits(word[0])
+        return tokens + _extra_word_tokens(word[0])
     return tokens if piece.isspace() else tokens + 0.27 * max(0, len(piece) - 3)
 
 
-def _splits(word: str) -> float:
+def _extra_word_tokens(word: str) -> float:
     """Count the extra tokens of a word that is long, in capitals, or spelt unlike English."""
     length = len(word.encode("ascii", "ignore"))
     extra = 0.14 * max(0, length - 8)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 Json: TypeAlias = Any
 KeyPath: TypeAlias = tuple[str | int, ...]
 
-_KINDS = {
+_JSON_TYPES = {
     type(None): "null",
     bool: "boolean",
     int: "integer",
@@ -23,7 +23,7 @@ def json_type(value: Json) -> str:
     """Give the narrowest JSON Schema type of a value: 3.0 is an integer."""
     if isinstance(value, float) and value.is_integer():
         return "integer"
-    return _KINDS.get(type(value), "object")
+    return _JSON_TYPES.get(type(value), "object")
 
 
 def hash_key(value: Json) -> object:

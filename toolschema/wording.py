@@ -1,4 +1,4 @@
-"""Small pieces of English that messages share."""
+"""Helpers for writing messages: plurals, lists and spelling suggestions."""
 
 import json
 from collections.abc import Container, Iterable
@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from toolschema.values import Json
 
-_LONGEST_VALUE = 60
+_MAX_VALUE_LENGTH = 60
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
@@ -30,7 +30,7 @@ def pluralize(number: int, noun: str) -> str:
 
 
 def join_words(words: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
-    """Join words as `a, b and c`, or past `most` of them as `a, b and 5 more`."""
+    """Join words as `a, b and c`, or as `a, b and 5 more` if there are too many for `most`."""
     shown = list(words)
     if most is not None and len(shown) > most + 1:
         shown[most:] = [f"{len(shown) - most} more"]
@@ -47,7 +47,7 @@ def join_code(names: Iterable[str], conjunction: str = "and", most: int | None =
 def short_json(value: Json) -> str:
     """Write a value as JSON, cut to fit in a message."""
     text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
+    return text if len(text) <= _MAX_VALUE_LENGTH else text[: _MAX_VALUE_LENGTH - 3] + "..."
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

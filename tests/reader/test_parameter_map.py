@@ -15,7 +15,7 @@ functions:
 
 def test_a_parameter_map_is_an_object_schema():
     book, _ = spec_of(FUNCTIONS).tools
-    assert (book.envelope, book.is_translated, book.diagnostics) == (None, True, [])
+    assert (book.input_format, book.has_parameter_map, book.diagnostics) == (None, True, [])
     assert book.parameters.root == {
         "type": "object",
         "properties": {
@@ -36,10 +36,10 @@ def test_places_are_those_of_the_map():
 
 def test_in_a_request_to_a_model_it_is_a_mistake():
     book, _ = spec_of("model: gpt\n" + FUNCTIONS).tools
-    assert (book.envelope, book.is_valid) == ("openai", False)
+    assert (book.input_format, book.is_valid) == ("openai", False)
 
 
 def test_an_agents_action_group():
     indented = FUNCTIONS.replace("\n", "\n      ")
     spec = spec_of(f"actionGroups:\n  - functionSchema:\n      {indented}")
-    assert [tool.is_translated for tool in spec.tools] == [True, True]
+    assert [tool.has_parameter_map for tool in spec.tools] == [True, True]

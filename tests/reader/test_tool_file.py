@@ -41,7 +41,7 @@ def read(text):
 )
 def test_every_envelope_gives_the_same_tool(text, envelope):
     (tool,) = read(text).tools
-    assert (tool.name, tool.envelope, tool.diagnostics) == ("a", envelope, [])
+    assert (tool.name, tool.input_format, tool.diagnostics) == ("a", envelope, [])
     assert tool.parameters.root == data(SCHEMA)
 
 

@@ -149,9 +149,9 @@ def _fields(tool: Tool, other: Tool) -> dict[str, Json]:
 
 def _could_hold(tool: Tool, field: str) -> bool:
     """Whether the tool's format has this field at all. If not, it cannot be missing."""
-    if tool.envelope is None or field == "description":
+    if tool.input_format is None or field == "description":
         return True
-    target = load_target(tool.envelope)
+    target = load_target(tool.input_format)
     if field == "strict":
         return target.strict_form_name is not None
     return target.fields[field] == "accepted"

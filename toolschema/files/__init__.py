@@ -1,1 +1,1 @@
-"""Files as values with positions, edits to their text, and safe writes."""
+"""Reading, editing and writing JSON, YAML and TOML files."""

@@ -7,7 +7,7 @@ from toolschema.files.lines import Lines
 from toolschema.files.parse.source_map import SourceMap, nearest_span
 from toolschema.values import Json, KeyPath
 
-_LONGEST_EXCERPT = 160
+_MAX_EXCERPT_LENGTH = 160
 _CONTEXT = 40  # the characters of a long line that are shown before the token
 
 
@@ -20,7 +20,7 @@ class Excerpt(NamedTuple):
 
 
 class Document:
-    """One input. With `many`, `value` is the list of its YAML documents or JSON Lines."""
+    """A parsed file. If `many`, `value` is the list of its YAML documents or JSON Lines."""
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class Document:
         value: Json,
         text: str = "",
         many: bool = False,
-        source_map: SourceMap | None = None,  # parsed data has none
+        source_map: SourceMap | None = None,  # None for Python data, which has no text
         encoding: str = "utf-8",
         bom: bool = False,
     ) -> None:
@@ -63,9 +63,9 @@ class Document:
         span = nearest_span(self.source_map, path)
         start = self.lines.start(span.start)
         before = ""
-        if span.start - start > _LONGEST_EXCERPT - _CONTEXT:
+        if span.start - start > _MAX_EXCERPT_LENGTH - _CONTEXT:
             start, before = span.start - _CONTEXT, "..."
-        end = self.lines.end(span.start, start + _LONGEST_EXCERPT)
+        end = self.lines.end(span.start, start + _MAX_EXCERPT_LENGTH)
         after = "..." if self.text[end : end + 1].strip("\r\n") else ""
         token_end = span.key_end if span.key_end > span.start else self.source_map.end(span)
         return Excerpt(

@@ -1,4 +1,4 @@
-"""What a value may be, and how large and deep it may get."""
+"""Limits on the size, depth and numbers of parsed input, and the error for invalid input."""
 
 import json
 import math
@@ -20,7 +20,7 @@ LONE_SURROGATE = "half of a surrogate pair is not a character; write the whole p
 
 
 class ParseError(Exception):
-    """Why input is not read, and the offset in its text where that is known."""
+    """Invalid input, with the offset in its text if that is known."""
 
     def __init__(self, cause: str, offset: int | None = None) -> None:
         super().__init__(cause, offset)
@@ -49,7 +49,7 @@ def finite_int(token: str, base: int = 10) -> int:
 
 
 class RepeatCounter:
-    """Counts what is used more than once, without expanding it.
+    """Limits the size that repeated values would have once expanded, without expanding them.
 
     A few lines of YAML aliases, or of shared Python lists, can stand for billions of values.
     """
@@ -75,7 +75,7 @@ class RepeatCounter:
             )
 
     def expanded(self, value: Json) -> Json:
-        """Give `value` with a separate copy at each place where a part of it is repeated."""
+        """Give a copy of `value` in which no container is shared, or `value` itself if none is."""
         return json.loads(compact(value)) if self._sizes else value
 
     def _size(self, value: Json) -> tuple[int, int, int]:

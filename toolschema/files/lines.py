@@ -7,19 +7,19 @@ _BREAK = re.compile(r"\r\n?|\n")
 
 
 class Lines:
-    """Finds lines in a text. It keeps a mark every 4,096 characters, so each look-up is short."""
+    """Finds lines in a text. A checkpoint every 4,096 characters keeps each look-up short."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self._break = "\n" if "\n" in text else "\r"
-        self._marks = [(1, 0)]
+        self._checkpoints = [(1, 0)]  # the number and start offset of the line at each
 
     def line_col(self, offset: int) -> tuple[int, int]:
         """Give the line and column of `offset`, both from 1."""
-        marks = self._marks
+        checkpoints = self._checkpoints
         index = offset // _STRIDE
-        while len(marks) <= index:
-            marks.append(self._advance(len(marks) - 1, len(marks) * _STRIDE))
+        while len(checkpoints) <= index:
+            checkpoints.append(self._advance(len(checkpoints) - 1, len(checkpoints) * _STRIDE))
         line, start = self._advance(index, offset)
         return line, offset - start + 1
 
@@ -39,8 +39,8 @@ class Lines:
         return found[0] if found else "\n"
 
     def _advance(self, index: int, offset: int) -> tuple[int, int]:
-        """Count on from a mark, and give the number and the start of the line at `offset`."""
-        line, start = self._marks[index]
+        """Give the number and start of the line at `offset`, counting from checkpoint `index`."""
+        line, start = self._checkpoints[index]
         if breaks := self._text.count(self._break, index * _STRIDE, offset):
             return line + breaks, self._text.rfind(self._break, 0, offset) + 1
         return line, start

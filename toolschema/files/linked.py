@@ -14,7 +14,10 @@ _EXTENSIONS = (".json", ".yaml", ".yml")
 
 
 class LinkedFile(str):
-    """The name of a file that a `$ref` leads to. A path into that file starts with this step."""
+    """The name of a file that a `$ref` points to, with its parsed `document`.
+
+    It is a `str` so that it can be the first step of a `KeyPath` into that file.
+    """
 
     document: Document
 
@@ -51,18 +54,18 @@ class LinkedFiles:
         """
         if Path(name).is_absolute() or "\0" in name:
             raise InputError("it is not a relative path, so it counts as outside the project", name)
-        beside = self._path if referrer is None else self._paths[referrer]
-        path = beside.parent / name
+        referrer_path = self._path if referrer is None else self._paths[referrer]
+        path = referrer_path.parent / name
         real = Path(os.path.realpath(path))
         if real not in self.opened:
-            shown = os.path.normpath(path)
+            display_path = os.path.normpath(path)
             if not real.is_relative_to(self.root):
-                raise InputError("it is outside the project", shown)
+                raise InputError("it is outside the project", display_path)
             if real.suffix.lower() not in _EXTENSIONS or real.is_fifo():
-                raise InputError("it is not a JSON or YAML file", shown)
-            # After a linked folder, `..` leads elsewhere than the shortened path would.
-            is_same = Path(os.path.realpath(shown)) == real
-            document = self._read(shown if is_same else str(real))
+                raise InputError("it is not a JSON or YAML file", display_path)
+            # `normpath` drops `link/..`, which changes the meaning if `link` is a symlink.
+            is_same = Path(os.path.realpath(display_path)) == real
+            document = self._read(display_path if is_same else str(real))
             self.opened[real] = LinkedFile(document.name)
             self.opened[real].document = document
             self._paths[self.opened[real]] = path

@@ -43,7 +43,7 @@ def parse_document(data: bytes, name: str) -> Document:
 
 
 def document_from_data(value: object, name: str = "<data>") -> Document:
-    """Make a document of a plain copy of parsed data, which may nest as deep as a file."""
+    """Make a document from a copy of Python data. The depth limit for files applies."""
     from toolschema.files.parse.python_values import plain_copy
 
     try:

@@ -13,7 +13,7 @@ from toolschema.files.toml import TomlFile
 from toolschema.values import Json, KeyPath, value_at
 from toolschema.wording import did_you_mean, join_code
 
-# Takes a value and its path, and raises `ShapeError` if the value is wrong.
+# A validator. It takes a value and its path, and raises `ShapeError` if the value is wrong.
 Shape: TypeAlias = Callable[[Json, KeyPath], None]
 
 
@@ -131,8 +131,8 @@ def refined(shape: Shape, further_check: Callable[[Json], object]) -> Shape:
     return check
 
 
-def _require(holds: bool, demand: str, path: KeyPath) -> None:
-    if not holds:
+def _require(condition: bool, requirement: str, path: KeyPath) -> None:
+    if not condition:
         key = next(step for step in reversed(path) if isinstance(step, str))
         subject = f"each item of `{key}`" if isinstance(path[-1], int) else f"`{key}`"
-        raise ShapeError(f"{subject} {demand}", path)
+        raise ShapeError(f"{subject} {requirement}", path)

@@ -51,7 +51,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def encoding_and_bom(data: bytes) -> tuple[str, bool]:
-    """Give the codec that writes `data` again in its byte order, and whether a BOM goes first."""
+    """Give the encoding of `data`, with its byte order, and whether it starts with a BOM."""
     encoding = json.detect_encoding(data)
     if encoding in ("utf-16", "utf-32"):
         return encoding + ("-le" if data.startswith(codecs.BOM_LE) else "-be"), True

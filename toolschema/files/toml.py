@@ -11,8 +11,8 @@ from toolschema.files.lines import Lines
 from toolschema.files.text import name_of, read_text
 from toolschema.values import Json, KeyPath, value_at
 
-_MARK = "-is-here"
-# What people type where TOML wants something else, by the text at the place of the error.
+_MARKER = "-is-here"
+# Common mistakes, by a pattern for the text at the place of the error.
 _ERROR_HINTS = {
     r"(True|False)\b": "`true` and `false` are in lower case",
     r"[\u2018\u201c]": 'a curly quote; write `"`',
@@ -23,7 +23,7 @@ _ERROR_HINTS = {
 
 
 class TomlFile(NamedTuple):
-    """A parsed TOML file, which can say where its keys and values stand."""
+    """A parsed TOML file, which can find the line and column of its keys."""
 
     name: str
     text: str
@@ -45,21 +45,21 @@ class TomlFile(NamedTuple):
     def _offset(self, path: KeyPath) -> int | None:
         """Find a key, a string in a list, or the first key of a table in a list."""
         parent, step = path[:-1], path[-1]
-        value = _at(self.table, path)
+        value = _value_or_none(self.table, path)
         if isinstance(step, int) and isinstance(value, dict) and value:
             return self._offset((*path, next(iter(value))))
         word = step if isinstance(step, str) else value
         if not word or not isinstance(word, str):
             return None
-        # tomllib keeps no positions. So mark each occurrence of the word in turn, and parse again
-        # to see whether the mark arrives at `path`.
+        # tomllib keeps no positions. So append a marker to each occurrence of the word in turn, and
+        # parse again to see whether the marked word is the one at `path`.
         for found in re.finditer(re.escape(word), self.text):
-            marked = _parsed_or_none(self.text[: found.end()] + _MARK + self.text[found.end() :])
+            marked = _parsed_or_none(self.text[: found.end()] + _MARKER + self.text[found.end() :])
             if isinstance(step, str):
-                has_arrived = _at(marked, (*parent, word + _MARK)) is not None
+                is_at_path = _value_or_none(marked, (*parent, word + _MARKER)) is not None
             else:
-                has_arrived = _at(marked, path) == word + _MARK
-            if has_arrived:
+                is_at_path = _value_or_none(marked, path) == word + _MARKER
+            if is_at_path:
                 return found.start()
         return None
 
@@ -80,7 +80,7 @@ def parse_toml(text: str, name: str) -> TomlFile:
 
 
 def _syntax_error(message: str, text: str, name: str) -> InputError:
-    """Before Python 3.14, tomllib gives the place of an error only in its message."""
+    """Make an `InputError` from tomllib's message, the only source of the place before 3.14."""
     message = message[0].lower() + message[1:]
     found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", message)
     if not found:
@@ -100,7 +100,7 @@ def _parsed_or_none(text: str) -> Json:
         return None
 
 
-def _at(value: Json, path: KeyPath) -> Json:
+def _value_or_none(value: Json, path: KeyPath) -> Json:
     try:
         return value_at(value, path)
     except (LookupError, TypeError):

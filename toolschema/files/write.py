@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from toolschema.errors import InputError
 
-_ENDING_SIGNALS = ("SIGTERM", "SIGHUP")
+_TERMINATION_SIGNALS = ("SIGTERM", "SIGHUP")
 
 
 class _Staged(NamedTuple):
@@ -41,7 +41,7 @@ def write_files(
                 old = _content(target)
                 if old != data:
                     staged[path] = _Staged(_stage(target, data, undo), target, old)
-        # After staging, which waits for the disk, so that an edit has the least time to slip in.
+        # Check after the slow staging, to leave another program the least time to edit a file.
         _check_unchanged({path: data for path, data in (expected or {}).items() if path in staged})
         for path in streams:
             # Appending keeps what a shell's `>>` has already put behind /dev/stdout.
@@ -69,14 +69,14 @@ def _content(file: Path) -> bytes | None:
 
 @contextmanager
 def exit_on_termination() -> Iterator[None]:
-    """Raise `SystemExit` for a signal that would end the process with no chance to clean up."""
+    """Turn SIGTERM and SIGHUP into `SystemExit` within the block, so that clean-up code runs."""
 
     def exit_now(number: int, frame: object) -> None:
         signal.signal(number, signal.SIG_IGN)  # a second one must not cut the clean-up short
         raise SystemExit(128 + number)
 
     with ExitStack() as restore:
-        for name in _ENDING_SIGNALS:
+        for name in _TERMINATION_SIGNALS:
             number = getattr(signal, name, None)  # Windows has no SIGHUP
             if number and signal.getsignal(number) == signal.SIG_DFL:
                 with suppress(ValueError):  # only the main thread may set a handler

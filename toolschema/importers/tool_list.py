@@ -98,7 +98,7 @@ def _entry(tool: Tool, scope: FileScope, file_strict: bool | None) -> Json:
     """Write one tool. What is malformed, or refused by MCP clients, stays for lint to report."""
     if not tool.entry:
         return value_at(tool.document.value, tool.path)
-    is_mcp = tool.envelope is None and "inputSchema" in tool.entry
+    is_mcp = tool.input_format is None and "inputSchema" in tool.entry
     entry: dict[str, Json] = {}
     for key, value in tool.entry.items():
         name = FIELD_OF.get(key)

@@ -36,7 +36,7 @@ def for_variants(tool: Tool, target: Target, rule: RuleName) -> list[Diagnostic]
 
 
 def is_own_file(tool: Tool, target: Target) -> bool:
-    return target.reads(tool.envelope)
+    return target.reads(tool.input_format)
 
 
 def written_keys(node: Node) -> list[str]:

@@ -184,4 +184,4 @@ def _can_edit(finding: Finding, fix: Fix) -> bool:
     if any(locate(document, edit.path)[0] is not document for edit in fix.edits):
         return False
     tool = finding.subject
-    return tool is None or not (tool.source or tool.is_translated)
+    return tool is None or not (tool.source or tool.has_parameter_map)

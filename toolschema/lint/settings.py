@@ -42,23 +42,23 @@ class Settings:
 
     def sent_to(self, tool: Tool) -> list[Target]:
         """List the targets that get `tool` as it is written."""
-        if tool.envelope is None:
+        if tool.input_format is None:
             return self.profiles if self.as_is else []
         if not self.targets_are_explicit:
-            own = [target for target in self.profiles if target.input_format == tool.envelope]
-            return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.envelope)]
-        forms = {target: target.form_that_reads(tool.envelope) for target in self.profiles}
+            own = [target for target in self.profiles if target.input_format == tool.input_format]
+            return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.input_format)]
+        forms = {target: target.form_that_reads(tool.input_format) for target in self.profiles}
         if self.as_is:
             return list(dict.fromkeys(form or target for target, form in forms.items()))
-        return list(dict.fromkeys(filter(None, forms.values()))) or [load_target(tool.envelope)]
+        return list(dict.fromkeys(filter(None, forms.values()))) or [load_target(tool.input_format)]
 
     def converted_for(self, tool: Tool) -> list[Target]:
         """List the targets that get `tool` through convert."""
-        if self.as_is or (tool.envelope and not self.targets_are_explicit):
+        if self.as_is or (tool.input_format and not self.targets_are_explicit):
             return []
-        if tool.envelope is None:
+        if tool.input_format is None:
             return self.profiles
-        return [target for target in self.profiles if not target.form_that_reads(tool.envelope)]
+        return [target for target in self.profiles if not target.form_that_reads(tool.input_format)]
 
 
 def rules_named(names: Iterable[str]) -> set[str]:

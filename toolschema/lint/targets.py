@@ -51,7 +51,7 @@ def _request_findings(
 def _as_is_findings(
     tools: list[Tool], target: Target, settings: Settings, checked: set[Tool]
 ) -> Iterator[Finding]:
-    if target.strict and any(tool.strict and target.reads(tool.envelope) for tool in tools):
+    if target.strict and any(tool.strict and target.reads(tool.input_format) for tool in tools):
         target = as_marked(target)  # the vendor's own file says which tools are strict
     forms = {tool: form_for(target, tool) for tool in tools}
     unchecked = [tool for tool in forms if tool not in checked]

@@ -66,7 +66,7 @@ def is_converted(text: str) -> bool:
         return False
     if isinstance(value, dict) and not all(map(_is_written_with_tools, value)):
         return False
-    return all(tool.envelope or "inputSchema" in tool.entry for tool in spec.tools)
+    return all(tool.input_format or "inputSchema" in tool.entry for tool in spec.tools)
 
 
 def _is_written_with_tools(key: str) -> bool:

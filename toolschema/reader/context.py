@@ -1,4 +1,4 @@
-"""What the schemas of one list of tools may refer to."""
+"""Normalising tools' schemas, with the shared `$defs` and the files that they may refer to."""
 
 from toolschema.files.linked import LinkedFiles
 from toolschema.schema.keywords import IGNORE_KEY
@@ -20,11 +20,11 @@ class SchemaContext:
 
     def normalise(self, tool: Tool, field: str, written: Json) -> Schema:
         """Normalise the `parameters` or the `returns` of a tool."""
-        # Only a spec's own author may name a file: a server or a vendor's export could name any.
-        is_foreign = tool.envelope or tool.source or "inputSchema" in tool.entry
+        # Follow a `$ref` to a file only in a hand-written spec: a server could name any local file.
+        is_foreign = tool.input_format or tool.source or "inputSchema" in tool.entry
         scope = self._without_files if is_foreign else self._with_files
-        # Only the first tool to reach a shared definition reports on it. A tool with an ignore list
-        # must not be that one, or it would silence the definition for the others.
+        # A shared definition's problems are reported once, by the first tool to reach ("claim") it.
+        # A tool with an ignore list claims none, or it would silence them for the others.
         has_ignores = IGNORE_KEY in tool.entry
         claimed = None if has_ignores else self._claimed.setdefault((scope, field), set())
         return normalise(written, tool.paths.get(field, tool.path), scope, tool.name, claimed)

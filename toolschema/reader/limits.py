@@ -20,7 +20,7 @@ class SizeCheck:
         self._tools = self._mappings = self._uses = 0
         # Each mapping in JSON text has a brace, and counting those is ten times as quick.
         is_json = document.source_map is not None and not document.is_yaml
-        self._has_few_mappings = is_json and document.text.count("{") <= MAX_MAPPINGS
+        self._is_under_mapping_limit = is_json and document.text.count("{") <= MAX_MAPPINGS
 
     def add_tool(self) -> None:
         self._tools += 1
@@ -32,7 +32,7 @@ class SizeCheck:
 
     def add_schemas(self, values: list[Json]) -> None:
         """Count the mappings in `values`, one level at a time."""
-        while values and not self._has_few_mappings:
+        while values and not self._is_under_mapping_limit:
             mappings = [value for value in values if type(value) is dict]
             self._mappings += len(mappings)
             self._check(self._mappings, MAX_MAPPINGS, "schemas and other mappings in its tools")

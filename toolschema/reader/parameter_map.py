@@ -1,11 +1,11 @@
-"""Parameters written as a map from name to type with `required` flags, as for Bedrock Agents."""
+"""Parameter maps: `{city: {type: string, required: true}}`, as Bedrock Agents write them."""
 
 from toolschema.spec.model import Tool
 from toolschema.values import Json, KeyPath
 
 
 def as_schema(parameters: dict[str, Json]) -> dict[str, Json]:
-    """Write a parameter map as the object schema that it means."""
+    """Convert a parameter map to the equivalent object schema."""
     properties = {}
     for name, member in parameters.items():
         properties[name] = dict(member)
@@ -16,8 +16,8 @@ def as_schema(parameters: dict[str, Json]) -> dict[str, Json]:
     return {**schema, "required": required} if required else schema
 
 
-def restore_paths(tool: Tool) -> None:
-    """Make the paths of a tool that `as_schema` translated lead to the map as it is written."""
+def restore_written_paths(tool: Tool) -> None:
+    """Remove from a tool's paths the `properties` step, which only `as_schema` added."""
     root = tool.path_of("parameters")
     added = (*root, "properties")
 

@@ -8,7 +8,7 @@ from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.linked import LinkedFiles
 from toolschema.files.read import read_document
-from toolschema.reader import shapes
+from toolschema.reader import detect
 from toolschema.reader.context import SchemaContext
 from toolschema.reader.fields import malformed_tool, read_fields
 from toolschema.reader.limits import SizeCheck
@@ -16,9 +16,9 @@ from toolschema.reader.search import (
     FoundEntry,
     ToolGroup,
     find_groups,
-    is_api_description,
     is_misspelt_tools,
-    why_unread,
+    is_openapi,
+    why_tools_unread,
 )
 from toolschema.schema.references import Located
 from toolschema.spec.fields import FIELD_OF
@@ -60,9 +60,9 @@ class _Reader:
         self._spec = ToolFile(document, linked_files=files)
         self._size = SizeCheck(document)
         self._containers: dict[KeyPath, Located] = {}
-        self._common_tools: list[Tool] = []  # those outside any request
-        self._requests: dict[tuple[Tool, ...], None] = {}
-        # Where each entry of a request first stands, and its tools, by the entry's text.
+        self._tools_outside_requests: list[Tool] = []
+        self._requests: dict[tuple[Tool, ...], None] = {}  # an ordered set
+        # By the JSON text of a request's entry: the path of its first occurrence, and its tools.
         self._first_copies: dict[object, tuple[KeyPath, list[Tool]]] = {}
         # These belong to the group that is being read.
         self._context = SchemaContext(None, files, document.is_yaml)
@@ -73,15 +73,16 @@ class _Reader:
     def read(self, group: ToolGroup) -> None:
         shared = self._start_group(group)
         if not group.is_request:
-            self._common_tools += self._new_tools(group.entries)
+            self._tools_outside_requests += self._new_tools(group.entries)
             return
+        # With shared `$defs`, two entries with the same text may mean different schemas.
         tools = self._new_tools(group.entries) if shared else self._request_tools(group.entries)
         if tools and tuple(tools) not in self._requests:
             self._requests[tuple(tools)] = None
             self._size.add_request(len(tools))
 
     def finish(self) -> ToolFile:
-        requests = [self._common_tools, *map(list, self._requests)]
+        requests = [self._tools_outside_requests, *map(list, self._requests)]
         self._spec.requests = [tools for tools in requests if tools]
         self._spec.containers = list(self._containers.values())
         return self._spec
@@ -100,7 +101,7 @@ class _Reader:
             self._size.add_schemas([shared.value])
         self._context = SchemaContext(shared, self._spec.linked_files, document.is_yaml)
         self._has_parameter_maps = _has_parameter_maps(group)
-        self._has_declarations = any(shapes.has_declarations(e.value) for e in group.entries)
+        self._has_declarations = any(detect.has_declarations(e.value) for e in group.entries)
         return shared
 
     def _request_tools(self, entries: list[FoundEntry]) -> list[Tool]:
@@ -130,7 +131,7 @@ class _Reader:
         self, value: Json, path: KeyPath, inherited: InputFormat | None, namespace: str = ""
     ) -> None:
         """Read one entry of a list: a tool, a wrapper around tools, or a built-in tool."""
-        if not isinstance(value, dict) or shapes.has_only_plain_keys(value):
+        if not isinstance(value, dict) or detect.has_only_plain_keys(value):
             self._add_tool(value, path, None if self._has_parameter_maps else inherited, namespace)
             return
         entry = recognise(value, inherited)
@@ -144,7 +145,7 @@ class _Reader:
             inner_path = (*path, entry.wrapper)
             tool = self._add_tool(value[entry.wrapper], inner_path, entry.input_format, namespace)
             if entry.wrapper == "function":
-                tool.diagnostics += _wrapper_mistakes(value, path)
+                tool.diagnostics += _check_function_wrapper(value, path)
         elif entry.previous_fields and self._spec.tools:
             self._spec.tools[-1].extras |= entry.previous_fields
             self._spec.tools[-1].paths |= dict.fromkeys(entry.previous_fields, path)
@@ -155,7 +156,7 @@ class _Reader:
     def _members(self, value: Json, path: KeyPath) -> list[Located]:
         if isinstance(value, list):
             return [Located(item, (*path, index)) for index, item in enumerate(value)]
-        if not shapes.is_tool(value):
+        if not detect.is_tool(value):
             raise self._spec.document.error(f"`{path[-1]}` must be a list of tools", path)
         return [Located(value, path)]
 
@@ -177,20 +178,20 @@ def _has_parameter_maps(group: ToolGroup) -> bool:
     """Whether a group's tools list their parameters as Bedrock Agents do, and not in a schema."""
     entries = [entry.value for entry in group.entries if isinstance(entry.value, dict)]
     if group.is_nested:
-        return any(map(shapes.may_have_parameter_map, entries))
-    # In a request to a model they are a mistake. In a spec they are one too, if no flag shows
-    # that the author did more than forget `properties`.
+        return any(map(detect.may_have_parameter_map, entries))
+    # In a request to a model, a parameter map is a mistake. In a spec it counts only with a
+    # `required` flag: without one, the author has more likely forgotten `properties`.
     return not group.is_request and any(
-        shapes.is_parameter_map(entry.get("parameters")) for entry in entries
+        detect.is_parameter_map(entry.get("parameters")) for entry in entries
     )
 
 
 def _check_header(container: Located, document: Document) -> None:
-    """Refuse a spec's `version` or `strict` if it cannot be honoured."""
+    """Refuse a spec whose `version` is too new, or whose `strict` is not a boolean."""
     header, path = container
     version, strict = header.get("version"), header.get("strict")
     major = str(version).removesuffix(".0")
-    # A manifest has a version of its own beside its name.
+    # Beside a `name`, `version` is that of a package, and not of the spec format.
     if "name" not in header and major.isdecimal() and int(major[:9]) > VERSION:
         cause = f"this spec is version {version}; upgrade toolschema, which reads version {VERSION}"
         raise document.error(cause, (*path, "version"))
@@ -199,7 +200,7 @@ def _check_header(container: Located, document: Document) -> None:
         raise document.error(cause, (*path, "strict"))
 
 
-def _wrapper_mistakes(wrapper: dict[str, Json], path: KeyPath) -> list[Diagnostic]:
+def _check_function_wrapper(wrapper: dict[str, Json], path: KeyPath) -> list[Diagnostic]:
     """Check the mapping around a Chat Completions tool's `function`."""
     diagnostics = [
         malformed_tool(
@@ -225,9 +226,9 @@ def _why_no_tools(spec: ToolFile) -> str:
     if value is None:
         return "the file is empty"
     if isinstance(value, dict):
-        if is_api_description(value):
+        if is_openapi(value):
             return "this is an OpenAPI document; `toolschema import` turns it into a spec"
-        if cause := why_unread(value):
+        if cause := why_tools_unread(value):
             return cause
         if key := next(filter(is_misspelt_tools, value), None):
             return f"`{key}` is not read; did you mean `tools`?"

@@ -1,1 +1,1 @@
-"""What a tool and a tool file are."""
+"""The data model: tools and tool files."""

@@ -1,6 +1,6 @@
-"""The fields of a tool, and the keys that the formats write them under."""
+"""The fields of a tool, and each format's key for them."""
 
-SPELLINGS = {  # a spec's own comes first
+SPELLINGS = {  # the first key of each field is the one that a spec uses
     "name": ("name",),
     "description": ("description", "modelDescription"),
     "parameters": (
@@ -15,6 +15,7 @@ SPELLINGS = {  # a spec's own comes first
     "annotations": ("annotations",),
     "strict": ("strict",),
 }
+# The reverse: `input_schema` gives `parameters`.
 FIELD_OF = {key: name for name, keys in SPELLINGS.items() for key in keys}
 SOURCE_KEY = "x-toolschema-source"
-HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
+HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")  # MCP's

@@ -11,7 +11,7 @@ from toolschema.schema.model import Schema
 from toolschema.schema.references import Located
 from toolschema.values import Json, KeyPath
 
-# The vendor's own forms. Each is also the name of the target that writes it.
+# The vendor formats that the reader knows. Each is also the name of the target that writes it.
 InputFormat: TypeAlias = Literal[
     "openai",
     "openai-responses",
@@ -35,40 +35,46 @@ class ToolSource(NamedTuple):
 
 
 class Tool:
-    """What could be read of one tool. What could not is in `diagnostics`."""
+    """One tool, as read from a file. A field that could not be read is in `diagnostics`."""
 
     parameters: Schema  # an empty object if none is written
 
     def __init__(
-        self, file: "ToolFile", path: KeyPath, entry: dict[str, Json], envelope: InputFormat | None
+        self,
+        file: "ToolFile",
+        path: KeyPath,
+        entry: dict[str, Json],
+        input_format: InputFormat | None,
     ) -> None:
         self.file = file
         self.path = path  # of the mapping that holds the name
-        self.entry = entry  # that mapping, with a name and JSON Schema
-        self.envelope = envelope  # None in a spec or an MCP list
+        self.entry = entry  # that mapping
+        self.input_format = input_format  # None in a spec or an MCP list
         self.name = ""
         self.description: str | None = None
         self.returns: Schema | None = None
         self.examples: list[Json] = []
         self.annotations: dict[str, Json] = {}
         self.strict: bool | None = None
-        self.default_strict: bool | None = None  # the file's
+        self.default_strict: bool | None = None  # the `strict` beside the list of tools
         self.namespace = ""
-        self.is_translated = False  # its parameters are written in a form that is not JSON Schema
+        # Whether the parameters are written as Bedrock Agents have them. `entry` then holds the
+        # equivalent JSON Schema, and so differs from the file.
+        self.has_parameter_map = False
         self.source: ToolSource | None = None
         self.extras: dict[str, Json] = {}  # vendor fields, and unknown ones
         self.paths: dict[str, KeyPath] = {}  # of the fields that are written
-        self.diagnostics: list[Diagnostic] = []  # its schemas' too
+        self.diagnostics: list[Diagnostic] = []  # including those of its schemas
 
     def __repr__(self) -> str:
         return f"<Tool {self.name!r} in {self.document.name}>"
 
     def path_of(self, name: str) -> KeyPath:
-        """Find a field by its name in a spec. If it is not written, find the tool's name."""
+        """Give the path of a field, such as `parameters`, or of the tool's name if it is absent."""
         return self.paths.get(name) or self.paths.get("name") or self.path
 
     def diagnostics_of(self, rule: RuleName) -> list[Diagnostic]:
-        """Give what reading this tool reported under `rule`."""
+        """Give the reader's diagnostics for `rule`."""
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.rule == rule]
 
     @property
@@ -96,7 +102,10 @@ class BuiltIn(NamedTuple):
 
 
 class ToolFile:
-    """The tools of one document. A tool that several requests repeat is in `tools` once."""
+    """The tools of one document, in any format. Variables of this type are called `spec`.
+
+    A tool that several requests repeat is in `tools` once.
+    """
 
     def __init__(self, document: Document, linked_files: LinkedFiles | None = None) -> None:
         self.document = document
@@ -104,11 +113,12 @@ class ToolFile:
         self.tools: list[Tool] = []
         self.built_ins: list[BuiltIn] = []
         self.containers: list[Located] = []  # the mappings that hold a list of tools
-        # The tools that are sent together. Most files have one such list, and a data set has many.
+        # Each list of tools that is sent to a model together. Most files have one. A file of logged
+        # requests or training examples has many.
         self.requests: list[list[Tool]] = []
-        # By the path of an entry, the paths at which later requests repeat it.
+        # For the path of an entry, the paths at which later requests repeat it.
         self.copies: dict[KeyPath, list[KeyPath]] = {}
-        self.is_single_tool = False
+        self.is_single_tool = False  # the whole document is one tool, with no list around it
 
     @property
     def shared(self) -> list[Located]:

@@ -21,14 +21,14 @@ def find_origin(tool: Tool, path: KeyPath) -> tuple[str, int | None] | None:
     if definition is None:
         return os.path.relpath(file), None
     properties = (*tool.parameters.root.path, "properties")
-    parameter = path[len(properties) :][:1] if path[: len(properties)] == properties else ()
+    parameter_step = path[len(properties) :][:1] if path[: len(properties)] == properties else ()
     lines = _parameter_lines(definition)
-    line = next((lines[name] for name in parameter if name in lines), definition.lineno)
+    line = next((lines[step] for step in parameter_step if step in lines), definition.lineno)
     return os.path.relpath(file), line
 
 
 def _source_file(tool: Tool) -> Path | None:
-    """Find the tool's Python file. Its path starts at the config, somewhere above the spec."""
+    """Find the tool's Python file. Its path is relative to the config, in a folder above."""
     name, files = tool.source and tool.source.file, tool.file.linked_files
     if not name or not name.endswith(".py") or files is None:
         return None
@@ -38,13 +38,13 @@ def _source_file(tool: Tool) -> Path | None:
 
 @lru_cache(maxsize=64)
 def _definitions(file: Path, modified: int) -> dict[str, _Definition]:
-    """List a file's functions and classes by dotted name. `modified` keeps the cache fresh."""
+    """List a file's functions and classes by dotted name. `modified` is only a cache key."""
     try:
         pending: list[tuple[str, ast.AST]] = [("", ast.parse(file.read_bytes()))]
     except (OSError, SyntaxError, ValueError, RecursionError):
         return {}
     found = {}
-    for prefix, node in pending:  # which grows
+    for prefix, node in pending:  # breadth first: the loop appends to the list
         if isinstance(node, _Definition):
             found[prefix + node.name] = node
             prefix = f"{prefix}{node.name}."

@@ -30,7 +30,7 @@ def apply_without_final_newline(buffer: EditBuffer, edits: list[TextEdit]) -> st
 
 
 def _protect_final_block_scalar(buffer: EditBuffer, edits: list[TextEdit]) -> list[TextEdit]:
-    """Change a final `|` to `|-`, or lines added after it would add a line break to its text."""
+    """Change a final `|` to `|-`, so that its text gains no line break when lines are appended."""
     source_map, last = buffer.source_map, buffer.source_map.root
     while last.node == DOCUMENT_LIST or source_map.is_block(last):
         *_, last = source_map.children(last).values()
@@ -88,18 +88,20 @@ class BlockContainer:
             yield TextEdit(offset, offset, " " * self._column + added + buffer.style.newline)
 
     def _delete_characters(self, step: Step, new: Json) -> list[TextEdit]:
-        """Edit a `|` or `>` text that only loses characters such as U+200B, and keep its lines.
+        """Delete non-ASCII characters, such as U+200B, from a `|` or `>` block in place.
 
-        Gives no edits for any other change.
+        This keeps the block's line wrapping. Gives no edits if `new` differs in any other way.
         """
         buffer, member, old = self._buffer, self.members[step], self._value[step]
         if buffer.first_character(member) not in "|>" or not isinstance(new, str):
             return []
-        lost = set(old) - set(new)
-        if any(map(str.isascii, lost)) or "".join(c for c in old if c not in lost) != new:
+        deleted = set(old) - set(new)
+        if any(map(str.isascii, deleted)) or "".join(c for c in old if c not in deleted) != new:
             return []
         offsets = range(member.value_start, buffer.source_map.end(member))
-        return [TextEdit(offset, offset + 1) for offset in offsets if buffer.text[offset] in lost]
+        return [
+            TextEdit(offset, offset + 1) for offset in offsets if buffer.text[offset] in deleted
+        ]
 
     def _replace(self, step: Step, value: Json) -> TextEdit:
         """Replace a member's value, in block style or on one line."""

@@ -52,7 +52,7 @@ class FlowContainer:
         if not kept:
             yield self._replace_all_members(changes.added)
             return
-        # A member goes with the comma after it, except that those at the end take the one before.
+        # Remove a member with the comma after it or, at the end of the container, the one before.
         for (step, member), (_, following) in pairwise(self.members.items()):
             if step in changes.removed and member.start < kept[-1].start:
                 yield TextEdit(member.start, following.start)

@@ -19,7 +19,7 @@ from toolschema.values import Json, KeyPath, compact, value_at
 
 _MAX_VERIFICATIONS = 40  # each parses the whole text again
 
-_Part: TypeAlias = tuple[str, KeyPath]  # such as the "key" or the "value" at a path
+_Part: TypeAlias = tuple[str, KeyPath]  # "key", "value" or an appended item's JSON, and its path
 
 
 def rewrite(document: Document, fixes: Sequence[Fix]) -> tuple[str, list[Fix]]:
@@ -109,7 +109,7 @@ class _Editor:
         return bool(fix.edits) and all(map(self._can_apply_edit, fix.edits))
 
     def apply_and_verify(self, fixes: list[Fix]) -> str | None:
-        """Apply the fixes and parse the result. Give None if it does not mean what they say."""
+        """Apply the fixes, and give the new text. Give None if it parses to the wrong value."""
         document = self._document
         expected = json.loads(compact(document.value))
         edits: list[TextEdit] = []
@@ -161,7 +161,7 @@ class _Editor:
         )
 
     def _hides_merged_key(self, merge: Span | None, key: str | int) -> bool:
-        """Whether a mapping's `<<` has `key` too, which would show once its own key is gone."""
+        """Whether the mapping also inherits `key` through `<<`, which removing it would expose."""
         if merge is None:
             return False
         members = self._source_map.children(merge).items()

@@ -10,7 +10,7 @@ from toolschema.values import Json
 
 Member: TypeAlias = tuple[str | None, Json]  # a key with its value, or None with a list item
 
-_LONGEST_INLINE_LIST = 72
+_MAX_INLINE_LIST_LENGTH = 72
 _STARTS_AS_JSON = re.compile(r'\s*+[\[{][\s\[{]*+"')
 _JSON_COLON = re.compile(r'(?<!\\)"( ?: *+)')
 _JSON_INDENT = re.compile(r"[\r\n]([ \t]++)\S")
@@ -90,7 +90,7 @@ class Style:
             return not value
         return not isinstance(value, list) or (
             not any(isinstance(item, dict | list) for item in value)
-            and len(self.flow(value)) <= _LONGEST_INLINE_LIST
+            and len(self.flow(value)) <= _MAX_INLINE_LIST_LENGTH
         )
 
     def _block_member(self, key: str | None, value: Json, column: int, quote: str) -> str:
@@ -109,7 +109,7 @@ class Style:
 
     @cached_property
     def _block_indents(self) -> tuple[int, int]:
-        """Measure how far a mapping, and how far a list, stands to the right of its key."""
+        """Measure how far the file indents a nested mapping, and a nested list, from its key."""
         indents: dict[bool, int] = {}
         for nested in _NESTED_BLOCK.finditer(self._text):
             is_list, indent = nested[3] == "- ", len(nested[2]) - len(nested[1])

@@ -4,8 +4,8 @@ import re
 
 from toolschema.files.parse.json_values import STRING
 
-# Each pattern takes a run of text to keep, and then what to blank. An unclosed string or comment
-# is kept with all that follows it, so that it is scanned only once.
+# Each pattern matches text to keep, and then the group `blank`, which becomes spaces. An unclosed
+# string or comment is kept with all that follows it, so that it is scanned only once.
 _COMMENT = rf"""(?sx)
     (?: [^"/]++ | {STRING} | /(?![/*]) )*+
     (?: (?P<blank> //[^\r\n]*+ | /\*.*?\*/ ) | .*+ )
@@ -17,7 +17,7 @@ _TRAILING_COMMA = rf"""(?sx)
 
 
 def without_comments(text: str) -> str:
-    """Put spaces in the place of comments and trailing commas, so that every offset stays."""
+    """Replace comments and trailing commas with spaces, so that no offset changes."""
     return re.sub(_TRAILING_COMMA, _blanked, re.sub(_COMMENT, _blanked, text))
 
 

@@ -5,7 +5,7 @@ import re
 
 from toolschema.files.limits import FENCE, ParseError, quoted
 
-# What people type where JSON wants something else, by the text at the place of the error.
+# Common mistakes, by a pattern for the text at the place of the error.
 _ERROR_HINTS = {
     r"#": "a comment in JSON starts with `//`",
     r"/\*": "this comment has no closing `*/`",
@@ -17,7 +17,7 @@ _ERROR_HINTS = {
     r"```": FENCE,
     r"\Z": "the JSON ends too early; a closing bracket is missing",
 }
-# Our words for the decoder's messages, by how those start.
+# Plainer wording for the decoder's messages, by their first words.
 _CAUSES = {
     "Expecting ','": "expected a comma or a closing bracket here",
     "Expecting ':'": "expected a colon after the key",

@@ -23,6 +23,7 @@ STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPED_QUOTE_OR_BACKSLASH = re.compile(rb'\\["\\]')
+# As signed bytes, an opening bracket becomes +1 and a closing one -1.
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_STRUCTURE = bytes(range(256)).translate(None, b'"[]{},:')
 
@@ -100,6 +101,7 @@ def _check_limits(text: str, punctuation: bytes) -> None:
     steps = punctuation.translate(_DEPTH_STEPS, b",:")
     if MAX_DEPTH + 1 not in accumulate(memoryview(steps).cast("b")):
         return
+    # The text is too deep. Scan it again, slowly, to find where.
     depth = offset = 0
     next_bracket = re.compile(_BRACKET).match
     while bracket := next_bracket(text, offset):

@@ -15,7 +15,7 @@ from toolschema.files.limits import (
 )
 from toolschema.values import Json, to_pointer
 
-_UNFINISHED = object()
+_IN_PROGRESS = object()  # marks a container that is still being copied, to detect a cycle
 
 
 def plain_copy(value: object) -> Json:
@@ -44,11 +44,11 @@ class _Copier:
             return _number(value)
         if id(value) in self._copies:
             result = self._copies[id(value)][1]
-            if result is _UNFINISHED:
+            if result is _IN_PROGRESS:
                 raise ParseError("the data contains itself; use `$ref` for a recursive schema")
             self.repeats.add(result, len(self.path))
         else:
-            self._copies[id(value)] = value, _UNFINISHED
+            self._copies[id(value)] = value, _IN_PROGRESS
             result = self._container(value)
             self._copies[id(value)] = value, result
         return result

@@ -1,11 +1,11 @@
-"""Where the parts of a value stand in its text, whatever the syntax."""
+"""The interface that maps the parts of a JSON or YAML value to offsets in its text."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from toolschema.values import KeyPath
 
-DOCUMENT_LIST = -1  # the node of the list that several YAML documents or JSON Lines make
+DOCUMENT_LIST = -1  # the root node of a file with several YAML documents or JSON Lines
 
 
 class Span(NamedTuple):

@@ -9,10 +9,10 @@ from toolschema.files.lines import Lines
 
 _NO_BREAK_SPACE = r"(?m)^[ -]*+((?:[\w$-]++:)?)\xa0"
 _NO_BREAK_CAUSE = "a no-break space, U+00A0, where YAML needs a plain space"
-_BARE_REF = r"\$ref: ++(?=#(?:/|\s*+[,}]|[ \r]*+$))"
-_BARE_REF_CAUSE = 'an unquoted `#` starts a comment; write `$ref: "#/..."`'
+_UNQUOTED_REF = r"\$ref: ++(?=#(?:/|\s*+[,}]|[ \r]*+$))"
+_UNQUOTED_REF_CAUSE = 'an unquoted `#` starts a comment; write `$ref: "#/..."`'
 
-# Our words for the parser's messages, by a part of those.
+# Plainer wording for the parser's messages, by a phrase that they contain.
 _CAUSES = {
     "mapping values are not": (
         "a colon and a space inside unquoted text; quote the whole value, "
@@ -30,8 +30,8 @@ _CAUSES = {
     "an anchor": "text that starts with `&` must be quoted",
     "a tag": "an unknown YAML tag; text that starts with `!` must be quoted",
 }
-# These are noticed late, so the place to show is where the construct began.
-_UNFINISHED = {
+# The parser stops well after these mistakes, so they are shown where the construct began.
+_CAUSES_NOTICED_LATE = {
     "simple key": "expected `key: value` here; check for a missing colon or space",
     "quoted scalar found unexpected": "this string has no closing quote",
 }
@@ -49,11 +49,11 @@ def explain(error: MarkedYAMLError, text: str) -> ParseError:
     if space := re.compile(_NO_BREAK_SPACE).search(text, line_above, lines.end(offset)):
         return ParseError(_NO_BREAK_CAUSE, space.end(1))
     if "flow" in message:
-        if ref := re.compile(_BARE_REF).search(text, line_above, offset):
-            return ParseError(_BARE_REF_CAUSE, ref.end())
+        if ref := re.compile(_UNQUOTED_REF).search(text, line_above, offset):
+            return ParseError(_UNQUOTED_REF_CAUSE, ref.end())
     elif tab := re.compile(r"[ -]*\t").match(text, start):
         return ParseError("a tab in the indentation; YAML takes only spaces", tab.end() - 1)
-    for words, cause in _UNFINISHED.items():
+    for words, cause in _CAUSES_NOTICED_LATE.items():
         if words in message:
             return ParseError(cause, error.context_mark.index)
     for words, cause in _CAUSES.items():
@@ -73,8 +73,8 @@ def find_no_break_spaces(text: str) -> dict[int, ParseError]:
 
 def check_null(text: str, key: str, start: int, end: int, is_flow: bool) -> None:
     """Refuse valid YAML that gives the key between `start` and `end` an unintended null."""
-    if key == "$ref" and (ref := re.compile(_BARE_REF, re.MULTILINE).match(text, start)):
-        raise ParseError(_BARE_REF_CAUSE, ref.end())
+    if key == "$ref" and (ref := re.compile(_UNQUOTED_REF, re.MULTILINE).match(text, start)):
+        raise ParseError(_UNQUOTED_REF_CAUSE, ref.end())
     # As in `{type:string}` and `{description: Hot, cold}`.
     if is_flow and not re.compile(r"\s*:").match(text, end):
         remedy = "put a space after the colon" if ":" in key else "quote text that holds a comma"

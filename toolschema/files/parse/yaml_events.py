@@ -1,14 +1,14 @@
 """Running the YAML parser, so that it reads YAML 1.2.
 
 ruamel.yaml has two parsers, and neither reads all the YAML that people write. The C parser is
-twenty times faster, so it is used with these three aids:
+twenty times faster, so it is used, with three workarounds:
 
 - It scans YAML 1.1, and so refuses `[read:user]` and `[why?]`. Both parsers take U+0085, U+2028
   and U+2029 for line breaks, and would change a description that has one. These five characters
   are masked by placeholders, one for one, which leaves every offset as it was.
 - Both refuse a tab on a blank line, which editors leave behind. See `yaml_tabs`.
-- It refuses `&user.id`, and an emoji escaped as in JSON. No mask can mend those, as the same
-  characters may be plain text. Only then is the text read again, by the pure parser.
+- It refuses `&user.id`, and an emoji escaped as in JSON. Those cannot be masked, as the same
+  characters may be plain text. Only then is the text read again, by the pure Python parser.
 """
 
 import re
@@ -43,7 +43,10 @@ _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufdd1-\ufdd5\ufffe\uff
 
 
 def with_events(text: str, consume: Callable[[Callable[[], Event]], T]) -> T:
-    """Call `consume` with a function that gives the next event. Scalars need `unmasked`."""
+    """Call `consume` with a function that gives the parser's next event.
+
+    `consume` must pass scalars through `unmasked`. It is called again if the C parser gives up.
+    """
     masked = _masked(text)
     try:
         try:
@@ -59,7 +62,7 @@ def with_events(text: str, consume: Callable[[Callable[[], Event]], T]) -> T:
 
 
 def unmasked(scalar: str) -> str:
-    """Put a scalar's own characters in the place of the placeholders. ASCII text has none."""
+    """Replace the placeholders in a scalar with the characters that they stand for."""
     for character, placeholder in _PLACEHOLDERS.items():
         scalar = scalar.replace(placeholder, character)
     return scalar
@@ -81,9 +84,10 @@ def _masked(text: str) -> str:
 
 
 def _needs_pure_parser(error: MarkedYAMLError, text: str) -> bool:
-    """Whether the C parser stopped in an anchor's name or at a code point's escape.
+    """Whether the C parser stopped in an anchor's name or at a `\\u` escape.
 
-    Markdown's `*Required*` and `**bold**` are no names: no parser reads them, so they fail fast.
+    Markdown's `*Required*` and `**bold**` look like aliases, but neither parser reads them, so they
+    are not worth a second try.
     """
     stop = error.problem_mark.index
     token = text[error.context_mark.index : stop + 1] if error.context_mark else ""

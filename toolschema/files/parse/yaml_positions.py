@@ -14,7 +14,7 @@ _COLON = re.compile(r"[ \t]*:")
 
 
 class Container(NamedTuple):
-    """What a `NodeTable` knows of a list or a mapping."""
+    """The extent and style of a list or a mapping in a `NodeTable`."""
 
     next_node: int  # the first one after its members
     is_mapping: bool
@@ -29,8 +29,9 @@ class NodeTable:
         self.ends = array("i")
         self.texts: list[str | None] = []  # of scalars; None for a container
         self.containers: dict[int, Container] = {}
-        self.aliases: dict[int, int] = {}  # to the node of the anchor
-        self.merges: dict[int, int] = {}  # to the value of a mapping's `<<`; sources come first
+        self.aliases: dict[int, int] = {}  # from an alias to its anchor's node
+        # From a mapping to the value of its `<<`. A mapping comes after those that it merges in.
+        self.merges: dict[int, int] = {}
         self.roots: list[int] = []
 
 
@@ -42,7 +43,7 @@ class YamlSourceMap:
     def __init__(self, text: str, table: NodeTable) -> None:
         self._text = text
         self._table = table
-        self._written: dict[int, dict[str | int, Span]] = {}
+        self._members_by_node: dict[int, dict[str | int, Span]] = {}
         self.root = self._item(table.roots[0]) if table.roots else Span(0, 0, 0, DOCUMENT_LIST)
         if len(table.roots) > 1:
             self.root = self.root._replace(node=DOCUMENT_LIST)
@@ -107,7 +108,9 @@ class YamlSourceMap:
         for owner, value in table.merges.items():
             merge = table.aliases.get(value, value)
             members: dict[str | int, Span] = {}
-            sources = [merge] if table.containers[merge].is_mapping else list(self._nodes(merge))
+            sources = (
+                [merge] if table.containers[merge].is_mapping else list(self._child_nodes(merge))
+            )
             for node in reversed(sources):
                 source = table.aliases.get(node, node)
                 members |= merged.get(source) or self._members(source)
@@ -115,15 +118,15 @@ class YamlSourceMap:
         return merged
 
     def _members(self, node: int) -> dict[str | int, Span]:
-        if node not in self._written:
-            nodes = self._nodes(node)
+        if node not in self._members_by_node:
+            nodes = self._child_nodes(node)
             if node in self._table.containers and self._table.containers[node].is_mapping:
-                self._written[node] = dict(self._pair(key, next(nodes)) for key in nodes)
+                self._members_by_node[node] = dict(self._pair(key, next(nodes)) for key in nodes)
             else:
-                self._written[node] = dict(enumerate(map(self._item, nodes)))
-        return self._written[node]
+                self._members_by_node[node] = dict(enumerate(map(self._item, nodes)))
+        return self._members_by_node[node]
 
-    def _nodes(self, parent: int) -> Iterator[int]:
+    def _child_nodes(self, parent: int) -> Iterator[int]:
         containers = self._table.containers
         if parent == DOCUMENT_LIST:
             yield from self._table.roots

@@ -24,6 +24,7 @@ def plain_value(text: str) -> Json:
     """Read an unquoted scalar as null, a boolean, a number or else text."""
     if text in _WORDS:
         return _WORDS[text]
+    # No number starts with a character after "9", so most words skip the regex.
     if text[0] > "9" or not (number := _NUMBER.fullmatch(text)):
         return text
     if number["float"]:
@@ -41,19 +42,19 @@ def tagged_value(text: str, tag: str) -> Json:
         return text
     types = _TAGGED_TYPES.get(tag.removeprefix(_CORE))
     if types is None:
-        raise _unknown(tag)
+        raise _unknown_tag_error(tag)
     if type(value := plain_value(text)) not in types:
         raise ParseError(f"{quoted(text)} does not fit its tag {_short_tag(tag)}")
     return value
 
 
 def check_tag(tag: str, *known: str) -> None:
-    """Refuse the tag of a key or a container unless it says what is so anyway."""
+    """Refuse a tag on a key or a container, unless it is one of `known`, such as `!!map`."""
     if tag != "!" and tag.removeprefix(_CORE) not in known:
-        raise _unknown(tag)
+        raise _unknown_tag_error(tag)
 
 
-def _unknown(tag: str) -> ParseError:
+def _unknown_tag_error(tag: str) -> ParseError:
     return ParseError(
         f"the YAML tag {_short_tag(tag)} has no JSON meaning here; quote it if it is text"
     )

@@ -15,12 +15,12 @@ _BLOCK_SCALAR = r"""
         (?= (?P<margin> (?(sized) [ ] | [ ]++ ) ) )       # the first line sets the margin
         (?: (?P=margin) [^\r\n]*+ | [ \t]*+ [\r\n] )*+    # lines that keep to it, or are blank
     )?
-    (?: [ \t]*+ \#[^\r\n]*+ )?  # A comment, or a heading in the text? Its tab stays, to be refused.
+    (?: [ \t]*+ \#[^\r\n]*+ )?  # a comment or a Markdown heading: ambiguous, so its tab is refused
 """
 
 
 def replace_ignorable_tabs(text: str) -> str:
-    """Put a space in the place of each tab that means nothing, so that every offset stays."""
+    """Replace each tab that is not content with a space, so that no offset changes."""
     if "\t" not in text:
         return text
     return re.sub(

@@ -27,11 +27,11 @@ from toolschema.files.parse.yaml_positions import Container, NodeTable, YamlSour
 from toolschema.files.parse.yaml_scalars import check_tag, plain_value, tagged_value
 from toolschema.values import Json
 
-_UNFINISHED = object()
+_IN_PROGRESS = object()  # marks an anchor whose value is still being built, to detect a cycle
 
 
 def parse_yaml(text: str) -> tuple[list[Json], YamlSourceMap]:
-    """Parse every document that is not empty, and record where their parts stand."""
+    """Parse every document that is not empty, and record the positions of its keys and values."""
     values, table = with_events(text, lambda next_event: _Builder(text, next_event).build())
     return values, YamlSourceMap(text, table)
 
@@ -49,7 +49,7 @@ class _Builder:
         self._anchors: dict[str, tuple[int, Json]] = {}
         self._repeats = RepeatCounter("YAML aliases")
         self._no_break_spaces = find_no_break_spaces(text)
-        self._texts: dict[str, str] = {}  # so that a word's thousands of uses are one string
+        self._interned: dict[str, str] = {}  # equal scalars share one string, to save memory
 
     def build(self) -> tuple[list[Json], NodeTable]:
         table, values = self._table, []
@@ -75,7 +75,7 @@ class _Builder:
                 text = unmasked(text)
                 if not event.style and start in self._no_break_spaces:
                     raise self._no_break_spaces[start]
-            text = self._texts.setdefault(text, text)
+            text = self._interned.setdefault(text, text)
         table.starts.append(start)
         table.ends.append(event.end_mark.index)
         table.texts.append(text)
@@ -102,7 +102,7 @@ class _Builder:
         if name not in self._anchors:
             raise ParseError(f"the alias {alias} has no anchor before it; quote it if it is text")
         node, value = self._anchors[name]
-        if value is _UNFINISHED:
+        if value is _IN_PROGRESS:
             raise ParseError(f"the alias {alias} is cyclic; use `$ref` for a recursive schema")
         self._table.aliases[len(self._table.starts) - 1] = node
         self._table.texts[-1] = self._table.texts[node]
@@ -118,7 +118,7 @@ class _Builder:
         if event.ctag is not None:
             check_tag(event.tag, "map" if is_mapping else "seq")
         if event.anchor:
-            self._anchors[event.anchor] = node, _UNFINISHED
+            self._anchors[event.anchor] = node, _IN_PROGRESS
         if is_mapping:
             value, last = self._mapping(node, event.flow_style, depth + 1)
         else:

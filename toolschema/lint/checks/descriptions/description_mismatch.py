@@ -89,7 +89,7 @@ def _must_be_set(parameter: Parameter, tool: Tool) -> bool:
 def _has_idle_default(parameter: Parameter, tool: Tool) -> bool:
     if not parameter.is_required or parameter.node.get("default") is None:
         return False
-    is_required_by_vendor = tool.envelope is not None and tool.strict
+    is_required_by_vendor = tool.input_format is not None and tool.strict
     is_tag = "const" in parameter.node or len(parameter.node.get("enum", ())) == 1
     return not is_required_by_vendor and not is_tag and _must_be_set(parameter, tool)
 

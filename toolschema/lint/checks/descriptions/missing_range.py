@@ -59,8 +59,8 @@ def _missing_bounds(described: Described, tool: Tool) -> dict[str, float]:
 
 def _vendor_takes(tool: Tool, keywords: Iterable[str]) -> bool:
     """Whether `keywords` may be added. A vendor's own file may hold only what that one takes."""
-    return not tool.envelope or all(
-        map(form_for(load_target(tool.envelope), tool).supports_keyword, keywords)
+    return not tool.input_format or all(
+        map(form_for(load_target(tool.input_format), tool).supports_keyword, keywords)
     )
 
 

@@ -26,7 +26,7 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     help = "tell the model in the description to confirm with the user first"
     fix = None
     # Only a spec and an MCP list have annotations.
-    if tool.envelope is None:
+    if tool.input_format is None:
         help = f"add `destructiveHint: true` to its `annotations`, or {help}"
         if isinstance(tool.entry.get("annotations"), dict):
             edit = Put((*tool.path, "annotations", "destructiveHint"), True)

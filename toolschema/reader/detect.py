@@ -7,7 +7,7 @@ from toolschema.values import Json
 
 _BARE_FUNCTION = {"type", "name", "strict"}
 _ONLY_IN_SCHEMAS = ("properties", "$ref", "$schema", *COMBINATORS)
-# What a spec or an MCP list has on a tool.
+# The keys of a tool in a spec or an MCP list.
 _PLAIN_KEYS = frozenset({
     "name", "title", "description", "parameters", "inputSchema", "returns", "outputSchema",
     "examples", "annotations", "strict", "icons", "execution", "_meta", IGNORE_KEY, SOURCE_KEY,
@@ -15,7 +15,7 @@ _PLAIN_KEYS = frozenset({
 
 
 def has_only_plain_keys(value: dict[str, Json]) -> bool:
-    """Whether an entry has no key that could mark a vendor's format, so none need be tried."""
+    """Whether an entry has no vendor-specific key, so that format detection can be skipped."""
     return _PLAIN_KEYS.issuperset(value)
 
 
@@ -27,6 +27,7 @@ def is_tool(value: Json) -> bool:
         return True
     if "name" not in value and "description" not in value:
         return False
+    # `parameters` itself is too common a key to prove anything. Its other spellings are not.
     if any(key in value for key in SPELLINGS["parameters"][1:]) or has_object_schema(value):
         return True
     if value.get("type") == "namespace":
@@ -38,8 +39,8 @@ def is_tool(value: Json) -> bool:
     return has_enough and all(map(_could_be_field, value))
 
 
-def is_surely_tool(value: Json) -> bool:
-    """Whether a value can only be a tool, even among other data. A logged call is not one."""
+def is_certainly_tool(value: Json) -> bool:
+    """Whether a value is unmistakably a tool, even among other data such as logged calls."""
     if not isinstance(value, dict):
         return False
     for key in WRAPPER_KEYS:
@@ -66,40 +67,40 @@ def is_tool_list(value: Json) -> bool:
 
 
 def is_tool_map(value: dict[str, Json]) -> bool:
-    """Whether a mapping has tools under their names."""
+    """Whether a mapping goes from tool names to tools."""
     return any(
         _is_tool_named(key, member) for key, member in value.items() if isinstance(member, dict)
     )
 
 
 def _is_tool_named(key: str, value: dict[str, Json]) -> bool:
-    """Whether `value` is a tool that has the name `key`, or has none but that."""
+    """Whether `value` is a tool whose `name` is `key`, or a tool with no `name`."""
     if "name" not in value and has_object_schema(value):
         return isinstance(value.get("description"), str)
     parts = (value, *value.values())  # a vendor's wrapper has the name one level down
     has_name = any(isinstance(part, dict) and part.get("name") == key for part in parts)
-    return has_name and is_surely_tool(value)
+    return has_name and is_certainly_tool(value)
 
 
 def may_have_parameter_map(value: Json) -> bool:
     """Whether a value is a tool with a parameter map, though perhaps with no `required` flag."""
     if not isinstance(value, dict) or not {"name", "description"} <= value.keys():
         return False
-    return bool(value.get("parameters")) and lists_typed_members(value["parameters"])
+    return bool(value.get("parameters")) and all_members_have_type(value["parameters"])
 
 
 def is_parameter_map(value: Json) -> bool:
     """Whether `value` maps each parameter's name to its `type`, with `required` flags.
 
-    Bedrock Agents have this in the place of a schema.
+    Bedrock Agents have this instead of a schema.
     """
-    return lists_typed_members(value) and any(
+    return all_members_have_type(value) and any(
         isinstance(member.get("required"), bool) for member in value.values()
     )
 
 
-def lists_typed_members(value: Json) -> bool:
-    """Whether `value` is a mapping whose every member names a `type`, which no schema is."""
+def all_members_have_type(value: Json) -> bool:
+    """Whether `value` is a mapping like `{city: {type: string}}`, and so is not a schema."""
     return isinstance(value, dict) and all(
         isinstance(member, dict) and isinstance(member.get("type"), str)
         for member in value.values()
@@ -107,7 +108,7 @@ def lists_typed_members(value: Json) -> bool:
 
 
 def has_tool_field(entry: dict[str, Json]) -> bool:
-    """Whether `entry` has a tool's field, perhaps misspelt, which lint should get to report."""
+    """Whether `entry` has a key that looks like a tool's field, even a misspelt one."""
     return any(key.lower().startswith(("desc", "param", "annot", "input")) for key in entry)
 
 
