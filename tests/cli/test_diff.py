@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import obj, tool
-from toolschema.diff import git as git_module
+from toolschema.project import git_commit
 
 A, B = tool("a", "Does a."), tool("b", "Does b.")
 
@@ -139,7 +139,7 @@ def test_files_that_cannot_be_compared_with_a_commit(repository, monkeypatch):
     commit()
     repository.write("tools.json", [A])
     assert error(repository, "--against", "HEAD").startswith("error: HEAD:tools.json:1:")
-    monkeypatch.setattr(git_module, "MAX_BYTES", 10)
+    monkeypatch.setattr(git_commit, "MAX_BYTES", 10)
     assert "larger than the limit" in error(repository, "--against", "HEAD")
 
 
@@ -169,3 +169,11 @@ def test_why_a_ref_is_unknown(repository, monkeypatch):
     git("init", "new")
     monkeypatch.chdir("new")
     assert "has no commit yet" in error(repository, "--against", "HEAD")
+
+
+def test_a_git_hook_sees_the_same_changes(repository, monkeypatch):
+    repository.write("my tools/é.tools.json", [A])
+    expected = said(repository, "--against", "HEAD", "my tools")
+    monkeypatch.setenv("GIT_DIR", str(Path(".git").absolute()))  # as in a linked worktree's hook
+    assert said(repository, "--against", "HEAD", "my tools") == expected
+    assert "HEAD:my tools/é.tools.json b: tool removed" in expected

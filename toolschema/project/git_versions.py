@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 
-from toolschema.diff.git import Commit
 from toolschema.errors import InputError, UsageError
 from toolschema.files.document import Document
 from toolschema.files.linked import LinkedFiles
@@ -12,6 +11,7 @@ from toolschema.files.read import parse_document
 from toolschema.project.config.model import Config
 from toolschema.project.config.patterns import Patterns
 from toolschema.project.discovery import FileFinder
+from toolschema.project.git_commit import Commit
 from toolschema.project.selection import has_spec_name, is_data_file
 from toolschema.reader.tool_file import NoTools, read_spec
 from toolschema.spec.model import ToolFile

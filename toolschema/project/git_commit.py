@@ -1,12 +1,12 @@
 """The files of one commit, read through `git` without touching the working tree."""
 
 import os
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from toolschema.errors import InputError, UsageError
 from toolschema.files.limits import MAX_BYTES, TOO_LARGE
+from toolschema.project.git import run_git
 from toolschema.wording import did_you_mean, join_code
 
 _REGULAR_FILE = b"100"  # the start of its mode
@@ -45,7 +45,7 @@ class Commit:
         """Yield each file's content in the commit, or the error that reading it gives."""
         small = [file for file in files if self._blobs[file][1] <= MAX_BYTES]
         wanted = b"".join(self._blobs[file][0] + b"\n" for file in small)
-        output, end = self._git("cat-file", "--batch", given=wanted), -1
+        output, end = self._git("cat-file", "--batch", stdin=wanted), -1
         for file in files:
             if (size := self._blobs[file][1]) > MAX_BYTES:
                 yield file, InputError(TOO_LARGE, self.name_of(file))
@@ -73,11 +73,9 @@ class Commit:
     def _line(self, *arguments: str) -> str:
         return os.fsdecode(self._git(*arguments)).removesuffix("\n")
 
-    def _git(self, *arguments: str, given: bytes = b"") -> bytes:
+    def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         try:
-            run = subprocess.run(
-                ["git", *arguments], cwd=self.root, input=given, capture_output=True
-            )
+            run = run_git(self.root, *arguments, stdin=stdin)
         except OSError as error:
             raise UsageError(
                 f"--against needs git, which cannot be run: {error.strerror}"
