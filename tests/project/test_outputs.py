@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.evaluate.samples import HTTP_TARGETS
 from tests.support import tool
 from tests.workspace import CLEAN
 from toolschema.targets.catalogue import target_names
@@ -39,7 +40,10 @@ def test_only_force_replaces_what_is_not_an_earlier_output(project, name, conten
     assert "functionDeclarations" in project.read(name)
 
 
-@pytest.mark.parametrize("to", [*target_names(), "openai --request", "bedrock --request"])
+REQUESTS = [f"{name} --request --tool-choice auto" for name in HTTP_TARGETS]
+
+
+@pytest.mark.parametrize("to", [*target_names(), *REQUESTS, "openai --request --no-parallel"])
 def test_an_earlier_output_is_replaced(project, to):
     project.write("source.yaml", CLEAN)
     assert project.run("convert", "source.yaml", "-o", "o.json", "--to", *to.split()).exit_code == 0

@@ -12,8 +12,7 @@ from toolschema.files.read import parse_document
 from toolschema.project.config.model import Config
 from toolschema.project.discovery import FileFinder
 from toolschema.reader.tool_file import read_spec
-from toolschema.targets.catalogue import load_target, target_names
-from toolschema.targets.vendors.registry import adapter_for
+from toolschema.targets.vendors.registry import top_level_keys
 
 
 def check_output(
@@ -64,17 +63,9 @@ def is_converted(text: str) -> bool:
     value = spec.document.value
     if spec.document.many or spec.is_single_tool:
         return False
-    if isinstance(value, dict) and not all(map(_is_written_with_tools, value)):
+    if isinstance(value, dict) and not value.keys() <= top_level_keys():
         return False
     return all(tool.input_format or "inputSchema" in tool.entry for tool in spec.tools)
-
-
-def _is_written_with_tools(key: str) -> bool:
-    """Whether `convert` writes this top-level key, as it does `toolConfig` but not `messages`."""
-    if "tool" in key.lower():
-        return True
-    empty_outputs = (adapter_for(load_target(name)).tools([]) for name in target_names())
-    return any(isinstance(output, dict) and key in output for output in empty_outputs)
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

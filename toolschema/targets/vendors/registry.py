@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Protocol, cast
 
-from toolschema.errors import InputError
+from toolschema.errors import InputError, UsageError
 from toolschema.targets.target import Target
 from toolschema.targets.vendors import (
     anthropic,
@@ -61,7 +61,24 @@ class VendorAdapter(Protocol):
 
 
 def adapter_for(target: Target) -> VendorAdapter:
-    return cast(VendorAdapter, import_module(f"{__package__}.{target.envelope.replace('-', '_')}"))
+    """Give the module that speaks a target's format."""
+    return _adapter(target.envelope)
+
+
+def _adapter(envelope: str) -> VendorAdapter:
+    return cast(VendorAdapter, import_module(f"{__package__}.{envelope.replace('-', '_')}"))
+
+
+def top_level_keys() -> set[str]:
+    """Give every key that some vendor's list of tools, or the tool fields of its request, has."""
+    keys: set[str] = set()
+    for adapter in map(_adapter, ENVELOPES):
+        tools = adapter.tools([])
+        keys.update(tools if isinstance(tools, dict) else ())
+        for parallel in (True, False):
+            with suppress(UsageError):  # this vendor has no such request
+                keys.update(adapter.request(tools, ToolChoice("auto", None, parallel)))
+    return keys
 
 
 def has_namespaces(target: Target) -> bool:
