@@ -26,10 +26,10 @@ remote = {url = "http://127.0.0.1:9/mcp", output = "remote.yaml"}
         ("app/models.py", ["code"]),
         ("crm/tools.py", ["code", "watched"]),
         ("lib/util.js", ["own"]),
-        ("api/parts/pet.yml", ["api"]),
+        ("api/parts/pet.yml", ["api", "request"]),
         ("request.json", ["api", "request"]),
-        ("code.yaml", ["code", "api"]),
-        ("remote.yaml", ["api"]),
+        ("code.yaml", ["code", "api", "request"]),
+        ("remote.yaml", ["api", "request"]),
         ("toolschema.toml", ["code", "watched", "api", "request", "own"]),
     ],
 )

@@ -35,10 +35,8 @@ def _watched_files(source: SourceEntry, root: Path) -> Patterns:
     match source.kind:
         case "python":
             return Patterns(["**/*.py"], root)  # what it imports is known only once it has run
-        case "openapi":
+        case "openapi" | "file":  # its `$ref`s may name other files
             return Patterns([source.location, "**/*.json", "**/*.yaml", "**/*.yml"], root)
-        case "file":
-            return Patterns([source.location], root)
         case "stdio" if not source.is_third_party:
             scripts = [Path(word) for word in source.command if _is_own_script(word, root)]
             return Patterns([f"**/*{script.suffix}" for script in scripts], root)
