@@ -79,3 +79,10 @@ def test_a_log_with_no_answered_message_is_refused(project, log):
     project.write("log.json", log)
     result = project.run("eval", "--draft", "log.json")
     assert result.exit_code == 2 and "found no user's message with an answer" in result.stderr
+
+
+def test_a_gemini_prompt_needs_no_role(draft):
+    answer = {"role": "model", "parts": [{"functionCall": {"name": "open", "args": {}}}]}
+    request = {"contents": [{"parts": [{"text": "Open one"}]}]}
+    drafted = draft({"request": request, "response": {"candidates": [{"content": answer}]}})
+    assert drafted == {"cases": [{"prompt": "Open one", "expect": ["open"]}]}

@@ -63,7 +63,10 @@ def _message(message: Json) -> LoggedMessage:
 
 
 def _role(message: Json) -> str:
-    return _ROLES.get(str(member(message, "role", "type")), "assistant")
+    role = member(message, "role", "type")
+    if role is None and member(message, "parts"):  # Gemini lets a prompt leave its role out
+        return "user"
+    return _ROLES.get(str(role), "assistant")
 
 
 def _calls(message: Json) -> list[RawCall]:
