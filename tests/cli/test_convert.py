@@ -95,6 +95,7 @@ def test_request(convert):
         ("--to openai --no-parallel", "need --request"),
         ("--to openai --tool-choice auto", "need --request"),
         ("--to gemini --request --no-parallel", "no way to turn parallel calls off"),
+        ("--to openai --only ,", "no tool is named"),
         ("--to openai --only get_tiket", "did you mean `get_ticket`"),
         ("--to openai gone.yaml", "gone.yaml"),
     ],
@@ -128,3 +129,12 @@ def test_one_cause_does_not_crowd_out_the_others(convert):
     assert [line.split()[0] == "help:" for line in lines[:4]] == [False, False, False, True]
     assert any("label: `labels` is a free-form object" in line for line in lines)
     assert lines[-2] == "and 17 more (`convert --verbose` lists all)"
+
+
+@pytest.mark.parametrize(
+    ("only", "names"), [("c, a", ["a", "c"]), ("a,b", ["a_b"]), ("b,a", ["a", "b"])]
+)
+def test_only_takes_a_list_unless_a_tool_has_that_name(convert, only, names):
+    tools = [tool(name) for name in ("a", "b", "c", "a,b")]
+    result = convert("--to", "anthropic", "--reshape", "--only", only, tools=tools)
+    assert [entry["name"] for entry in json.loads(result.stdout)] == names

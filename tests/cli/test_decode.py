@@ -82,6 +82,8 @@ def test_options_are_those_of_convert(project, decode):
     assert "convert with --reshape" in forgotten.stderr
     refused = decode(text, "--only", "wells.probe", spec="tools.json")
     assert (refused.exit_code, refused.stdout) == (1, "")
+    listed = decode(text, "--reshape", "--only", f"wells.probe,{tool()['name']}", spec="tools.json")
+    assert listed.exit_code == 0
 
 
 def chat(*calls, reason="tool_calls"):

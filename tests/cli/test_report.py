@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -159,3 +160,11 @@ def test_too_large_a_report_is_refused(project, monkeypatch, limit, cause):
     result = project.run("report", "--format", "html")
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("format", STARTS)
+def test_a_file_name_need_not_be_utf8(project, format):
+    project.write("caf\udce9.yaml", CLEAN)
+    assert project.run("report", "caf\udce9.yaml", "--format", format, "-o", "out").exit_code == 0
+    assert "udce9.yaml" in project.read("out")

@@ -18,6 +18,12 @@ from tests.workspace import CLEAN
         ("lint other.yaml", "No such file or directory\n"),
         ("lint gone/tools.yaml", "No such file or directory\n"),
         ("lint app.py app.py", "as in `toolschema import app.py:TOOLS -o tools.yaml`"),
+        ("lnit", "No such command 'lnit'"),
+        ("--nope", "See `toolschema --help`."),
+        ("convert", "Missing option '--to'. See `toolschema convert --help`."),
+        ("convert --to", "'--to' requires an argument"),
+        ("lint --unsafe-fix", "--unsafe-fixes"),
+        ("report --format md", "'md' is not one of 'text'"),
         ("build", "there is no config; `toolschema build --help` shows"),
     ],
 )
@@ -29,21 +35,6 @@ def test_a_mistake_gets_one_line_that_says_what_to_type(project, typed, message)
     assert result.stderr.startswith("error: ")
     assert message in result.stderr
     assert not Path("out").exists()
-
-
-@pytest.mark.parametrize(
-    ("typed", "words"),
-    [
-        ("lnit", "No such command 'lnit'"),
-        ("convert", "Missing option '--to'"),
-        ("lint --unsafe-fix", "--unsafe-fixes"),
-        ("report --format md", "'md' is not one of 'text'"),
-    ],
-)
-def test_click_reports_a_mistyped_command_line(project, typed, words):
-    result = project.run(*typed.split())
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert words in result.stderr
 
 
 def test_no_argument_gives_the_help(project):

@@ -192,6 +192,7 @@ def test_tools_that_the_target_refuses_cost_no_request(evaluate, server, project
         (["--model", "openai:m"], "given twice"),
         (["--model", "opnai:m"], "did you mean `openai`"),
         (["--extra-body", "{"], "takes a JSON object"),
+        (["--extra-body", '{"temperature": NaN}'], "takes a JSON object"),
         (["--extra-body", '{"tools": []}'], "cannot set `tools`"),
         (["--api-key-env", "A", "--api-key-env", "B"], "once for each --model"),
         (["--case", "2"], "no case has the id `2`"),

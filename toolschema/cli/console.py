@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from toolschema.errors import Error, InputError
-from toolschema.render.colour import Paint, coloured, plain
+from toolschema.render.colour import Paint, Role, coloured, plain
 from toolschema.render.escape import printable
 
 _CLEAR_LINE = "\r\x1b[K"
@@ -29,19 +29,22 @@ def say(message: str) -> None:
     _send(message + "\n", sys.stderr)
 
 
-def complain(error: Error) -> None:
-    """Print an error on standard error, as one line."""
-    say(f"{paint_for(sys.stderr)('error:', 'error')} {printable(str(error))}")
+def say_error(error: Error | str) -> None:
+    _say_labelled("error", str(error))
+
+
+def say_warning(warning: Error | str) -> None:
+    _say_labelled("warning", str(warning))
+
+
+def say_note(note: str) -> None:
+    _say_labelled("note", note)
 
 
 def say_skipped(errors: list[InputError]) -> None:
     """Name each file that a search passed over, with the reason."""
     for error in errors:
         say(printable(f"skipped {error}"))
-
-
-def say_note(note: str) -> None:
-    say(f"{paint_for(sys.stderr)('note:', 'note')} {printable(note)}")
 
 
 def say_stale(output: Path) -> None:
@@ -82,6 +85,10 @@ def width() -> int | None:
 def paint_for(stream: TextIO) -> Paint:
     """Give the function that colours text for `stream`, or leaves it plain."""
     return coloured if has_colour(stream) else plain
+
+
+def _say_labelled(label: Role, message: str) -> None:
+    say(f"{paint_for(sys.stderr)(f'{label}:', label)} {printable(message)}")
 
 
 def _send(data: str | bytes, stream: TextIO) -> None:

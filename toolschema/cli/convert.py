@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import click
 
@@ -15,6 +15,7 @@ from toolschema.cli.inputs import (
     load_specs,
     output_option,
     resolve_target,
+    tool_names,
 )
 from toolschema.diagnostics import Effect
 from toolschema.errors import UsageError
@@ -46,7 +47,7 @@ _NULLS = (
 )
 @click.option("--strict", is_flag=True, help="Use the target's strict form, if it has one.")
 @click.option("--reshape/--no-reshape", default=None, help="Change shapes, rather than fall back.")
-@click.option("--only", multiple=True, metavar="NAME", help="Convert only this tool. Repeatable.")
+@click.option("--only", multiple=True, metavar="NAME", help="Convert only these tools.")
 @click.option("--skip-invalid", is_flag=True, help="Leave out a tool that would be refused.")
 @click.option("--fail-on-loss", is_flag=True, help="Fail if a tool is loosened, or worse.")
 @click.option("--request", is_flag=True, help="Print a request's tool fields, not just the list.")
@@ -62,12 +63,14 @@ def command(
     force: bool,
     emit: str,
     reshape: bool | None,
+    strict: bool,
+    only: tuple[str, ...],
+    skip_invalid: bool,
     fail_on_loss: bool,
     request: bool,
     tool_choice: str | None,
     no_parallel: bool,
     verbose: bool,
-    **options: Any,
 ) -> None:
     """Write the JSON that one vendor takes.
 
@@ -94,10 +97,17 @@ def command(
     reshape = config.reshape if reshape is None else reshape
     tools = [tool for spec in specs for tool in spec.tools]
     try:
-        conversion = convert(tools, target, reshape=reshape, **options)
+        conversion = convert(
+            tools,
+            target,
+            strict=strict,
+            reshape=reshape,
+            only=tool_names(only, specs),
+            skip_invalid=skip_invalid,
+        )
     except ConversionError as error:
         losses.say_errors(error.findings)
-        can_skip = len(tools) > 1 and not options["skip_invalid"]
+        can_skip = len(tools) > 1 and not skip_invalid
         _fail("; --skip-invalid leaves such tools out" if can_skip else "")
     if request:
         text = json_text(conversion.request(tool_choice, parallel=not no_parallel))

@@ -11,7 +11,7 @@ from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.conversion import Conversion, ConversionError
 from toolschema.calls.recorded import has_server_sent_events, read_streams
 from toolschema.cli import console, losses
-from toolschema.cli.inputs import config_options
+from toolschema.cli.inputs import config_options, tool_names
 from toolschema.errors import InputError, UsageError
 from toolschema.files.read import parse_document
 from toolschema.files.text import decode, name_of, read_bytes
@@ -79,6 +79,8 @@ def command(
     finder = FileFinder(config)
     sent = find_sent_tools(finder, spec, target, build, flags)
     console.say_skipped(finder.skipped)
+    if only:
+        sent = sent._replace(entry=sent.entry._replace(only=tool_names(only, sent.specs)))
     conversion = _convert(sent, config)
     valid = total = unread = 0
     for recording in _read(response, stream, conversion):
@@ -87,7 +89,7 @@ def command(
             choices = [conversion.calls(each, repair=repair) for each in conversion.choices(whole)]
         except InputError as error:
             place = recording.line, recording.column
-            console.complain(InputError(error.cause, name_of(response), *place))
+            console.say_error(InputError(error.cause, name_of(response), *place))
             unread += 1
             continue
         for index, calls in enumerate(choices):

@@ -13,20 +13,19 @@ from toolschema.cli import console
 from toolschema.cli.eval_models import model_options
 from toolschema.cli.eval_run import ModelRun, RunOptions, check_share, conclude, describe_cost
 from toolschema.cli.inputs import config_options, force_option, load_specs, output_option
+from toolschema.cli.reports import default_format, format_option, write_report
 from toolschema.errors import InputError, UsageError
 from toolschema.evaluate.case_checks import check_case
 from toolschema.evaluate.cases import CaseFile, error_at, full_name, read_cases
 from toolschema.evaluate.formats import text
-from toolschema.evaluate.formats.registry import BY_SUFFIX, RENDERERS, SEARCH_RENDERERS, is_report
+from toolschema.evaluate.formats.registry import RENDERERS, SEARCH_RENDERERS, is_report
 from toolschema.evaluate.plan import Baseline
 from toolschema.evaluate.recall import SearchResult, search_cases
 from toolschema.evaluate.record import is_record
 from toolschema.files.read import read_document
-from toolschema.files.write import write_files
 from toolschema.project.config.model import Config
 from toolschema.project.discovery import files_behind
 from toolschema.project.outputs import check_output
-from toolschema.render.escape import printable
 from toolschema.render.json_text import json_text
 from toolschema.spec.model import Tool, ToolFile
 from toolschema.wording import pluralize
@@ -61,9 +60,7 @@ _MODES = {
 @click.option("--draft", metavar="LOG", help="Write cases from logged conversations.")
 @click.option("--search", is_flag=True, help="Test tool search on the cases, with no model.")
 @click.option("-k", type=_COUNT, default=5, metavar="N", help="Tools that --search finds: 5.")
-@click.option(
-    "--format", type=click.Choice(list(RENDERERS)), help="By default as FILE's suffix, else text."
-)
+@format_option
 @output_option
 @force_option
 @config_options
@@ -109,10 +106,10 @@ def command(
     cases = case_file.select(patterns)
     inputs = [file, *files_behind(specs), *filter(None, [against])]
     _check_outputs(output, options, inputs, config, force)
-    format = format or BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
+    format = format or default_format(output)
     if search:
         result = search_cases(cases, tools, k)
-        _write(_search_report(result, format, output), output)
+        write_report(_search_report(result, format, output), output)
         sys.exit(check_share(f"Recall at {k}", result.recall(k), fail_under))
 
     baseline = None if against is None else _baseline(against, case_file, config)
@@ -125,7 +122,7 @@ def command(
         if format == "text" and not output:
             console.write(text.render(evaluation, console.paint_for(sys.stdout)))
         else:
-            _write(RENDERERS[format](evaluation), output)
+            write_report(RENDERERS[format](evaluation), output)
     sys.exit(conclude(evaluation, fail_under))
 
 
@@ -154,7 +151,7 @@ def _draft(log: str, output: Path | None, config: Config, force: bool) -> None:
     if output:
         # A draft is there to be edited, and no later draft may replace that work.
         check_output(output, config, lambda old: old == written.strip(), inputs=[log], force=force)
-    _write(written, output)
+    write_report(written, output)
     console.say(f"Drafted {pluralize(len(draft['cases']), 'case')}. Check what each one expects.")
 
 
@@ -162,10 +159,9 @@ def _check_cases(case_file: CaseFile, tools: Sequence[Tool]) -> None:
     """Print every mistake in the cases, and exit 2 if one of them is an error."""
     by_name = {full_name(tool): tool for tool in tools}
     mistakes = [mistake for case in case_file.cases for mistake in check_case(case, by_name)]
-    paint = console.paint_for(sys.stderr)
     for path, message, is_error in mistakes:
-        label = paint("error:", "error") if is_error else paint("warning:", "warning")
-        console.say(f"{label} {printable(str(error_at(case_file.document, path, message)))}")
+        say = console.say_error if is_error else console.say_warning
+        say(error_at(case_file.document, path, message))
     if any(mistake.is_error for mistake in mistakes):
         sys.exit(2)
 
@@ -203,11 +199,3 @@ def _search_report(result: SearchResult, format: str, output: Path | None) -> st
     if format == "text" and not output:
         return text.render_search(result, console.paint_for(sys.stdout))
     return SEARCH_RENDERERS[format](result)
-
-
-def _write(report: str, output: Path | None) -> None:
-    if output:
-        write_files({output: report.encode(errors="backslashreplace")})
-        console.say(printable(f"Wrote {output}."))
-    else:
-        console.write(report)

@@ -1,6 +1,5 @@
 """What `eval` and `probe` share: the options that name a model, its address and its key."""
 
-import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import NoReturn
@@ -13,6 +12,8 @@ from toolschema.cli.inputs import resolve_target
 from toolschema.cli.losses import say_errors
 from toolschema.errors import UsageError
 from toolschema.evaluate.model import Endpoint, Model, find_endpoint
+from toolschema.files.limits import ParseError
+from toolschema.files.parse.json_values import parse_json
 from toolschema.project.config.model import Config
 from toolschema.targets.vendors.http_apis import http_api_for
 from toolschema.values import Json
@@ -23,8 +24,8 @@ _OWN_FIELDS = {"model", "messages", "input", "contents", "tools", "toolConfig", 
 
 def _json_object(text: str) -> dict[str, Json]:
     try:
-        fields = json.loads(text)
-    except ValueError:
+        [fields] = parse_json(text)
+    except (ParseError, ValueError):  # the second for no value, or several
         fields = None
     if not isinstance(fields, dict):
         raise UsageError("""--extra-body takes a JSON object, such as '{"temperature": 0}'""")

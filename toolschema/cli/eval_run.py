@@ -105,7 +105,7 @@ def describe_cost(plans: Sequence[Plan], as_json: bool) -> str:
 def conclude(evaluation: Evaluation, fail_under: float | None) -> int:
     """Say on standard error why a run fails, and give its exit code."""
     if why := _why_not_judged(evaluation):
-        console.complain(UsageError(why))
+        console.say_error(why)
     if evaluation.regressions:
         return 1  # it stands, whatever else went wrong
     if why:

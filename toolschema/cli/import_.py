@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from toolschema.cli import console
-from toolschema.cli.inputs import config_options, force_option, output_option
+from toolschema.cli.inputs import NAME_LIST, config_options, force_option, output_option
 from toolschema.errors import InputError, UsageError
 from toolschema.files.read import EXTENSIONS
 from toolschema.files.write import write_files
@@ -41,9 +41,7 @@ _LONGEST_TIMEOUT = 86_400
 @output_option
 @force_option
 @click.option("--stdio", is_flag=True, help="SOURCE is a command that starts an MCP server.")
-@click.option(
-    "--env", multiple=True, metavar="NAME", help="Pass this variable to the command. Repeatable."
-)
+@click.option("--env", metavar="NAME", help="Pass these variables to the command.", **NAME_LIST)
 @click.option("--interpreter", metavar="PYTHON", help="The Python that imports a Python object.")
 @click.option(
     "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="For a URL. Repeatable."

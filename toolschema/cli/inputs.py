@@ -26,6 +26,15 @@ def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 NAME_LIST: dict[str, Any] = {"multiple": True, "callback": _split}
 
 
+def tool_names(given: Sequence[str], specs: Sequence[ToolFile]) -> tuple[str, ...]:
+    """Split the values of `--only` at commas, apart from one that is itself a tool's name."""
+    known = {tool.name for spec in specs for tool in spec.tools}
+    names = []
+    for value in given:
+        names += [value] if value in known else [name.strip() for name in value.split(",")]
+    return tuple(names)
+
+
 def _output_file(text: str) -> Path | None:
     if text.endswith(("/", os.sep)):  # a Path forgets the slash
         raise UsageError(f"`{text}` is a folder; -o takes the name of a file")

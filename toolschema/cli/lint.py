@@ -116,7 +116,7 @@ def command(config: Config, **given: Any) -> None:
     run = LintRun(config, flags.layer, flags.paths, flags.hook)
     console.say_skipped(run.skipped)
     for error in run.outcome.unread:
-        console.complain(error)
+        console.say_error(error)
     if not run.outcome.files and not run.outcome.unread:
         console.say(f"No tools to check in {pluralize(len(flags.paths), 'file')}.")
 

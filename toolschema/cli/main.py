@@ -59,11 +59,17 @@ def _import_command(name: str) -> click.Command:
 
 @contextmanager
 def _exit_on_error(ctx: click.Context) -> Iterator[None]:
-    """Turn our errors, Ctrl-C and a closed pipe into exit codes. Click prints its own errors."""
+    """Print an error as one line, and turn it, Ctrl-C or a closed pipe into an exit code."""
     try:
         yield
     except Error as error:
-        console.complain(error)
+        console.say_error(error)
+        ctx.exit(2)
+    except click.exceptions.NoArgsIsHelpError:
+        raise  # click prints the help
+    except click.UsageError as error:
+        command = (error.ctx or ctx).command_path
+        console.say_error(f"{error.format_message()} See `{command} --help`.")
         ctx.exit(2)
     except KeyboardInterrupt:
         ctx.exit(_INTERRUPTED)

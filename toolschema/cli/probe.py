@@ -87,6 +87,6 @@ def command(
         console.write(text.render_probe(result, model.label, len(tools), paint))
     console.say(f"Sent {pluralize(budget.spent, 'request')}.")
     if result.stopped:
-        console.complain(UsageError(f"stopped early: {result.stopped}"))
+        console.say_error(f"stopped early: {result.stopped}")
     if not result.accepted:
         sys.exit(1 if result.refused else 2)

@@ -14,36 +14,21 @@ from toolschema.cli.inputs import (
     load_specs,
     output_option,
 )
-from toolschema.files.write import write_files
+from toolschema.cli.reports import default_format, format_option, write_report
 from toolschema.project.config.layers import Layers
 from toolschema.project.config.model import Config, is_profile
 from toolschema.project.discovery import files_behind
 from toolschema.project.outputs import check_output
-from toolschema.render.escape import printable
 from toolschema.report.build import build_report
-from toolschema.report.formats import html as report_html
-from toolschema.report.formats import json as report_json
-from toolschema.report.formats import markdown as report_markdown
-from toolschema.report.formats import text as report_text
-from toolschema.report.formats.earlier import is_report
-
-_RENDERERS = {
-    "text": report_text.render,
-    "json": report_json.render,
-    "markdown": report_markdown.render,
-    "html": report_html.render,
-}
-_BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
-_NO_TERMINAL = (report_text.WIDTH, 0)
+from toolschema.report.formats import text
+from toolschema.report.formats.registry import RENDERERS, is_report
 
 
 @click.command("report")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--target", "targets", metavar="NAME", help="Report on these targets.", **NAME_LIST)
 @click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
-@click.option(
-    "--format", type=click.Choice(list(_RENDERERS)), help="By default as FILE's suffix, else text."
-)
+@format_option
 @output_option
 @force_option
 @config_options
@@ -75,12 +60,9 @@ def command(
         inputs = [*files_behind(specs), *filter(is_profile, targets)]
         check_output(output, config, is_report, inputs=inputs, force=force)
     report = build_report(specs, layers.project, layers.settings_for)
-    if output:
-        format = format or _BY_SUFFIX.get(output.suffix.lower(), "text")
-        write_files({output: _RENDERERS[format](report).encode()})
-        console.say(printable(f"Wrote {output}, as {format}."))
-    elif format in (None, "text"):
-        width = shutil.get_terminal_size(_NO_TERMINAL).columns
-        console.write(report_text.render(report, console.paint_for(sys.stdout), width))
+    format = format or default_format(output)
+    if format == "text" and not output:
+        width = shutil.get_terminal_size(fallback=(text.WIDTH, 0)).columns
+        console.write(text.render(report, console.paint_for(sys.stdout), width))
     else:
-        console.write(_RENDERERS[format](report))
+        write_report(RENDERERS[format](report), output)

@@ -7,7 +7,6 @@ import click
 from toolschema.cli import console
 from toolschema.cli.inputs import config_options, force_option
 from toolschema.diff import formats
-from toolschema.errors import UsageError
 from toolschema.project.config.model import Config
 from toolschema.project.local_sources import config_is_among, sources_affected_by
 from toolschema.project.sync import (
@@ -85,7 +84,7 @@ def _say_plan(plan: SyncPlan, with_changes: bool) -> None:
             console.say_stale(spec.source.output)
             _print_changes(spec)
     for name, error in plan.failures.items():
-        console.complain(UsageError(f"source `{name}`: {error}"))
+        console.say_error(f"source `{name}`: {error}")
 
 
 def _print_changes(spec: SyncedSpec) -> None:

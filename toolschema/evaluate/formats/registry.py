@@ -15,7 +15,6 @@ SEARCH_RENDERERS = {
     "json": json.render_search,
     "markdown": markdown.render_search,
 }
-BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
 
 _SIGNATURES = (
     rf"\A{markdown.MARKER}",

@@ -6,7 +6,6 @@ from toolschema.diagnostics import Severity
 from toolschema.errors import UsageError
 from toolschema.findings import Finding
 from toolschema.lint.registry import find_rule
-from toolschema.render.html import render_page
 from toolschema.report.formats import words
 from toolschema.report.model import Report
 from toolschema.report.source import as_written
@@ -27,6 +26,8 @@ class _FindingGroup(NamedTuple):
 
 
 def render(report: Report) -> str:
+    from toolschema.render.html import render_page  # Jinja2 is slow to load
+
     _check_size(report)
     findings = words.findings_to_list(report)
     return render_page(
