@@ -34,8 +34,8 @@ def test_default_all_and_ignore():
 )
 def test_who_gets_a_tool_as_it_is_and_who_through_convert(source, settings, sent, converted):
     chosen, [only] = Settings(("openai-strict", "gemini"), **settings), spec_of(source).tools
-    assert [profile.name for profile in chosen.sent_to(only)] == sent
-    assert [profile.name for profile in chosen.converted_for(only)] == converted
+    assert [profile.name for profile in chosen.as_is_targets(only)] == sent
+    assert [profile.name for profile in chosen.converted_targets(only)] == converted
 
 
 def test_each_file_of_a_set_has_its_own_settings():

@@ -1,4 +1,4 @@
-"""What the rules share that judge a tool as its vendor gets it, with no conversion between."""
+"""Helpers for the as-is checks, which judge a tool that is sent to its vendor unconverted."""
 
 from weakref import WeakKeyDictionary
 
@@ -11,36 +11,38 @@ from toolschema.targets.constructs import Construct
 from toolschema.targets.target import SEVERITY_AS_IS, Status, Target
 from toolschema.targets.variants import variant_diagnostics
 
-_GRAVITY: tuple[Status, ...] = ("refused", "doubtful", "ignored", "avoided", "accepted")
+_BY_SEVERITY: tuple[Status, ...] = ("refused", "doubtful", "ignored", "avoided", "accepted")
 _NEEDS_TYPE = {"items": "array", "properties": "object", "required": "object"}
-_nodes: WeakKeyDictionary[Tool, dict[Target, list[Node]]] = WeakKeyDictionary()
+_as_is_nodes_cache: WeakKeyDictionary[Tool, dict[Target, list[Node]]] = WeakKeyDictionary()
 
 
 def rejects_or_ignores(target: Target, construct: Construct) -> bool:
+    """Whether using `construct` with this target is worth a finding."""
     return target.constructs[construct] in SEVERITY_AS_IS
 
 
-def gravest(*statuses: Status) -> Status:
-    return min(statuses, key=_GRAVITY.index)
+def most_severe(*statuses: Status) -> Status:
+    return min(statuses, key=_BY_SEVERITY.index)
 
 
-def one_of(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Of several complaints about one thing, the first error, or else the first."""
+def first_most_severe(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Keep one of several diagnostics about the same thing: the first error, or else the first."""
     return sorted(diagnostics, key=lambda diagnostic: diagnostic.severity != "error")[:1]
 
 
-def for_variants(tool: Tool, target: Target, rule: RuleName) -> list[Diagnostic]:
-    """Give what single models or clients of the target have against the tool, under one rule."""
+def variant_diagnostics_of(tool: Tool, target: Target, rule: RuleName) -> list[Diagnostic]:
+    """Give one rule's diagnostics that apply only to some models or clients of the target."""
     found = variant_diagnostics(tool, tool.name, tool.parameters.root.written, target)
     return [diagnostic._replace(effect=None) for diagnostic in found if diagnostic.rule == rule]
 
 
-def is_own_file(tool: Tool, target: Target) -> bool:
+def is_in_target_format(tool: Tool, target: Target) -> bool:
+    """Whether the tool is written in the target's own format, and not as a spec."""
     return target.reads(tool.input_format)
 
 
 def written_keys(node: Node) -> list[str]:
-    """The keywords that are written and set. SDKs write null for those that are not."""
+    """List the keywords as written, without those that an SDK wrote as null to mean "unset"."""
     return [key for key, value in node.written.items() if value is not None or key in node]
 
 
@@ -52,16 +54,16 @@ def written_name(node: Node, keyword: str) -> str:
 
 
 def is_malformed(node: Node, keyword: str) -> bool:
-    """Whether reading left `keyword` out. A schema rule then says why."""
+    """Whether the reader dropped `keyword` as invalid. A schema rule reports that."""
     return keyword not in node and node.written.get(keyword) is not None
 
 
 def root_status(keyword: str, target: Target) -> Status:
-    return gravest(target.root_keywords[keyword], target.keywords[keyword])
+    return most_severe(target.root_keywords[keyword], target.keywords[keyword])
 
 
-def misplaced(node: Node) -> list[str]:
-    """The keywords of an array or an object that stand on a schema without that type."""
+def misplaced_keywords(node: Node) -> list[str]:
+    """List the array or object keywords, such as `items`, in a schema without that type."""
     if is_malformed(node, "type"):
         return []
     return [k for k, kind in _NEEDS_TYPE.items() if k in node and kind not in types_of(node)]
@@ -73,8 +75,8 @@ def is_free_form(node: Node, tool: Tool) -> bool:
         return False
     if node.get("additionalProperties", False) is not False or "patternProperties" in node:
         return True
-    is_silent = "additionalProperties" not in node and not is_root(node, tool)
-    return is_silent and not tool.parameters.lookup(node, "properties")
+    is_open_by_default = "additionalProperties" not in node and not is_root(node, tool)
+    return is_open_by_default and not tool.parameters.lookup(node, "properties")
 
 
 def is_root(node: Node, tool: Tool) -> bool:
@@ -82,18 +84,18 @@ def is_root(node: Node, tool: Tool) -> bool:
 
 
 def as_is_nodes(tool: Tool, target: Target) -> list[Node]:
-    """The parameter schemas to judge, the root first.
+    """List the parameter schemas that the as-is checks look at, the root first.
 
-    Left out is what would only repeat a finding: all of a malformed root, and whatever goes away
-    with a keyword that the target refuses.
+    To avoid repeated findings, this leaves out everything under a malformed root, and under a
+    keyword that the target refuses or ignores.
     """
-    by_profile = _nodes.setdefault(tool, {})
-    if target not in by_profile:
-        by_profile[target] = _judged_nodes(tool, target) if _has_sound_root(tool) else []
-    return by_profile[target]
+    by_target = _as_is_nodes_cache.setdefault(tool, {})
+    if target not in by_target:
+        by_target[target] = _collect_nodes(tool, target) if _has_well_formed_root(tool) else []
+    return by_target[target]
 
 
-def _has_sound_root(tool: Tool) -> bool:
+def _has_well_formed_root(tool: Tool) -> bool:
     places = tool.parameters.root.path, tool.parameters.root.path_of("type")
     return "parameters" in tool.paths and not any(
         diagnostic.rule == RuleName.MALFORMED_TOOL and diagnostic.path in places
@@ -101,18 +103,21 @@ def _has_sound_root(tool: Tool) -> bool:
     )
 
 
-def _judged_nodes(tool: Tool, target: Target) -> list[Node]:
+def _collect_nodes(tool: Tool, target: Target) -> list[Node]:
     found: list[Node] = []
-    moot: set[int] = set()
+    discarded: set[int] = set()
     for node in tool.parameters.nodes:
-        if id(node) not in moot and isinstance(node.source, dict | bool):
-            found.append(_unwrapped(node))
+        if id(node) not in discarded and isinstance(node.source, dict | bool):
+            found.append(_without_nullable_union(node))
             if not HOLDS_SCHEMAS.isdisjoint(node):
-                moot.update(map(id, walk(_moot_children(found[-1], len(found) == 1, target))))
+                discarded.update(
+                    map(id, walk(_discarded_children(found[-1], len(found) == 1, target)))
+                )
     return found
 
 
-def _moot_children(node: Node, at_root: bool, target: Target) -> list[Node]:
+def _discarded_children(node: Node, at_root: bool, target: Target) -> list[Node]:
+    """List the sub-schemas under the keywords that the target refuses or ignores."""
     lost = {
         keyword
         for keyword in HOLDS_SCHEMAS.intersection(node)
@@ -121,14 +126,14 @@ def _moot_children(node: Node, at_root: bool, target: Target) -> list[Node]:
     }
     if rejects_or_ignores(target, Construct.OPEN_OBJECT) and "object" in types_of(node):
         lost.add("additionalProperties")
-    # A branch that is a whole schema outlives its combinator.
+    # A branch with its own `type` or `$ref` is still checked: it survives rewriting the combinator.
     branches = children(node, lost.intersection(COMBINATORS))
     fragments = [branch for branch in branches if branch.keys().isdisjoint(("type", "$ref"))]
     return fragments + children(node, lost.difference(COMBINATORS))
 
 
-def _unwrapped(node: Node) -> Node:
-    """`node` without the union that reading put around it to carry out `nullable`."""
+def _without_nullable_union(node: Node) -> Node:
+    """Undo the `anyOf` that normalising put around `node` in place of `nullable: true`."""
     if "anyOf" in node and node["anyOf"][0].path == node.path:
         return node.derive({**node.without("anyOf"), **node["anyOf"][0]})
     return node

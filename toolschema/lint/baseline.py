@@ -18,7 +18,7 @@ VERSION = 1
 
 
 class Entry(NamedTuple):
-    """What stays the same about a finding when lines move and tools change places."""
+    """A finding's identity, which does not change when lines move or tools are reordered."""
 
     file: str
     rule: str
@@ -29,12 +29,12 @@ class Entry(NamedTuple):
 def entry_of(finding: Finding, file: str) -> Entry:
     """Identify a finding by its rule, its tool and its place within that tool."""
     path, tool = finding.diagnostic.path, finding.subject
-    if finding.related:  # any one of a group may be the one that carries its finding
+    if finding.related:  # reordering a group moves its finding to another of its tools
         names = sorted({finding.tool or "", *(related.tool for related in finding.related)})
         return Entry(file, finding.rule, ", ".join(names), "")
     is_at_a_name = path[-1:] == ("name",) or path[-2:-1] == ("properties",)
     if is_at_a_name and RULES[finding.rule].is_about_sets:
-        # What is wrong with a whole set, such as its size, stands at whichever name comes first.
+        # A finding about a whole set, such as its size, is placed at whichever name comes first.
         return Entry(file, finding.rule, "", "")
     if tool and path[: len(tool.path)] == tool.path:
         return Entry(file, finding.rule, tool.name, to_pointer(path[len(tool.path) :]))
@@ -52,17 +52,17 @@ class Baseline:
         self._name = cache(lambda name: Path(os.path.relpath(name, file.parent)).as_posix())
         self._checked = {self._name(name): rules for name, rules in checked.items()}
         self._entries = [] if may_be_new and not file.exists() else _read(file)
-        self._gone = {
+        self._missing_files = {
             name
             for name in {entry.file for entry in self._entries} - self._checked.keys()
             if not (file.parent / name).exists()
         }
 
     def accepted(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Pick the findings that the baseline holds. Each entry covers one."""
-        # A file that is gone may have been renamed, so its entries serve any file.
+        """Give the findings that are in the baseline. Each entry matches at most one."""
+        # A missing file may have been renamed, so its entries match findings in any file.
         unused = Counter(
-            entry._replace(file="") if entry.file in self._gone else entry
+            entry._replace(file="") if entry.file in self._missing_files else entry
             for entry in self._entries
         )
         found = []
@@ -81,7 +81,8 @@ class Baseline:
         kept = Counter(
             entry
             for entry in self._entries
-            if entry.file not in self._gone and entry.rule not in self._checked.get(entry.file, ())
+            if entry.file not in self._missing_files
+            and entry.rule not in self._checked.get(entry.file, ())
         )
         entries = sorted((new | kept).elements())
         lines = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)

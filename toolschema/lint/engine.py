@@ -1,4 +1,4 @@
-"""Running the rules over one tool set. Rules yield, this filters, and only the CLI prints."""
+"""Running the rules over a tool set, and filtering their findings."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
@@ -31,13 +31,13 @@ def lint_sets(
             found[finding.document].append(finding)
         for document, findings in found.items():
             by_file[document] = (
-                _united(by_file[document], findings) if document in seen else findings
+                _merge_across_sets(by_file[document], findings) if document in seen else findings
             )
         seen |= found.keys()
-    return _once_in_linked_files([finding for found in by_file.values() for finding in found])
+    return _deduplicate_linked_files([finding for found in by_file.values() for finding in found])
 
 
-def _once_in_linked_files(findings: list[Finding]) -> list[Finding]:
+def _deduplicate_linked_files(findings: list[Finding]) -> list[Finding]:
     """Drop the repeats of a finding in a file that several specs refer to."""
     first: dict[object, Finding] = {}
     for finding in findings:
@@ -47,15 +47,15 @@ def _once_in_linked_files(findings: list[Finding]) -> list[Finding]:
     return list(first.values())
 
 
-def _united(first: list[Finding], second: list[Finding]) -> list[Finding]:
+def _merge_across_sets(first: list[Finding], second: list[Finding]) -> list[Finding]:
     """Merge one file's findings from two sets. An ignore is unused only if neither uses it."""
     one, other = ({(f.pointer, f.rule, f.message): f for f in found} for found in (first, second))
-    united = [
+    merged = [
         finding
         for key, finding in (one | other).items()
         if finding.rule != RuleName.UNUSED_IGNORE or (key in one and key in other)
     ]
-    return sorted(united, key=lambda finding: (finding.line or 0, finding.column or 0))
+    return sorted(merged, key=lambda finding: (finding.line or 0, finding.column or 0))
 
 
 @shared_time_limit()
@@ -69,34 +69,37 @@ def lint_set(
     tools = [tool for spec in specs for tool in spec.tools]
     wanted = {spec.document for spec in (specs if only is None else only)}
     found: dict[Document, list[Finding]] = {spec.document: [] for spec in specs}
-    for chosen in dict.fromkeys(settings_of.values()):
-        governed = [spec for spec in specs if settings_of[spec] is chosen]
-        documents = {spec.document for spec in governed}
-        for finding in _run_rules(governed, tools, chosen, wanted):
-            if finding.document in documents and finding.diagnostic.rule in chosen.rules:
+    for file_settings in dict.fromkeys(settings_of.values()):
+        same_settings = [spec for spec in specs if settings_of[spec] is file_settings]
+        documents = {spec.document for spec in same_settings}
+        for finding in _run_rules(same_settings, tools, file_settings, wanted):
+            if finding.document in documents and finding.diagnostic.rule in file_settings.rules:
                 found[finding.document].append(finding)
     suppressions = Suppressions(specs)
     kept = [
-        _graded(finding, settings_of[spec])
+        _finalise(finding, settings_of[spec])
         for spec in specs
-        for finding in _one_for_each_cause(found[spec.document], settings_of[spec])
+        for finding in _drop_redundant(found[spec.document], settings_of[spec])
         if not suppressions.silences(finding)
         and (spec.document in wanted or any(t.document in wanted for t in finding.related_tools))
     ]
-    for spec, chosen in settings_of.items():
+    for spec, file_settings in settings_of.items():
         if spec.document in wanted:
-            kept += [_graded(finding, chosen) for finding in suppressions.audit(spec, chosen)]
+            kept += [
+                _finalise(finding, file_settings)
+                for finding in suppressions.audit(spec, file_settings)
+            ]
     return merge_findings(kept)
 
 
 def _run_rules(
     specs: list[ToolFile], tools: list[Tool], settings: Settings, wanted: set[Document]
 ) -> Iterator[Finding]:
-    own = [tool for spec in specs if spec.document in wanted for tool in spec.tools]
-    requests = _requests(tools)
+    wanted_tools = [tool for spec in specs if spec.document in wanted for tool in spec.tools]
+    requests = _group_by_request(tools)
     for rule in settings.rules.values():
         if rule.check_tool:
-            yield from check_each(rule, rule.check_tool, own, rule.options)
+            yield from check_each(rule, rule.check_tool, wanted_tools, rule.options)
         if rule.check_set:
             for request in requests:
                 named = [tool for tool in request if tool.name]
@@ -104,11 +107,11 @@ def _run_rules(
         if rule.check_file:
             yield from check_each(rule, rule.check_file, specs, rule.options)
     findings = target_findings(requests, settings)
-    yield from _without_repeats(findings) if len(requests) > 1 else findings
+    yield from _deduplicate_requests(findings) if len(requests) > 1 else findings
 
 
-def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Drop what an earlier request has said too, which in a data set would fill the memory."""
+def _deduplicate_requests(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Drop the findings that an earlier request had too. A log may hold thousands of requests."""
     seen: set[object] = set()
     for finding in findings:
         found = finding.diagnostic
@@ -118,7 +121,7 @@ def _without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
             yield finding
 
 
-def _requests(tools: list[Tool]) -> list[list[Tool]]:
+def _group_by_request(tools: list[Tool]) -> list[list[Tool]]:
     """Group the tools that are sent together: all, unless a file holds several requests."""
     with_several = dict.fromkeys(tool.file for tool in tools if len(tool.file.requests) > 1)
     together = [tool for tool in tools if tool.file not in with_several]
@@ -126,46 +129,53 @@ def _requests(tools: list[Tool]) -> list[list[Tool]]:
     return [request for request in requests if request]
 
 
-def _one_for_each_cause(findings: list[Finding], settings: Settings) -> list[Finding]:
-    """Drop each finding whose cause another one reports better.
+def _drop_redundant(findings: list[Finding], settings: Settings) -> list[Finding]:
+    """Keep one finding where several have the same cause.
 
-    A vendor's objection says more than the same rule's general one, and that more than a note. A
-    rule that names a mistake says more than what convert makes of that mistake.
+    - Drop convert's findings that only follow from a mistake that lint reports. For example, a
+      misspelt keyword is reported as a typo, and not again as a keyword that convert removes.
+    - Of one rule's findings at one path, prefer a target's error or warning, then an error or
+      warning that applies to all targets, then a target's note.
     """
     mistakes = [f for f in findings if not f.targets and settings.rules[f.rule].hides_convert_notes]
-    mistaken_paths = {finding.diagnostic.path for finding in mistakes}
-    uncallable = {f.subject for f in mistakes if f.rule != RuleName.UNKNOWN_KEYWORD}
-    bad_values = {
+    mistake_paths = {finding.diagnostic.path for finding in mistakes}
+    uncallable_tools = {f.subject for f in mistakes if f.rule != RuleName.UNKNOWN_KEYWORD}
+    invalid_value_paths = {
         f.diagnostic.path for f in findings if not f.targets and f.rule == RuleName.INVALID_VALUE
     }
 
     def is_symptom(finding: Finding) -> bool:
         path, rule = finding.diagnostic.path, finding.diagnostic.rule
-        if finding.diagnostic.effect:
-            return path in mistaken_paths or (
-                rule == RuleName.UNSATISFIABLE and finding.subject in uncallable
+        if finding.diagnostic.effect:  # only convert's findings have one
+            return path in mistake_paths or (
+                rule == RuleName.UNSATISFIABLE and finding.subject in uncallable_tools
             )
+        # Convert drops an invalid example, which `invalid-value` has already reported.
         tool = finding.subject
-        is_left_out_example = (
+        is_about_dropped_example = (
             tool is not None
             and path[:-1] == tool.paths.get("examples")
             and bool(finding.targets)
             and not finding.diagnostic.is_error
         )
-        return is_left_out_example and any(bad[: len(path)] == path for bad in bad_values)
+        return is_about_dropped_example and any(
+            bad[: len(path)] == path for bad in invalid_value_paths
+        )
 
     kept = [finding for finding in findings if not is_symptom(finding)]
-    by_vendors = {_place(f) for f in kept if f.targets and f.severity != "note"}
-    general = {_place(f) for f in kept if not f.targets and f.severity != "note"} - by_vendors
-    return [f for f in kept if _place(f) not in (general if f.targets else by_vendors)]
+    for_targets = {_rule_and_path(f) for f in kept if f.targets and f.severity != "note"}
+    for_all = {
+        _rule_and_path(f) for f in kept if not f.targets and f.severity != "note"
+    } - for_targets
+    return [f for f in kept if _rule_and_path(f) not in (for_all if f.targets else for_targets)]
 
 
-def _place(finding: Finding) -> tuple[RuleName | None, KeyPath]:
+def _rule_and_path(finding: Finding) -> tuple[RuleName | None, KeyPath]:
     return finding.diagnostic.rule, finding.diagnostic.path
 
 
-def _graded(finding: Finding, settings: Settings) -> Finding:
-    """Settle a finding's severity, and withdraw a fix to what is not ours to edit."""
+def _finalise(finding: Finding, settings: Settings) -> Finding:
+    """Set a finding's final severity, and remove its fix if that may not be applied."""
     diagnostic, source = finding.diagnostic, finding.subject and finding.subject.source
     rule = settings.rules[finding.rule]
     severity = settings.severities.get(rule.name) or diagnostic.severity or rule.severity
@@ -179,7 +189,12 @@ def _graded(finding: Finding, settings: Settings) -> Finding:
 
 
 def _can_edit(finding: Finding, fix: Fix) -> bool:
-    """Whether a fix may be made. Sync would undo it, and a linked file may serve others."""
+    """Whether a fix may be applied. It may not if it would edit one of these:
+
+    - a file that a `$ref` points to, since other specs may use that file too;
+    - a tool that `toolschema sync` wrote, since the next sync would overwrite the edit;
+    - a tool with a parameter map, since the fix is made for JSON Schema.
+    """
     document = finding.document
     if any(locate(document, edit.path)[0] is not document for edit in fix.edits):
         return False

@@ -1,4 +1,4 @@
-"""Applying the fixes that findings carry, until no more apply."""
+"""Applying findings' fixes, in passes, until no more apply."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from toolschema.fix import Fix
 from toolschema.reader.tool_file import read_spec
 from toolschema.spec.model import ToolFile
 
-_MOST_PASSES = 10
+_MAX_PASSES = 10
 
 
 class Fixed(NamedTuple):
@@ -29,17 +29,17 @@ def fix_set(
 
     current, count = list(specs), 0
     findings = lint(current)
-    for _ in range(_MOST_PASSES):
-        wanted: dict[Document, list[Fix]] = {}
+    for _ in range(_MAX_PASSES):
+        fixes: dict[Document, list[Fix]] = {}
         for finding in findings:
             if (fix := finding.diagnostic.fix) and (fix.safe or unsafe):
-                wanted.setdefault(finding.document, []).append(fix)
+                fixes.setdefault(finding.document, []).append(fix)
         before = count
         for index, spec in enumerate(current):
             document = spec.document
-            if document not in wanted or any(tool.source for tool in spec.tools):
+            if document not in fixes or any(tool.source for tool in spec.tools):
                 continue
-            text, applied = rewrite(document, list(map(spec.with_copies, wanted[document])))
+            text, applied = rewrite(document, list(map(spec.with_copies, fixes[document])))
             if applied:
                 current[index] = read_spec(
                     parse_document(document.encode(text), document.name),
@@ -47,13 +47,13 @@ def fix_set(
                 )
                 count += len(applied)
         if count == before:
-            _withdraw(findings, unsafe)
+            _remove_unapplied_fixes(findings, unsafe)
             break
         findings = lint(current)
     return Fixed(current, findings, count)
 
 
-def _withdraw(findings: list[Finding], unsafe: bool) -> None:
+def _remove_unapplied_fixes(findings: list[Finding], unsafe: bool) -> None:
     """Stop offering the fixes that could not be made, such as one that would delete a comment."""
     for finding in findings:
         if (fix := finding.diagnostic.fix) and (fix.safe or unsafe):

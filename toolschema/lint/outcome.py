@@ -27,10 +27,11 @@ class Outcome:
         return Counter([finding.severity for finding in self.findings])
 
     def shown(self, verbose: bool) -> list[tuple[Finding, int]]:
-        """List each finding to show a person, with the number of others that it stands for.
+        """List the findings to display, each with the number of similar ones folded into it.
 
-        Notes of advice are only counted. Of vendors' notes, the first of each kind is shown, and
-        before the rest, so that what needs action is at the bottom.
+        Unless `verbose`, most notes are left out. Notes about a target or a built-in tool are
+        folded into the first of each rule and effect. They come first, so that errors and warnings
+        end up at the bottom of the terminal.
         """
         notes: dict[object, list[Finding]] = {}
         rest = []

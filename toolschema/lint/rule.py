@@ -1,4 +1,4 @@
-"""What a rule is. Each has one module in `lint/checks` and one page in `rules/`."""
+"""The `Rule` type. Each rule has one module in `lint/checks` and one page in `rules/`."""
 
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
@@ -16,22 +16,22 @@ Options: TypeAlias = Mapping[str, Json]
 
 
 class Rule(NamedTuple):
-    """A rule and its checks. A check of several tools yields findings, to say which it means."""
+    """A rule and its checks. A check of several tools yields findings, which name their tool."""
 
     name: RuleName
     summary: str
     severity: Severity  # unless a diagnostic or the config gives another
-    is_default: bool = True
+    is_default: bool = True  # on unless the config turns it off
     can_fix: bool = False
-    is_about_wording: bool = False  # then it is only a note on a third party's tool
+    is_about_wording: bool = False  # if so, its warnings on a third party's tool become notes
     options: Options = MappingProxyType({})  # with their defaults
     from_convert: bool = False  # it has no check, since only conversion reports it
-    hides_convert_notes: bool = False  # it names a mistake, of which those are only symptoms
+    hides_convert_notes: bool = False  # convert's findings that follow from its own are dropped
 
     check_tool: Callable[[Tool, Options], Iterable[Diagnostic]] | None = None
     check_file: Callable[[ToolFile, Options], Iterable[Diagnostic]] | None = None
     check_set: Callable[[list[Tool], Options], Iterable[Finding]] | None = None
-    # For one tool, or all the tools, that a vendor gets unconverted.
+    # These check one tool, and one request's tools, that a vendor gets unconverted.
     check_as_is: Callable[[Tool, Target], Iterable[Diagnostic]] | None = None
     check_request: Callable[[list[Tool], Target], Iterable[Finding]] | None = None
 

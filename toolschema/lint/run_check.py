@@ -27,7 +27,7 @@ def check_each(
         except UsageError:
             raise
         except Exception as error:
-            diagnostics = [_crash(subject, error)]
+            diagnostics = [_crash_diagnostic(subject, error)]
         for diagnostic in diagnostics:
             tool = subject if isinstance(subject, Tool) else None
             findings.append(Finding(subject.document, diagnostic._replace(rule=rule.name), tool))
@@ -46,13 +46,13 @@ def check_all(
     except UsageError:
         raise
     except Exception as error:
-        findings = [Finding.about(tools[0], _crash(tools[0], error))]
+        findings = [Finding.about(tools[0], _crash_diagnostic(tools[0], error))]
     for finding in findings:
         finding.diagnostic = finding.diagnostic._replace(rule=rule.name)
     return findings
 
 
-def _crash(subject: Tool | ToolFile, error: Exception) -> Diagnostic:
+def _crash_diagnostic(subject: Tool | ToolFile, error: Exception) -> Diagnostic:
     return Diagnostic(
         subject.path_of("name") if isinstance(subject, Tool) else (),
         f"this rule crashed, so it has not checked this: {type(error).__name__}: {error}",

@@ -17,8 +17,8 @@ class Settings:
     """The lint settings of one file."""
 
     targets: tuple[str, ...] = DEFAULT_TARGETS
-    targets_are_explicit: bool = False  # asked for in this run, and not just the project's
-    targets_are_named: bool = False  # by a flag or the config, and not just the defaults
+    targets_are_explicit: bool = False  # set by a flag or an argument of this run
+    targets_are_named: bool = False  # set that way or in the config, so not the defaults
     as_is: bool = False
     reshape: bool = False
     select: tuple[str, ...] = ("default",)  # rule names, "default" or "all"
@@ -40,8 +40,8 @@ class Settings:
     def profiles(self) -> list[Target]:
         return [load_target(target) for target in dict.fromkeys(self.targets)]
 
-    def sent_to(self, tool: Tool) -> list[Target]:
-        """List the targets that get `tool` as it is written."""
+    def as_is_targets(self, tool: Tool) -> list[Target]:
+        """List the targets for which `tool` is checked as it is written, without conversion."""
         if tool.input_format is None:
             return self.profiles if self.as_is else []
         if not self.targets_are_explicit:
@@ -52,8 +52,8 @@ class Settings:
             return list(dict.fromkeys(form or target for target, form in forms.items()))
         return list(dict.fromkeys(filter(None, forms.values()))) or [load_target(tool.input_format)]
 
-    def converted_for(self, tool: Tool) -> list[Target]:
-        """List the targets that get `tool` through convert."""
+    def converted_targets(self, tool: Tool) -> list[Target]:
+        """List the targets for which `tool` is checked by converting it."""
         if self.as_is or (tool.input_format and not self.targets_are_explicit):
             return []
         if tool.input_format is None:

@@ -1,4 +1,4 @@
-"""`x-toolschema-ignore`, on a file, a tool or a schema node."""
+"""Silencing findings with `x-toolschema-ignore`, on a file, a tool or a schema node."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,16 +16,16 @@ from toolschema.spec.model import Tool, ToolFile
 from toolschema.values import Json, KeyPath, value_at
 from toolschema.wording import closest, did_you_mean, short_json
 
-# The key has one of these even when it is misspelt, and most files have neither.
-_SIGNS = ("toolschema", "x-tool")
+# A quick test: even a misspelt ignore key contains one of these, and most files have neither.
+_KEY_CLUES = ("toolschema", "x-tool")
 
 
 class _Directive(NamedTuple):
-    """One rule name in the ignore list at `owner`. `list_length` counts that list's names."""
+    """One rule name, at `path`, in an ignore list of `list_length` names."""
 
     rule: str
     path: KeyPath
-    owner: KeyPath
+    list_path: KeyPath
     tool: Tool | None
     list_length: int
 
@@ -34,7 +34,7 @@ class Suppressions:
     """The ignore lists of a tool set."""
 
     def __init__(self, specs: Sequence[ToolFile]) -> None:
-        self._scopes = {spec.document: _Scopes(spec) for spec in specs}
+        self._scopes = {spec.document: _FileIgnores(spec) for spec in specs}
         self._has_any = any(scopes.directives for scopes in self._scopes.values())
 
     def silences(self, finding: Finding) -> bool:
@@ -42,8 +42,8 @@ class Suppressions:
         if not self._has_any:
             return False
         rule, scopes = finding.rule, self._scopes
-        own = scopes[finding.document].cover(rule, finding.diagnostic.path, finding.subject)
-        others = [scopes[t.document].cover(rule, t.path, t) for t in finding.related_tools]
+        own = scopes[finding.document].covers(rule, finding.diagnostic.path, finding.subject)
+        others = [scopes[t.document].covers(rule, t.path, t) for t in finding.related_tools]
         return own or (bool(others) and all(others))
 
     def audit(self, spec: ToolFile, settings: Settings) -> list[Finding]:
@@ -56,7 +56,7 @@ class Suppressions:
         ]
 
 
-class _Scopes:
+class _FileIgnores:
     """The ignore lists of one file, by the path that each covers."""
 
     def __init__(self, spec: ToolFile) -> None:
@@ -65,14 +65,14 @@ class _Scopes:
         self._used: set[_Directive] = set()
         self.invalid: list[Finding] = []
         text = spec.document.text
-        if not text or any(sign in text for sign in _SIGNS):
-            for scope, (mapping, tool) in _list_holders(spec).items():
+        if not text or any(clue in text for clue in _KEY_CLUES):
+            for scope, (mapping, tool) in _ignorable_mappings(spec).items():
                 for key in mapping:
-                    if any(sign in key for sign in _SIGNS):
+                    if any(clue in key for clue in _KEY_CLUES):
                         self._read(mapping[key], (*scope, key), tool)
 
-    def cover(self, rule: str, path: KeyPath, tool: Tool | None) -> bool:
-        """Whether a list around `path` names the rule. That entry then counts as used."""
+    def covers(self, rule: str, path: KeyPath, tool: Tool | None) -> bool:
+        """Whether an ignore list at or above `path` names the rule. Marks that entry as used."""
         scopes = [path[:length] for length in range(len(path), -1, -1)]
         # A tool's list also covers the shared definitions that it uses.
         for scope in [*scopes, tool.path, tool.path[:-1]] if tool else scopes:
@@ -93,10 +93,10 @@ class _Scopes:
             for place, directive in zip(written, directives, strict=True)
             if place not in used and self._was_fully_checked(directive, settings)
         ]
-        in_list = Counter(directive.owner for directive in stale)
+        in_list = Counter(directive.list_path for directive in stale)
         for directive in stale:
-            is_whole_list = in_list[directive.owner] == directive.list_length
-            fix = Fix((Remove(directive.owner if is_whole_list else directive.path),))
+            is_whole_list = in_list[directive.list_path] == directive.list_length
+            fix = Fix((Remove(directive.list_path if is_whole_list else directive.path),))
             message = f"`{directive.rule}` finds nothing here to silence"
             diagnostic = Diagnostic(
                 directive.path, message, "remove it", fix, RuleName.UNUSED_IGNORE
@@ -104,7 +104,10 @@ class _Scopes:
             yield Finding(self._spec.document, diagnostic, directive.tool)
 
     def _was_fully_checked(self, directive: _Directive, settings: Settings) -> bool:
-        """Whether this run saw all that could make the rule fire. If not, its ignore must stay."""
+        """Whether this run checked everything that could trigger the ignored rule.
+
+        If it did not, the ignore cannot be called unused.
+        """
         rule = settings.rules.get(directive.rule)
         tools = [directive.tool] if directive.tool else self._spec.tools
         return not (
@@ -115,33 +118,35 @@ class _Scopes:
             or not all(tool.is_valid for tool in tools)
         )
 
-    def _read(self, names: Json, owner: KeyPath, tool: Tool | None) -> None:
-        if (key := str(owner[-1])) != IGNORE_KEY:
+    def _read(self, names: Json, list_path: KeyPath, tool: Tool | None) -> None:
+        if (key := str(list_path[-1])) != IGNORE_KEY:
             if key != SOURCE_KEY and closest(key, [IGNORE_KEY], 0.8):
-                self._refuse(
-                    owner, f"`{key}` silences nothing", f"did you mean `{IGNORE_KEY}`?", tool
+                self._report_invalid(
+                    list_path, f"`{key}` silences nothing", f"did you mean `{IGNORE_KEY}`?", tool
                 )
             return
-        listed = [(owner, names)] if names is not None else []
+        listed = [(list_path, names)] if names is not None else []
         if isinstance(names, list):
-            listed = [((*owner, index), name) for index, name in enumerate(names)]
+            listed = [((*list_path, index), name) for index, name in enumerate(names)]
         for path, name in listed:
             if not isinstance(name, str):
                 message = f"{short_json(name)} is not a rule's name, so it silences nothing"
-                self._refuse(path, message, f"write `{IGNORE_KEY}: [RULE]`", tool)
+                self._report_invalid(path, message, f"write `{IGNORE_KEY}: [RULE]`", tool)
             elif name not in RULES:
                 help = did_you_mean(name, RULES)[2:] or "`toolschema rules` lists the names"
-                self._refuse(path, f"`{name}` is not a rule, so it silences nothing", help, tool)
+                self._report_invalid(
+                    path, f"`{name}` is not a rule, so it silences nothing", help, tool
+                )
             else:
-                directive = _Directive(name, path, owner, tool, len(listed))
-                self.directives.setdefault(owner[:-1], []).append(directive)
+                directive = _Directive(name, path, list_path, tool, len(listed))
+                self.directives.setdefault(list_path[:-1], []).append(directive)
 
-    def _refuse(self, path: KeyPath, message: str, help: str, tool: Tool | None) -> None:
+    def _report_invalid(self, path: KeyPath, message: str, help: str, tool: Tool | None) -> None:
         diagnostic = Diagnostic(path, message, help, rule=RuleName.INVALID_IGNORE)
         self.invalid.append(Finding(self._spec.document, diagnostic, tool))
 
 
-def _list_holders(spec: ToolFile) -> dict[KeyPath, tuple[Json, Tool | None]]:
+def _ignorable_mappings(spec: ToolFile) -> dict[KeyPath, tuple[Json, Tool | None]]:
     """Collect everything that can have an ignore list, with the tool that it belongs to."""
     found: dict[KeyPath, tuple[Json, Tool | None]] = {}
     for holder in spec.containers:

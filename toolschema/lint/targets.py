@@ -1,4 +1,4 @@
-"""Linting a tool set for its targets, whether they get it as it is or through convert."""
+"""Checking a tool set for each target, either as it is written or by converting it."""
 
 from collections.abc import Iterator
 
@@ -14,9 +14,9 @@ from toolschema.targets.target import Target
 
 
 def target_findings(requests: list[list[Tool]], settings: Settings) -> Iterator[Finding]:
-    """Yield what each target refuses, ignores or has converted."""
+    """Yield the findings about what each target refuses or ignores, or what conversion changes."""
     if any(rule.is_about_vendors for rule in settings.rules.values()):
-        checked: set[Tool] = set()  # the requests of a data set share most of their tools
+        checked: set[Tool] = set()  # a file's requests often share most of their tools
         for tools in requests:
             yield from _request_findings(tools, settings, checked)
             checked.update(tools)
@@ -29,21 +29,21 @@ def _request_findings(
     converted: dict[Target, list[Tool]] = {}
     for tool in tools:
         if tool.name:
-            for target in settings.sent_to(tool):
+            for target in settings.as_is_targets(tool):
                 as_is.setdefault(target, []).append(tool)
         if tool.is_valid:
-            for target in settings.converted_for(tool):
+            for target in settings.converted_targets(tool):
                 converted.setdefault(target, []).append(tool)
     for target, members in as_is.items():
         yield from _as_is_findings(members, target, settings, checked)
     for target, members in converted.items():
         for finding in ConversionResult(members, target, reshape=settings.reshape).tool_findings():
-            # That rule has said it already, and with the other tool's place.
+            # The `duplicate-name` check reports this too, and also points to the other tool.
             if finding.diagnostic.rule is RuleName.DUPLICATE_NAME:
                 continue
             is_fallback = finding.diagnostic.effect is Effect.FALLBACK
             if is_fallback and not (settings.targets_are_named or settings.targets_are_explicit):
-                # Nobody has said that this target matters.
+                # The target is only a default, so the user may not care about it.
                 finding.diagnostic = finding.diagnostic._replace(severity="note")
             yield finding
 

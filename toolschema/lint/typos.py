@@ -20,40 +20,41 @@ TOOL_FIELDS = frozenset({
     "behavior", "response", "responseJsonSchema", "response_json_schema", "short_description",
 })  # fmt: skip
 _SUGGESTED_KEYWORDS = frozenset({*SHAPES, IGNORE_KEY, "nullable"})
-_FROM_OTHER_LANGUAGES = {
+_KEYWORD_SYNONYMS = {
     "desc": "description",
     "regex": "pattern",
     "defaultValue": "default",
     "default_value": "default",
     **dict.fromkeys(("choices", "options", "values", "allowedValues", "allowed_values"), "enum"),
 }
-_BOUND_OF_TYPE = {"integer": "imum", "number": "imum", "string": "Length", "array": "Items"}
-_NEAR = 0.84  # one slip in a word of six letters
+# By type, what completes `min` or `max`: `minimum`, `minLength`, `minItems`.
+_BOUND_SUFFIXES = {"integer": "imum", "number": "imum", "string": "Length", "array": "Items"}
+_CUTOFF = 0.84  # the least similarity: about one wrong letter in seven
 
 
-def meant_keyword(key: str, node: Node) -> str | None:
+def intended_keyword(key: str, node: Node) -> str | None:
     """Guess which keyword `key`, written in `node`, was meant to be."""
     if key in KEYWORDS:
         return None
     if key in ("min", "max"):
-        endings = [_BOUND_OF_TYPE[name] for name in types_of(node) if name in _BOUND_OF_TYPE]
+        endings = [_BOUND_SUFFIXES[name] for name in types_of(node) if name in _BOUND_SUFFIXES]
         meant = key + endings[0] if endings else None
     else:
-        meant = _FROM_OTHER_LANGUAGES.get(key) or _nearest(key, _SUGGESTED_KEYWORDS)
+        meant = _KEYWORD_SYNONYMS.get(key) or _nearest(key, _SUGGESTED_KEYWORDS)
     is_possible = meant not in SHAPES or SHAPES[meant].fits(node.source[key])
     return meant if is_possible and meant not in node.source else None
 
 
-def meant_field(key: str, tool: Tool) -> str | None:
+def intended_field(key: str, tool: Tool) -> str | None:
     """Guess which field `key` was meant to be, unless the reader has reported it already."""
     if any(diagnostic.path == (*tool.path, key) for diagnostic in tool.diagnostics):
         return None
-    meant = "description" if key == "desc" else meant_key(key, TOOL_FIELDS, tool.entry)
+    meant = "description" if key == "desc" else intended_key(key, TOOL_FIELDS, tool.entry)
     return None if meant is None or FIELD_OF.get(meant, meant) in tool.paths else meant
 
 
-def meant_key(key: str, known: frozenset[str], written: Container[str]) -> str | None:
-    """Guess which known key `key` misspells. Beside the real one, it counts as deliberate."""
+def intended_key(key: str, known: frozenset[str], written: Container[str]) -> str | None:
+    """Guess which known key `key` misspells. None if that key is in `written` too."""
     meant = None if key in known else _nearest(key, known)
     return None if meant is None or meant in written else meant
 
@@ -63,6 +64,6 @@ def _nearest(key: str, known: frozenset[str]) -> str | None:
     is_extension = key.lower().startswith(("x-", "x_", "_")) and "toolschema" not in key
     if is_extension or len(key) > 2 * len(IGNORE_KEY):
         return None
-    # In a short word, two swapped letters are further off than `_NEAR` allows.
+    # Two swapped letters in a short word fall below the cutoff, so try those first.
     swaps = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(len(key) - 1))
-    return next((word for word in swaps if word in known), None) or closest(key, known, _NEAR)
+    return next((word for word in swaps if word in known), None) or closest(key, known, _CUTOFF)

@@ -12,7 +12,7 @@ _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
 def render(outcome: Outcome, root: Path, verbose: bool = False) -> str:
-    """Write one command for each finding, with file names from `root`. Notes fold as in text."""
+    """Write one command for each finding shown, with file names relative to `root`."""
     lines = [
         _command("error", "toolschema", error, root, [error.cause]) for error in outcome.unread
     ]
@@ -26,15 +26,17 @@ def render(outcome: Outcome, root: Path, verbose: bool = False) -> str:
 
 def _command(level: str, title: str, at: Finding | InputError, root: Path, lines: list[str]) -> str:
     given = {"title": title, "file": path_from(root, at.file), "line": at.line, "col": at.column}
-    if isinstance(at, Finding) and (origin := at.origin):  # the code is what its author edits
+    if isinstance(at, Finding) and (origin := at.origin):  # annotate the Python code instead
         given |= {"file": path_from(root, origin.file), "line": origin.line, "col": None}
-    properties = ",".join(f"{key}={_property(str(value))}" for key, value in given.items() if value)
-    return f"::{level} {properties}::{'%0A'.join(map(_data, lines))}\n"
+    properties = ",".join(
+        f"{key}={_escape_property(str(value))}" for key, value in given.items() if value
+    )
+    return f"::{level} {properties}::{'%0A'.join(map(_escape_data, lines))}\n"
 
 
-def _data(text: str) -> str:
+def _escape_data(text: str) -> str:
     return printable(text).replace("%", "%25")
 
 
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+def _escape_property(text: str) -> str:
+    return _escape_data(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,4 +1,4 @@
-"""Findings as JSON, one to a line: indenting would bypass the C encoder."""
+"""Findings as JSON, one to a line. `indent` is not used, since it turns off the C encoder."""
 
 import json
 

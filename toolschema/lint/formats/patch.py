@@ -10,8 +10,8 @@ from toolschema.render.colour import Paint, Role
 from toolschema.render.escape import printable
 
 _ROLES: dict[str, Role] = {"+": "good", "-": "error", "@": "note"}
-_RUN = 5  # equal lines that show an edit to be over
-_LONGEST_COMPARED = 300  # lines
+_SYNC_LINES = 5  # this many equal lines in a row mark the end of an edit
+_MAX_COMPARED_LINES = 300
 
 
 def render(old: Document, new: Document, terminal: Paint | None = None) -> str:
@@ -19,7 +19,7 @@ def render(old: Document, new: Document, terminal: Paint | None = None) -> str:
     name = printable(Path(old.name).as_posix())
     lines = [f"--- a/{name}\n", f"+++ b/{name}\n", *_hunks(_lines(old), _lines(new))]
     if terminal:
-        return "".join(_shown(line, terminal) for line in lines)
+        return "".join(_for_terminal(line, terminal) for line in lines)
     return "".join(
         line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines
     )
@@ -45,7 +45,7 @@ class _LocalMatcher(SequenceMatcher[str]):
             blocks.append(Match(i, j, size))
             i, j = i + size, j + size
             end_i, end_j = _end_of_edit(old, new, i, j)
-            if max(end_i - i, end_j - j) <= _LONGEST_COMPARED:
+            if max(end_i - i, end_j - j) <= _MAX_COMPARED_LINES:
                 inside = SequenceMatcher(None, old[i:end_i], new[j:end_j]).get_matching_blocks()
                 blocks += [Match(i + a, j + b, length) for a, b, length in inside]
             i, j = end_i, end_j
@@ -59,8 +59,8 @@ def _end_of_edit(old: list[str], new: list[str], i: int, j: int) -> tuple[int, i
     step = 0
     while True:  # past both ends the runs are empty, and so equal
         old_run, new_run = (
-            tuple(old[i + step : i + step + _RUN]),
-            tuple(new[j + step : j + step + _RUN]),
+            tuple(old[i + step : i + step + _SYNC_LINES]),
+            tuple(new[j + step : j + step + _SYNC_LINES]),
         )
         in_old.setdefault(old_run, i + step)
         in_new.setdefault(new_run, j + step)
@@ -85,6 +85,6 @@ def _lines(document: Document) -> list[str]:
     return io.StringIO(bom + document.text, newline="\n").readlines()
 
 
-def _shown(line: str, paint: Paint) -> str:
+def _for_terminal(line: str, paint: Paint) -> str:
     text = printable(line.rstrip("\r\n").expandtabs(4))
     return (paint(text, _ROLES[line[0]]) if line[0] in _ROLES else text) + "\n"

@@ -22,11 +22,11 @@ from toolschema.values import Json
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-_LONGEST_DESCRIPTION = 1024  # GitHub reads no more
+_MAX_DESCRIPTION_LENGTH = 1024  # GitHub reads no more
 
 
 def render(outcome: Outcome, root: Path) -> str:
-    """Write the SARIF log, with file names from `root`."""
+    """Write the SARIF log, with file names relative to `root`."""
     used = sorted({finding.rule for finding in outcome.findings})
     seen: Counter[Entry] = Counter()
     results = []
@@ -58,7 +58,9 @@ def _rule(rule: Rule) -> Json:
     return {
         "id": rule.name,
         "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": textwrap.shorten(why, _LONGEST_DESCRIPTION, placeholder="...")},
+        "fullDescription": {
+            "text": textwrap.shorten(why, _MAX_DESCRIPTION_LENGTH, placeholder="...")
+        },
         "help": {"text": page, "markdown": page},
         "defaultConfiguration": {"level": rule.severity},
     }

@@ -1,4 +1,4 @@
-"""How many findings each rule has: where to start on an existing project."""
+"""A table of the number of findings for each rule."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Findings for people: the place, the source line, the damage and the remedy."""
+"""Findings as text for a terminal: the location, the message, the source line and the help."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from toolschema.render.escape import printable
 from toolschema.render.location import format_location
 from toolschema.wording import join_words, pluralize
 
-_MOST_RELATED = 5
+_MAX_RELATED = 5
 
 
 def render(outcome: Outcome, paint: Paint = plain, verbose: bool = False) -> str:
@@ -46,7 +46,7 @@ def block(finding: Finding, paint: Paint = plain) -> str:
     margin = " " * len(number)
     document, path = finding.location
     if excerpt := document.excerpt(path):
-        source, indent, width = _drawn(excerpt)
+        source, indent, width = _layout_excerpt(excerpt)
         bar = paint(f"{margin} |", "faint")
         carets = " " * indent + paint("^" * width, finding.severity)
         lines += [bar, f"{paint(f'{number} |', 'faint')} {source}", f"{bar} {carets}"]
@@ -72,7 +72,9 @@ def summary(outcome: Outcome, paint: Paint = plain, is_folded: bool = False) -> 
     if outcome.fixed:
         lines.append(f"Fixed {pluralize(outcome.fixed, 'finding')}.")
     fixes = Counter(fix.safe for finding in outcome.findings if (fix := finding.diagnostic.fix))
-    if offers := [f"{fixes[safe]:,} with {_flags(safe)}" for safe in (True, False) if fixes[safe]]:
+    if offers := [
+        f"{fixes[safe]:,} with {_fix_flags(safe)}" for safe in (True, False) if fixes[safe]
+    ]:
         lines.append(f"Fixable: {join_words(offers)}.")
     return "\n".join(lines) + "\n"
 
@@ -86,23 +88,23 @@ def remarks(finding: Finding) -> Iterator[tuple[str, str]]:
         yield "code", f"{origin.file}:{origin.line}" if origin.line else origin.file
     elif finding.subject and finding.subject.source:
         yield "source", f"`{finding.subject.source.name}`; change the tool there, or override it"
-    for related in finding.related[:_MOST_RELATED]:
+    for related in finding.related[:_MAX_RELATED]:
         yield "see", f"`{related.tool}` at {format_location(related)}"
-    if finding.related[_MOST_RELATED:]:
-        yield "see", pluralize(len(finding.related) - _MOST_RELATED, "more tool")
+    if finding.related[_MAX_RELATED:]:
+        yield "see", pluralize(len(finding.related) - _MAX_RELATED, "more tool")
     if fix := finding.diagnostic.fix:
-        flags = _flags(fix.safe)
+        flags = _fix_flags(fix.safe)
         yield "help", f"{finding.help} ({flags} does)" if finding.help else f"{flags} mends it"
     elif finding.help:
         yield "help", finding.help
 
 
-def _flags(safe: bool) -> str:
+def _fix_flags(safe: bool) -> str:
     return "--fix" if safe else "--fix --unsafe-fixes"
 
 
-def _drawn(excerpt: Excerpt) -> tuple[str, int, int]:
-    """Give the line as it is shown, and the terminal cells before and under the carets."""
+def _layout_excerpt(excerpt: Excerpt) -> tuple[str, int, int]:
+    """Give the printable line, and the carets' indent and width in terminal cells."""
     text, start = excerpt.line_text, excerpt.column - 1
     parts = text[:start], text[start : start + excerpt.width], text[start + excerpt.width :]
     before, token, after = (printable(part.replace("\t", "    ")) for part in parts)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from toolschema.diagnostics import Diagnostic
 from toolschema.errors import UsageError
 from toolschema.lint.rule import Options, Rule
-from toolschema.lint.typos import meant_keyword
+from toolschema.lint.typos import intended_keyword
 from toolschema.rule_names import RuleName
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, parts
@@ -44,7 +44,7 @@ def _mistakes(schema: Schema) -> Iterator[tuple[KeyPath, str]]:
         yield diagnostic.path, diagnostic.message
     for node in schema.own_nodes:
         for key in node.source if isinstance(node.source, dict) else ():
-            if meant := meant_keyword(key, node):
+            if meant := intended_keyword(key, node):
                 yield node.path, f"`{key}` is not a JSON Schema keyword; did you mean `{meant}`?"
 
 

@@ -3,7 +3,7 @@
 from toolschema.lint.rule import Rule
 from toolschema.rule_names import RuleName
 
-# `lint.suppression` reports it, as it reads the lists.
+# This rule has no check: `lint.suppression` reports it while reading the ignore lists.
 
 
 RULE = Rule(

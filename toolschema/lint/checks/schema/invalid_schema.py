@@ -21,37 +21,41 @@ from toolschema.wording import short_json
 def check_tool(tool: Tool, options: Options) -> list[Diagnostic]:
     diagnostics = tool.diagnostics_of(RuleName.INVALID_SCHEMA)
     if diagnostics:
-        fixes = {path: fix for schema in tool.schemas for path, fix in _required_flags(schema)}
+        fixes = {path: fix for schema in tool.schemas for path, fix in _required_flag_fixes(schema)}
         return [found._replace(fix=found.fix or fixes.get(found.path)) for found in diagnostics]
     return diagnostics
 
 
 def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
-    faulty = {diagnostic.path for diagnostic in tool.diagnostics if diagnostic.is_error}
+    error_paths = {diagnostic.path for diagnostic in tool.diagnostics if diagnostic.is_error}
     for schema in tool.schemas if target.fields["returns"] == "accepted" else [tool.parameters]:
         yield from _upper_case_types(schema, target)
         for node in schema.own_nodes:
             for keyword, value in node.written.items():
                 fits = keyword not in SHAPES or keyword == "type" or SHAPES[keyword].fits(value)
-                if (not fits or keyword == "$id") and (*node.path, keyword) not in faulty:
+                if (not fits or keyword == "$id") and (*node.path, keyword) not in error_paths:
                     yield from _old_spelling(node, keyword, schema, target)
 
 
-def _required_flags(schema: Schema) -> Iterator[tuple[KeyPath, Fix]]:
+def _required_flag_fixes(schema: Schema) -> Iterator[tuple[KeyPath, Fix]]:
     """Yield, for each `required: true` on a property, the fix that moves it to its object."""
     for owner in schema.nodes:
-        listing = (*owner.path, "required")
+        required_path = (*owner.path, "required")
         for name, member in owner.get("properties", {}).items():
             flag, path = member.written.get("required"), (*member.path, "required")
             if flag is False or (flag is True and name in owner.get("required", ())):
                 yield path, Fix((Remove(path),))
             elif flag is True and not is_malformed(owner, "required"):
-                listed = Append(listing, name) if "required" in owner else Put(listing, [name])
-                yield path, Fix((Remove(path), listed))
+                add_name = (
+                    Append(required_path, name)
+                    if "required" in owner
+                    else Put(required_path, [name])
+                )
+                yield path, Fix((Remove(path), add_name))
 
 
 def _upper_case_types(schema: Schema, target: Target) -> list[Diagnostic]:
-    """Report upper-case type names, once for a whole schema: they all come from one habit."""
+    """Report upper-case type names, in one diagnostic for the whole schema."""
     if not rejects_or_ignores(target, Construct.UPPER_CASE_TYPE):
         return []
     edits = []
@@ -68,10 +72,12 @@ def _upper_case_types(schema: Schema, target: Target) -> list[Diagnostic]:
 
 
 def _old_spelling(node: Node, keyword: str, schema: Schema, target: Target) -> list[Diagnostic]:
+    """Report a keyword value that the reader accepts, but that is not valid in draft 2020-12."""
     value, path = node.source[keyword], (*node.path, keyword)
     status: Status = target.constructs[Construct.OLD_SPELLING]
+    # A vendor may accept an old draft's syntax if the schema's `$schema` names that draft.
     declared = target.constructs.get(Construct.DECLARED_OLD_SPELLING, status)
-    in_its_draft = declared if schema.is_old_draft else status
+    draft_status = declared if schema.is_old_draft else status
     if value is None:
         return vendor_diagnostics(
             target, status, path, f"`{keyword}` is null", "remove it", Fix((Remove(path),))
@@ -79,21 +85,21 @@ def _old_spelling(node: Node, keyword: str, schema: Schema, target: Target) -> l
     if keyword == "$id":
         cause, help = "`$id` has a fragment, which 2020-12 forbids", "write `$anchor`, or remove it"
         return (
-            vendor_diagnostics(target, in_its_draft, path, cause, help)
+            vendor_diagnostics(target, draft_status, path, cause, help)
             if value.partition("#")[2]
             else []
         )
     if keyword == "items":
         cause = "a list under `items` is draft 7's tuple, and not valid in 2020-12"
         help = "write `prefixItems`, or give all items one schema"
-        return vendor_diagnostics(target, in_its_draft, path, cause, help, _tuple_fix(node, schema))
+        return vendor_diagnostics(target, draft_status, path, cause, help, _tuple_fix(node, schema))
     if isinstance(value, bool) and keyword.startswith("exclusive"):
         cause = f"`{keyword}: {short_json(value)}` is from draft 4, and not valid in 2020-12"
         help = f"give `{keyword}` the bound itself" if keyword in node else "remove it"
         bound = (*node.path, keyword.removeprefix("exclusive").lower())
         moved = (Put(path, node[keyword]), Remove(bound)) if keyword in node else (Remove(path),)
         return vendor_diagnostics(
-            target, in_its_draft, path, cause, help, None if schema.is_old_draft else Fix(moved)
+            target, draft_status, path, cause, help, None if schema.is_old_draft else Fix(moved)
         )
     cause = f"`{keyword}` must be {SHAPES[keyword].wanted}, not {short_json(value)}"
     fix = Fix((Put(path, node[keyword]),)) if keyword in node else None

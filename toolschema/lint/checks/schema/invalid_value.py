@@ -20,73 +20,76 @@ from toolschema.values import Json, KeyPath, json_type
 from toolschema.wording import join_code, short_json
 
 _HOLDS_VALUES = frozenset({"default", "enum", "const", "examples"})
-_BEYOND_TYPE = CONSTRAINTS - {"type"}
-_MEND = "correct the value, or widen the schema"
+_NON_TYPE_CONSTRAINTS = CONSTRAINTS - {"type"}
+_HELP = "correct the value, or widen the schema"
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for schema in tool.schemas:
         for node in schema.own_nodes:
             if not _HOLDS_VALUES.isdisjoint(node):
-                yield from _in_node(node, schema)
-    for path, cause in _bad_calls(tool):
-        yield Diagnostic(path, f"{cause}, so it teaches the model a wrong call", _MEND)
+                yield from _check_node(node, schema)
+    for path, cause in _invalid_example_calls(tool):
+        yield Diagnostic(path, f"{cause}, so it teaches the model a wrong call", _HELP)
 
 
 def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
     if target.fields["examples"] == "accepted":
-        for path, cause in _bad_calls(tool):
+        for path, cause in _invalid_example_calls(tool):
             yield from vendor_diagnostics(
-                target, target.constructs[Construct.INVALID_EXAMPLE], path, cause, _MEND
+                target, target.constructs[Construct.INVALID_EXAMPLE], path, cause, _HELP
             )
     if not rejects_or_ignores(target, Construct.MISTYPED_LITERAL):
         return
     for node in as_is_nodes(tool, target):
         checked = {keyword: node[keyword] for keyword in ("type", "pattern") if keyword in node}
-        for path, cause, help in _bad_literals(node, checked, tool.parameters):
+        for path, cause, help in _invalid_literals(node, checked, tool.parameters):
             yield from vendor_diagnostics(
                 target, target.constructs[Construct.MISTYPED_LITERAL], path, cause, help
             )
 
 
-def _in_node(node: Node, schema: Schema) -> Iterator[Diagnostic]:
+def _check_node(node: Node, schema: Schema) -> Iterator[Diagnostic]:
     if "enum" in node or "const" in node:
         checked = {k: v for k, v in node.items() if k in CONSTRAINTS and k not in ("enum", "const")}
-        for path, cause, help in _bad_literals(node, checked, schema):
+        for path, cause, help in _invalid_literals(node, checked, schema):
             yield Diagnostic(path, f"{cause}, so a call that uses it is invalid", help)
             return  # a default or an example that is one of those values has the same cause
     # `default: null` is how generators say that there is none. A default such as "today" or "" is
     # for the server to read, so it need not have the format.
-    default, judge = node.get("default"), node.without("format") if "format" in node else node
-    if default is not None and (why := _why_not(default, judge, schema)):
+    default, without_format = (
+        node.get("default"),
+        node.without("format") if "format" in node else node,
+    )
+    if default is not None and (why := _violation(default, without_format, schema)):
         message = f"the default of {subject(node.path)} breaks its schema: {why}"
-        yield Diagnostic(node.path_of("default"), message, _MEND)
+        yield Diagnostic(node.path_of("default"), message, _HELP)
     for example in node.get("examples", ()):
-        if why := _why_not(example, node, schema):
+        if why := _violation(example, node, schema):
             message = f"an example of {subject(node.path)} breaks its schema: {why}"
-            yield Diagnostic(node.path_of("examples"), message, _MEND)
+            yield Diagnostic(node.path_of("examples"), message, _HELP)
             break
 
 
-def _bad_literals(
+def _invalid_literals(
     node: Node, checked: Keywords, schema: Schema
 ) -> Iterator[tuple[KeyPath, str, str]]:
     """Report the first value of `enum` or `const` that the keywords in `checked` refuse."""
     keyword = "const" if "const" in node else "enum"
     values = [node["const"]] if keyword == "const" else node.get("enum", ())
-    if _BEYOND_TYPE.isdisjoint(checked):
+    if _NON_TYPE_CONSTRAINTS.isdisjoint(checked):
         allowed = own_kinds(checked)
         values = [value for value in values if json_type(value) not in allowed]
     for value in values:
-        if why := _why_not(value, checked, schema):
+        if why := _violation(value, checked, schema):
             is_misplaced = "array" in types_of(node) and not isinstance(value, list)
-            help = f"move `{keyword}` into `items`" if is_misplaced else _MEND
+            help = f"move `{keyword}` into `items`" if is_misplaced else _HELP
             cause = f"a value in the `{keyword}` of {subject(node.path)} breaks its schema: {why}"
             yield node.path_of(keyword), cause, help
             return
 
 
-def _bad_calls(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
+def _invalid_example_calls(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
     for index, call in enumerate(tool.examples):
         try:
             violations = tool.parameters.validator.argument_violations(call)
@@ -97,7 +100,8 @@ def _bad_calls(tool: Tool) -> Iterator[tuple[KeyPath, str]]:
             yield (*tool.path_of("examples"), index), cause
 
 
-def _why_not(value: Json, node: Keywords, schema: Schema) -> str | None:
+def _violation(value: Json, node: Keywords, schema: Schema) -> str | None:
+    """Say why `value` does not fit `node`. None if it fits, or if a pattern is too slow to tell."""
     # The commonest mistake needs no validator, which is slow to import.
     if json_type(value) not in own_kinds(node):
         return f"{short_json(value)} is not of type {join_code(types_of(node), 'or')}"

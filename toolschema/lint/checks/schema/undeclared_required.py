@@ -17,19 +17,23 @@ from toolschema.targets.diagnose import vendor_diagnostics
 from toolschema.targets.target import Target
 from toolschema.wording import closest, join_code
 
-_MOST_COMPARED = 200
+_MAX_COMPARED = 200
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for schema in tool.schemas:
-        if not any(_absent(node) for node in schema.own_nodes if "required" in node):
+        if not any(
+            _missing_from_properties(node) for node in schema.own_nodes if "required" in node
+        ):
             continue
-        for group in _describing_one_value(schema):
+        for group in _group_by_value(schema):
             if any(map(_takes_unnamed_keys, group)):
                 continue
             declared = {name for node in group for name in node.get("properties", ())}
             for node in group:
-                if names := [name for name in _absent(node) if name not in declared]:
+                if names := [
+                    name for name in _missing_from_properties(node) if name not in declared
+                ]:
                     yield _undeclared(node, names)
 
 
@@ -39,7 +43,11 @@ def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
         return
     for node in as_is_nodes(tool, target):
         is_object = "properties" in node or "object" in types_of(node)
-        if is_object and not is_malformed(node, "properties") and (names := _absent(node)):
+        if (
+            is_object
+            and not is_malformed(node, "properties")
+            and (names := _missing_from_properties(node))
+        ):
             cause = (
                 f"{subject(node.path)} requires {join_code(names)}, which its `properties` lacks"
             )
@@ -49,13 +57,13 @@ def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
             )
 
 
-def _absent(node: Node) -> list[str]:
+def _missing_from_properties(node: Node) -> list[str]:
     declared = node.get("properties", ())
     return [name for name in node.get("required", ()) if name not in declared]
 
 
 def _takes_unnamed_keys(node: Node) -> bool:
-    """Whether the schema describes keys that it does not name, or may, where it is malformed."""
+    """Whether the schema describes keys that it does not name, or is too malformed to tell."""
     return (
         "patternProperties" in node
         or isinstance(node.get("additionalProperties"), dict)
@@ -64,8 +72,8 @@ def _takes_unnamed_keys(node: Node) -> bool:
     )
 
 
-def _describing_one_value(schema: Schema) -> list[list[Node]]:
-    """Group the nodes that `$ref`, combinators and conditions join."""
+def _group_by_value(schema: Schema) -> list[list[Node]]:
+    """Group the nodes that describe the same value, through `$ref`, combinators and `if`."""
     nodes = {id(node): node for node in walk([schema.root], schema.definitions)}
     edges: dict[int, list[int]] = {key: [] for key in nodes}
     for key, node in nodes.items():
@@ -78,10 +86,10 @@ def _describing_one_value(schema: Schema) -> list[list[Node]]:
 
 def _undeclared(node: Node, names: list[str]) -> Diagnostic:
     is_closed = node.get("additionalProperties") is False
-    damage = "no value can be valid" if is_closed else "the model must guess what to send"
+    result = "no value can be valid" if is_closed else "the model must guess what to send"
     return Diagnostic(
         node.path_of("required"),
-        f"{subject(node.path)} requires {join_code(names)}, which is not declared, so {damage}",
+        f"{subject(node.path)} requires {join_code(names)}, which is not declared, so {result}",
         _help(node, names),
         severity="error" if is_closed else None,
     )
@@ -90,7 +98,7 @@ def _undeclared(node: Node, names: list[str]) -> Diagnostic:
 def _help(node: Node, names: list[str]) -> str:
     required = set(node["required"])
     optional = [name for name in node.get("properties", ()) if name not in required]
-    if guess := closest(names[0], optional[:_MOST_COMPARED]):
+    if guess := closest(names[0], optional[:_MAX_COMPARED]):
         return f"did you mean `{guess}`?"
     return "declare each name under `properties`, or remove it from `required`"
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.fix import Fix, Rename
-from toolschema.lint.as_is import is_own_file
+from toolschema.lint.as_is import is_in_target_format
 from toolschema.lint.rule import Options, Rule
-from toolschema.lint.typos import KEYWORDS, meant_field, meant_key, meant_keyword
+from toolschema.lint.typos import KEYWORDS, intended_field, intended_key, intended_keyword
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import IGNORE_KEY, TYPES
 from toolschema.schema.model import Schema
@@ -24,7 +24,7 @@ _FILE_FIELDS = frozenset({"version", "strict", "$defs", "definitions", "tools", 
 
 class _Typo(NamedTuple):
     path: KeyPath
-    kind: str  # what the key is not
+    kind: str  # completes "`key` is not ...", as in "a field of a tool"
     meant: str
 
     @property
@@ -33,7 +33,7 @@ class _Typo(NamedTuple):
 
     @property
     def remedy(self) -> tuple[str, Fix]:
-        # Any other keyword changes which calls are valid, or how the tool is sent.
+        # Renaming to any other keyword changes which calls are valid, or how the tool is sent.
         is_safe = self.meant in ("description", "title")
         return f"did you mean `{self.meant}`?", Fix((Rename(self.path, self.meant),), is_safe)
 
@@ -43,13 +43,13 @@ class _Typo(NamedTuple):
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     yield from tool.diagnostics_of(RuleName.UNKNOWN_KEYWORD)
-    typos = list(_fields(tool))
+    typos = list(_field_typos(tool))
     for key in tool.annotations:
-        if meant := meant_key(key, _ANNOTATIONS, tool.annotations):
+        if meant := intended_key(key, _ANNOTATIONS, tool.annotations):
             typos.append(_Typo((*tool.path_of("annotations"), key), "an MCP annotation", meant))
     for schema in tool.schemas:
         for node in _with_unknown_keys(schema):
-            typos += _keywords(node)
+            typos += _keyword_typos(node)
             yield from _stray_properties(node)
     yield from (typo.diagnostic() for typo in typos)
 
@@ -57,17 +57,17 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 def check_file(spec: ToolFile, options: Options) -> Iterator[Diagnostic]:
     for holder, path in spec.containers:
         for key in holder:
-            if meant := meant_key(key, _FILE_FIELDS, holder):
+            if meant := intended_key(key, _FILE_FIELDS, holder):
                 yield _Typo((*path, key), "a field of a spec", meant).diagnostic()
 
 
 def check_as_is(tool: Tool, target: Target) -> Iterator[Diagnostic]:
-    if is_own_file(tool, target):
+    if is_in_target_format(tool, target):
         status = target.fields[ANY_OTHER]
-        for typo in _fields(tool):
+        for typo in _field_typos(tool):
             yield from vendor_diagnostics(target, status, typo.path, typo.cause, *typo.remedy)
     for node in _with_unknown_keys(tool.parameters):
-        for typo in _keywords(node):
+        for typo in _keyword_typos(node):
             yield from vendor_diagnostics(
                 target, target.keywords[ANY_OTHER], typo.path, typo.cause, *typo.remedy
             )
@@ -81,25 +81,26 @@ def _with_unknown_keys(schema: Schema) -> list[Node]:
     ]
 
 
-def _fields(tool: Tool) -> Iterator[_Typo]:
+def _field_typos(tool: Tool) -> Iterator[_Typo]:
     for key in tool.extras:
-        if meant := meant_field(key, tool):
+        if meant := intended_field(key, tool):
             yield _Typo((*tool.path, key), "a field of a tool", meant)
 
 
-def _keywords(node: Node) -> Iterator[_Typo]:
+def _keyword_typos(node: Node) -> Iterator[_Typo]:
     for key in node.source:
-        if meant := meant_keyword(key, node):
+        if meant := intended_keyword(key, node):
             yield _Typo((*node.path, key), "a JSON Schema keyword", meant)
 
 
 def _stray_properties(node: Node) -> Iterator[Diagnostic]:
+    """Report a parameter that is written beside `properties` instead of under it."""
     if "properties" not in node:
         return
     for key, value in node.source.items():
         is_schema = isinstance(value, dict) and value.get("type") in TYPES
-        is_free = key not in KEYWORDS and not key.startswith(("x-", "_"))
-        if is_schema and is_free and not meant_keyword(key, node):
+        is_unknown = key not in KEYWORDS and not key.startswith(("x-", "_"))
+        if is_schema and is_unknown and not intended_keyword(key, node):
             message = f"`{key}` stands beside `properties`, so it is not a parameter"
             yield Diagnostic((*node.path, key), message, "move it under `properties`")
 

@@ -17,7 +17,7 @@ from toolschema.schema.subject import subject
 from toolschema.spec.model import Tool
 from toolschema.wording import join_code, short_json
 
-_DEEPEST = 3
+_MAX_DEPTH = 3
 _RANGES = {
     "string": ("minLength", "maxLength"),
     "array": ("minItems", "maxItems"),
@@ -26,37 +26,42 @@ _RANGES = {
 _BOUNDS = frozenset(
     {"maximum", "exclusiveMaximum", "minLength", "maxLength", "maxItems", "maxProperties"}
 )
-_JOINS = frozenset({*COMBINATORS, "$ref"})
-# A contradiction has one of these on one side.
-_CAN_CONTRADICT = _BOUNDS | _JOINS | {"enum", "required"}
+_COMBINING = frozenset({*COMBINATORS, "$ref"})
+# A quick test: every contradiction involves one of these keywords.
+_CAN_CONTRADICT = _BOUNDS | _COMBINING | {"enum", "required"}
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for schema in tool.schemas:
-        known: dict[str, frozenset[str]] = {}
+        kinds_cache: dict[str, frozenset[str]] = {}
         found = [
             (node, cause)
             for node in schema.own_nodes
-            if not _CAN_CONTRADICT.isdisjoint(node) and (cause := _cause(node, schema, known))
+            if not _CAN_CONTRADICT.isdisjoint(node) and (cause := _cause(node, schema, kinds_cache))
         ]
-        needed = _in_every_value(schema) if found else set()
+        mandatory = _mandatory_nodes(schema) if found else set()
         whole = "call" if schema is tool.parameters else "result"
         for node, cause in found:
-            damage = f"no {whole} can be valid" if id(node) in needed else "it can never be given"
+            consequence = (
+                f"no {whole} can be valid" if id(node) in mandatory else "it can never be given"
+            )
             yield Diagnostic(
                 node.path,
-                f"no value fits {subject(node.path)}, so {damage}: {cause}",
+                f"no value fits {subject(node.path)}, so {consequence}: {cause}",
                 "correct or remove one side of the contradiction",
-                severity="error" if id(node) in needed else None,
+                severity="error" if id(node) in mandatory else None,
             )
 
 
-def _cause(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str | None:
+def _cause(node: Node, schema: Schema, kinds_cache: dict[str, frozenset[str]]) -> str | None:
+    """Say why no value fits `node`, or give None if no contradiction is found."""
     if "enum" in node and enum_values(node) == []:
         return "its `const` is not in its `enum`" if node["enum"] else "its `enum` is empty"
     if not _BOUNDS.isdisjoint(node) and (cause := _empty_range(node)):
         return cause
-    if not _JOINS.isdisjoint(node) and (cause := _between_parts(node, schema, known)):
+    if not _COMBINING.isdisjoint(node) and (
+        cause := _conflict_between_parts(node, schema, kinds_cache)
+    ):
         return cause
     if "required" in node and node.get("type") in ("object", ["object"]):
         members = node.get("properties", {})
@@ -66,25 +71,27 @@ def _cause(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str 
     return None
 
 
-def _between_parts(node: Node, schema: Schema, known: dict[str, frozenset[str]]) -> str | None:
+def _conflict_between_parts(
+    node: Node, schema: Schema, kinds_cache: dict[str, frozenset[str]]
+) -> str | None:
     joined = children(node, ("allOf",))
     joined += [schema.definitions[node["$ref"]]] if "$ref" in node else []
     if "type" in node:
         unions = ({keyword: node[keyword]} for keyword in ("anyOf", "oneOf") if keyword in node)
         for part in (*joined, *unions):
-            allowed = kinds(part, schema.definitions, known)
+            allowed = kinds(part, schema.definitions, kinds_cache)
             if allowed and not allowed & own_kinds(node):
                 return f"it is of type {join_code(types_of(node), 'or')}, and its parts are not"
     if "allOf" in node or ("$ref" in node and len(node.keys() & CONSTRAINTS) > 1):
-        return _clash(node, joined, schema)
+        return _conflict_after_merging(node, joined, schema)
     return None
 
 
-def _clash(node: Node, joined: list[Node], schema: Schema) -> str | None:
-    """Find a contradiction between a node's parts, each of which is sound by itself."""
+def _conflict_after_merging(node: Node, joined: list[Node], schema: Schema) -> str | None:
+    """Find a contradiction between a node's parts, each of which is satisfiable by itself."""
     try:
-        cause = _contradiction(node, schema, _DEEPEST)
-        if cause and not any(_contradiction(part, schema, _DEEPEST) for part in joined):
+        cause = _contradiction(node, schema, _MAX_DEPTH)
+        if cause and not any(_contradiction(part, schema, _MAX_DEPTH) for part in joined):
             return cause
     except SlowPattern:
         pass
@@ -116,25 +123,25 @@ def _empty_range(node: Node) -> str | None:
     if len(types) != 1:
         return None
     if types[0] in ("integer", "number"):
-        return _no_number(node, types[0] == "integer")
+        return _empty_number_range(node, types[0] == "integer")
     least, most = _RANGES.get(types[0], ("", ""))
     if most in node and node.get(least, 0) > node[most]:
         return f"`{least}` is {node[least]}, and `{most}` is {node[most]}"
     if types[0] == "object" and len(node.get("required", ())) > node.get(most, float("inf")):
         return f"it requires more properties than `{most}` allows"
-    return _no_string(node) if types[0] == "string" and "pattern" in node else None
+    return _pattern_length_conflict(node) if types[0] == "string" and "pattern" in node else None
 
 
-def _no_number(node: Node, is_whole: bool) -> str | None:
+def _empty_number_range(node: Node, is_integer: bool) -> str | None:
     for low in ("minimum", "exclusiveMinimum"):
         for high in ("maximum", "exclusiveMaximum"):
             if low not in node or high not in node:
                 continue
             least, most = node[low], node[high]
-            if is_whole:
+            if is_integer:  # round inwards to inclusive integers; `-(-x // 1)` is the ceiling
                 least = -(-least // 1) if low == "minimum" else least // 1 + 1
                 most = most // 1 if high == "maximum" else -(-most // 1) - 1
-            is_open = not is_whole and (low, high) != ("minimum", "maximum")
+            is_open = not is_integer and (low, high) != ("minimum", "maximum")
             if least > most or (is_open and least == most):
                 return (
                     f"`{low}` is {short_json(node[low])}, and `{high}` is {short_json(node[high])}"
@@ -142,10 +149,10 @@ def _no_number(node: Node, is_whole: bool) -> str | None:
     return None
 
 
-def _no_string(node: Node) -> str | None:
+def _pattern_length_conflict(node: Node) -> str | None:
     pattern = node["pattern"]
-    # Python reads `{,3}` as a repeat, and `[]` and `[^]` as the start of a class.
     is_bounded = "minLength" in node or "maxLength" in node
+    # Python reads `{,3}`, `[]` and `[^]` differently from ECMAScript, so skip such patterns.
     if not is_bounded or any(text in pattern for text in ("{,", "[]", "[^]")):
         return None
     try:
@@ -163,7 +170,7 @@ def _no_string(node: Node) -> str | None:
     return None
 
 
-def _in_every_value(schema: Schema) -> set[int]:
+def _mandatory_nodes(schema: Schema) -> set[int]:
     """Give the ids of the nodes that every call, or every result, has to meet."""
     found, pending = set(), [schema.root]
     while pending:

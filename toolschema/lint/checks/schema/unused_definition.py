@@ -13,7 +13,7 @@ from toolschema.wording import join_code
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    # In a tool with a fault, the reference may be the thing that is broken.
+    # Skip an invalid tool: its error may be in the very `$ref` that would use the definition.
     for schema in tool.schemas:
         if schema.declared and tool.is_valid:
             yield from _unused(schema.declared, [schema], "nothing in this tool refers to")

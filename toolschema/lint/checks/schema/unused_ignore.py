@@ -3,7 +3,7 @@
 from toolschema.lint.rule import Rule
 from toolschema.rule_names import RuleName
 
-# `lint.suppression` reports it, once every other rule has run.
+# This rule has no check: `lint.suppression` reports it once every other rule has run.
 
 
 RULE = Rule(
