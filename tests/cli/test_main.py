@@ -34,7 +34,7 @@ def test_a_flag_is_spelt_alike_in_every_command():
         for option in toolschema.get_command(None, name).params:
             if option.param_type_name == "option":
                 flags.add(flag := max(option.opts, key=len))
-                spelling = (option.opts, option.secondary_opts, option.is_flag)
+                spelling = ({*option.opts} - {"--from"}, option.secondary_opts, option.is_flag)
                 assert spellings.setdefault(flag, spelling) == spelling, f"{name} {flag}"
         assert "--output" not in flags or "--force" in flags, name
         assert name in ("init", "explain") or {"--config", "--isolated"} <= flags, name

@@ -124,7 +124,7 @@ def test_only_force_replaces_a_hand_written_spec(sources):
     ("config", "arguments", "message"),
     [
         ("", [], "toolschema.toml has no `sources`"),
-        ("", ["--hook", "shop.py"], "toolschema.toml has no `sources`"),
+        ("", ["--check"], "toolschema.toml has no `sources`"),
         (CONFIG, ["well"], "unknown source `well`; did you mean `wells`?"),
         (CONFIG.replace("shop.yaml", "wells.yaml"), [], "is the output of two entries"),
         (CONFIG.replace("wells.yaml", "raw.yaml"), ["--force"], "`raw.yaml` is also an input"),

@@ -20,7 +20,7 @@ from tests.workspace import CLEAN
         ("lint app.py app.py", "as in `toolschema import app.py:TOOLS -o tools.yaml`"),
         ("lnit", "No such command 'lnit'"),
         ("--nope", "See `toolschema --help`."),
-        ("convert", "Missing option '--to'. See `toolschema convert --help`."),
+        ("convert", "Missing option '--to' / '--target'. See `toolschema convert --help`."),
         ("convert --to", "'--to' requires an argument"),
         ("lint --unsafe-fix", "--unsafe-fixes"),
         ("report --format md", "'md' is not one of 'text'"),
@@ -39,3 +39,22 @@ def test_a_mistake_gets_one_line_that_says_what_to_type(project, typed, message)
 
 def test_no_argument_gives_the_help(project):
     assert "Check and convert:\n  lint " in project.run().stderr
+
+
+@pytest.mark.parametrize("command", ["sync", "build"])
+@pytest.mark.parametrize("config", [{}, {"toolschema.toml": 'targets = ["gemini"]'}])
+def test_a_hook_with_nothing_to_do_passes(project, command, config):
+    for name, text in config.items():
+        project.write(name, text)
+    result = project.run(command, "--hook")
+    assert (result.exit_code, result.stderr.startswith(f"Nothing to {command}: ")) == (0, True)
+    assert project.run(command).exit_code == 2
+
+
+@pytest.mark.parametrize("command", ["lint", "convert", "report", "decode answer.json"])
+@pytest.mark.parametrize("option", ["--to", "--target"])
+def test_a_target_has_both_spellings(project, command, option):
+    project.write("tools.yaml", CLEAN)
+    project.write("answer.json", {"candidates": []})
+    assert project.run(*command.split(), option, "gemini").exit_code == 0
+    assert "`gemini`" in project.run(*command.split(), option, "gemnii").stderr

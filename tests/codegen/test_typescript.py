@@ -131,3 +131,13 @@ def test_build_writes_and_checks_the_module(project):
     project.write("tools.yaml", CLEAN.replace("metres", "feet"))
     codes = [project.run("build", *flags).exit_code for flags in (["--check"], [], ["--check"])]
     assert codes == [1, 0, 0]
+
+
+def test_a_ts_file_gets_typescript_unless_json_is_asked_for(project):
+    project.write("tools.json", [tool()])
+    project.write("toolschema.toml", 'build = [{to = "openai", output = "built.ts"}]')
+    project.run("build")
+    project.run("convert", "--to", "openai", "-o", "converted.ts")
+    project.run("convert", "--to", "openai", "--emit", "json", "-o", "asked.ts")
+    assert project.read("built.ts") == project.read("converted.ts") == project.run(*EMIT).stdout
+    assert project.read("asked.ts").startswith("[")

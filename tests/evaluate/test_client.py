@@ -107,9 +107,9 @@ def test_a_run_that_fits_max_requests_exactly_is_whole(evaluate):
     assert evaluate([OPEN] * 2, "--max-requests", "2").exit_code == 0
 
 
-def test_the_extra_is_named_if_it_is_missing(evaluate, monkeypatch):
+def test_a_missing_package_is_named(evaluate, monkeypatch):
     monkeypatch.setattr("toolschema.evaluate.client.find_spec", lambda name: None)
-    assert "[eval]" in evaluate([OPEN]).stderr
+    assert "pip install httpx tqdm" in evaluate([OPEN]).stderr
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from toolschema.wording import join_words, pluralize
 
 @click.command("build")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if an output is out of date.")
-@click.option("--hook", is_flag=True, help="Exit 1 after writing, so that a commit stops.")
+@click.option("--hook", is_flag=True, help="For pre-commit: exit 1 after writing.")
 @force_option
 @config_options
 def command(config: Config, check: bool, hook: bool, force: bool) -> None:
@@ -35,6 +35,9 @@ def command(config: Config, check: bool, hook: bool, force: bool) -> None:
       to = "gemini"
       output = "generated/gemini.json"
     """
+    if hook and not config.builds:
+        console.say(printable(f"Nothing to build: {config.describe_missing('`build` entry')}."))
+        return
     plan = plan_build(config, force=force or check)
     console.say_skipped(plan.skipped)
     if plan.refused:

@@ -21,7 +21,7 @@ from toolschema.diagnostics import Effect
 from toolschema.errors import UsageError
 from toolschema.files.write import write_files
 from toolschema.project.build import output_text
-from toolschema.project.config.model import EMIT, Config, is_profile
+from toolschema.project.config.model import EMIT, Config, default_emit, is_profile
 from toolschema.project.discovery import files_behind
 from toolschema.project.outputs import check_output, is_converted
 from toolschema.render.json_text import json_text
@@ -35,15 +35,19 @@ _NULLS = (
 @click.command("convert")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option(
-    "--to", required=True, metavar="TARGET", help="`toolschema targets` lists them.", **NAME_LIST
+    "--to",
+    "--target",
+    required=True,
+    metavar="TARGET",
+    help="`toolschema targets` lists them.",
+    **NAME_LIST,
 )
 @output_option
 @force_option
 @click.option(
     "--emit",
     type=click.Choice(EMIT),
-    default="json",
-    help="`typescript` writes a module with the tools, their types and `decode`.",
+    help="`typescript`, the default for a .ts FILE, adds types and `decode` to the tools.",
 )
 @click.option("--strict", is_flag=True, help="Use the target's strict form, if it has one.")
 @click.option("--reshape/--no-reshape", default=None, help="Change shapes, rather than fall back.")
@@ -61,7 +65,7 @@ def command(
     to: tuple[str, ...],
     output: Path | None,
     force: bool,
-    emit: str,
+    emit: str | None,
     reshape: bool | None,
     strict: bool,
     only: tuple[str, ...],
@@ -81,13 +85,14 @@ def command(
       toolschema convert --to gemini tools.yaml
       toolschema convert --to openai-strict --reshape -o generated/openai.json
       toolschema convert --to anthropic --request --tool-choice required
-      toolschema convert --to anthropic --emit typescript -o src/tools.ts
+      toolschema convert --to anthropic -o src/tools.ts
     """
     if len(to) != 1:
         raise UsageError("--to takes one target; `toolschema build` writes several at once")
     target = resolve_target(to[0], config)
     if (tool_choice is not None or no_parallel) and not request:
         raise UsageError("--tool-choice and --no-parallel need --request")
+    emit = emit or default_emit(output)
     if request and emit != "json":
         raise UsageError(f"--request writes JSON, and does not go with --emit {emit}")
     specs = load_specs(paths, config)

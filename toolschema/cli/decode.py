@@ -37,7 +37,14 @@ class _Recording(NamedTuple):
 
 @click.command("decode")
 @click.argument("paths", nargs=-1, required=True, metavar="[SPEC] RESPONSE")
-@click.option("--from", "target", metavar="TARGET", help="What the tools were converted for.")
+@click.option(
+    "--from",
+    "--target",
+    "--to",
+    "target",
+    metavar="TARGET",
+    help="What the tools were converted for.",
+)
 @click.option("--build", type=Path, metavar="OUTPUT", help="The model was sent this build output.")
 @click.option("--strict", is_flag=True, help="The tools were converted with --strict.")
 @click.option("--reshape/--no-reshape", default=None, help="They were converted with --reshape.")

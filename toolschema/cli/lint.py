@@ -62,6 +62,7 @@ class _Flags(NamedTuple):
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option(
     "--target",
+    "--to",
     "targets",
     metavar="NAME",
     help="Check for these; `toolschema targets` lists them.",

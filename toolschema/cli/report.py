@@ -26,7 +26,9 @@ from toolschema.report.formats.registry import RENDERERS, is_report
 
 @click.command("report")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--target", "targets", metavar="NAME", help="Report on these targets.", **NAME_LIST)
+@click.option(
+    "--target", "--to", "targets", metavar="NAME", help="Report on these targets.", **NAME_LIST
+)
 @click.option("--reshape/--no-reshape", default=None, help="Assume `convert --reshape`.")
 @format_option
 @output_option

@@ -14,7 +14,6 @@ from toolschema.project.sync import (
     SyncPlan,
     leftover_specs,
     plan_sync,
-    require_sources,
     sources_named,
 )
 from toolschema.render.escape import printable
@@ -44,7 +43,6 @@ def command(config: Config, names: tuple[str, ...], check: bool, hook: bool, for
       python = "app.server:mcp"    # or stdio, url, openapi or file
       output = "tools/orders.tools.yaml"
     """
-    require_sources(config)
     sources = sources_affected_by(config, names) if hook else sources_named(config, names)
     with console.status_line() as show:
         plan = plan_sync(config, sources, force or check, show)
@@ -54,7 +52,9 @@ def command(config: Config, names: tuple[str, ...], check: bool, hook: bool, for
         sys.exit(2)
 
     stale = plan.stale
-    if not stale:
+    if not config.sources:
+        console.say(printable(f"Nothing to sync: {config.describe_missing('`sources`')}."))
+    elif not stale:
         console.say(f"{pluralize(len(sources), 'source')} up to date.")
     elif check:
         console.say("Run `toolschema sync`, and commit what it writes.")

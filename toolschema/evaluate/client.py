@@ -82,7 +82,7 @@ class Client:
 
     def __init__(self, endpoint: Endpoint, budget: Budget) -> None:
         if not (find_spec("httpx") and find_spec("tqdm")):
-            raise UsageError("sending requests needs an extra: pip install 'toolschema-lint[eval]'")
+            raise UsageError("asking a model needs httpx and tqdm: pip install httpx tqdm")
         import httpx
 
         self._endpoint = endpoint

@@ -25,7 +25,7 @@ def sources_affected_by(config: Config, changed: Sequence[str]) -> list[SourceEn
 
 def config_is_among(config: Config, changed: Sequence[str]) -> bool:
     """Whether a commit's files include the config."""
-    return any(map(Patterns([str(config.file)]).covers, changed))
+    return bool(config.file) and any(map(Patterns([str(config.file)]).covers, changed))
 
 
 def _watched_files(source: SourceEntry, root: Path) -> Patterns:

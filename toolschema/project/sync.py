@@ -70,15 +70,11 @@ class SyncPlan:
         write_files({spec.source.output: spec.new.document.text.encode() for spec in self.stale})
 
 
-def require_sources(config: Config) -> None:
-    """Raise `UsageError` if there is nothing to sync, as when the wrong config was found."""
+def sources_named(config: Config, names: Sequence[str]) -> list[SourceEntry]:
+    """Look sources up by name. No name means all of them, of which there must be one."""
     if not config.sources:
         missing = config.describe_missing("`sources`")
         raise UsageError(f"{missing}; `toolschema sync --help` shows how to name a source")
-
-
-def sources_named(config: Config, names: Sequence[str]) -> list[SourceEntry]:
-    """Look sources up by name. No name means all of them."""
     known = {source.name: source for source in config.sources}
     for name in names:
         if name not in known:

@@ -70,6 +70,11 @@ class Config(NamedTuple):
         return f"{self.file} has no {what}" if self.file else "there is no config"
 
 
+def default_emit(output: Path | None) -> str:
+    """Give the `EMIT` language that the suffix of `output` stands for, or else JSON."""
+    return "typescript" if output and output.suffix.lower() in (".ts", ".mts", ".cts") else "json"
+
+
 def is_profile(target: str) -> bool:
     """Whether a target is given as the path of a profile, and not by name."""
     return target.lower().endswith(".toml")

@@ -11,6 +11,7 @@ from toolschema.project.config.model import (
     DEFAULT_FAIL_ON,
     PYPROJECT,
     Config,
+    default_emit,
     from_here,
     is_profile,
 )
@@ -84,7 +85,7 @@ def _read_build(entry: Json, project: Json, root: Path) -> BuildEntry:
         reshape=entry.get("reshape", project.get("reshape", False)),
         only=tuple(entry.get("only", ())),
         skip_invalid=entry.get("skip-invalid", False),
-        emit=entry.get("emit", "json"),
+        emit=entry.get("emit", default_emit(Path(entry["output"]))),
     )
 
 
