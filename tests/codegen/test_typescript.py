@@ -79,7 +79,8 @@ def test_deferred_tools_come_with_the_search_that_loads_them():
     toolset = toolschema.load([tool("now"), tool("later", defer_loading=True)])
     conversion = toolset.convert("anthropic")
     written = re.search(r"const TOOLS = (.*?) as const;", typescript_module(conversion), re.S)[1]
-    assert json.loads(written) == conversion.request()["tools"] != conversion.tools
+    assert json.loads(written) == conversion.request()["tools"] == conversion.tools
+    assert conversion.tools[-1]["type"].startswith("tool_search")
 
 
 def test_text_stays_text():

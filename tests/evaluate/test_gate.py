@@ -149,3 +149,26 @@ def test_against_a_commit(evaluate, server, project):
     assert evaluate([OPEN] * 2, "--against", "HEAD").exit_code == 1
     server.received.clear()
     assert (evaluate([OPEN], "--against", "mian").exit_code, server.received) == (2, [])
+
+
+def test_retrials_that_are_cut_short_give_no_verdict(evaluate, server, reworded):
+    server.script = breaks_case_2
+    result = evaluate([OPEN] * 3, "--against", "old.json", "--max-requests", "23", format="text")
+    assert result.exit_code == 2
+    assert "No verdict" in result.stdout and "got too few answers" in result.stdout
+
+
+def test_a_replay_with_more_repeats_does_not_count_retrials_in_the_total(
+    evaluate, server, reworded
+):
+    server.script = breaks_case_2
+    gate = [OPEN] * 3, "--against", "old.json"
+    recorded = evaluate(*gate, "--record", "run.jsonl")
+    replayed = evaluate(*gate, "--replay", "run.jsonl", "--repeat", "5")
+    assert replayed.run["against"]["p_value"] == recorded.run["against"]["p_value"]
+
+
+def test_the_verdict_is_said_when_the_report_goes_to_a_file(evaluate, server, reworded):
+    server.script = breaks_case_2
+    result = evaluate([OPEN] * 3, "--against", "old.json", "-o", "report.html", format="html")
+    assert "Regression against `old.json`.\n  Case `2` is broken" in result.stderr

@@ -10,7 +10,6 @@ from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.decode import ToolCodec
 from toolschema.calls.outputs import with_output
 from toolschema.calls.routes import Route, Routes, qualified
-from toolschema.convert.emit import tool_search
 from toolschema.convert.result import ConversionResult
 from toolschema.diagnostics import Effect
 from toolschema.errors import Error, UsageError
@@ -55,7 +54,6 @@ class Conversion:
         self.tools = result.output
         self._target = result.target
         self._adapter = adapter_for(result.target)
-        self._tool_search = tool_search(result.plans, result.target)
         sends_namespaces = has_namespaces(result.target)
         routes = [
             Route(
@@ -85,7 +83,7 @@ class Conversion:
         return self._as_sent
 
     def request(self, tool_choice: str | None = None, *, parallel: bool = True) -> dict[str, Any]:
-        """Give the fields of a request that concern tools, with tool search if any is deferred.
+        """Give the fields of a request that concern tools.
 
         `tool_choice` is "auto", "required", "none" or a tool's name. Raises `UsageError` for a form
         that the vendor lacks.
@@ -98,8 +96,7 @@ class Conversion:
                 raise UsageError(f"the tool choice `{tool_choice}` is no tool's name{hint}")
             name = qualified(route.sent_namespace, route.codec.sent_as)
             choice = ToolChoice("required", name, parallel)
-        tools = [*self.tools, self._tool_search] if self._tool_search else self.tools
-        return self._adapter.request(deepcopy(tools), choice)
+        return self._adapter.request(deepcopy(self.tools), choice)
 
     def decode(
         self, name: str, arguments: object, id: str | int | None = None, *, repair: bool = False

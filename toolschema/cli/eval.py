@@ -123,6 +123,8 @@ def command(
             console.write(text.render(evaluation, console.paint_for(sys.stdout)))
         else:
             write_report(RENDERERS[format](evaluation), output)
+        if output:
+            console.say("\n".join(text.verdicts(evaluation, console.paint_for(sys.stderr))))
     sys.exit(conclude(evaluation, fail_under))
 
 

@@ -10,7 +10,6 @@ from toolschema.codegen import MODULE_HEADER
 from toolschema.codegen.argument_types import ArgumentTypes
 from toolschema.codegen.literals import literal, rounded_towards_zero
 from toolschema.codegen.tables import DecoderTables
-from toolschema.convert.emit import tool_search
 from toolschema.errors import UsageError
 from toolschema.files.limits import MAX_DEPTH
 from toolschema.schema.formats import FORMATS
@@ -56,13 +55,11 @@ def typescript_module(conversion: Conversion) -> str:
         members.append(types.member(name, tool.description, tool.parameters))
         rows = {"schemas": tables.schemas, "places": tables.places, "codecs": tables.codecs}
         decoders.append(literal({"name": name, "calledAs": called_as, **rows}))
-    search = tool_search(conversion.result.plans, conversion.result.target)
-    tools = [*conversion.tools, search] if search else conversion.tools
     return _MODULE.format(
         header=MODULE_HEADER,
         members=indent("\n".join(members), "  "),
         aliases="".join(f"\n{alias}\n" for alias in types.aliases()),
-        tools=literal(rounded_towards_zero(tools), indent=2),
+        tools=literal(rounded_towards_zero(conversion.tools), indent=2),
         decoders=_rows(decoders),
         patterns=_rows(patterns.values()),
         formats=_rows(_entry(name, f"^(?:{known.pattern})$") for name, known in FORMATS.items()),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 
 from toolschema.convert.declaration import declaration
 from toolschema.convert.lowering.root import LoweredSchema
@@ -30,9 +31,8 @@ def tool_search(plans: Sequence[ToolPlan], target: Target) -> Json:
     if choose is None or not is_needed:
         return None
     files = dict.fromkeys(plan.tool.file for plan in plans)
-    return choose(
-        [value_at(file.document.value, entry.path) for file in files for entry in file.built_ins]
-    )
+    own = [value_at(file.document.value, entry.path) for file in files for entry in file.built_ins]
+    return deepcopy(choose(own))
 
 
 def _namespace(tool: Tool) -> Namespace:

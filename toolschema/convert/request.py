@@ -7,8 +7,6 @@ from toolschema.targets.constructs import Construct
 from toolschema.targets.limits import count_diagnostics, excesses
 from toolschema.targets.target import Target
 
-_NEED_SEARCH = (Construct.ALL_DEFERRED, Construct.DEFERRED_WITHOUT_SEARCH)
-
 
 def fit_request(plans: list[ToolPlan], target: Target) -> None:
     """Bring the plans of the tools that are sent within the request's limits, or say so."""
@@ -17,14 +15,6 @@ def fit_request(plans: list[ToolPlan], target: Target) -> None:
     for tool, diagnostic in count_diagnostics(list(by_tool), target):
         # Only a warning, since callers may send a part of the set.
         by_tool[tool].report(diagnostic._replace(severity="warning"))
-    deferred = next((plan for plan in plans if plan.fields.get("defer_loading") is True), None)
-    if deferred and not target.unsupported.isdisjoint(_NEED_SEARCH):
-        message = (
-            f"{target.vendor} will need its tool search beside deferred tools; "
-            "--request adds it, and a bare list has none"
-        )
-        path = deferred.tool.path_of("defer_loading")
-        deferred.report(Diagnostic(path, message, rule=RuleName.INVALID_FIELD, severity="note"))
 
 
 def strict_among_plain(plans: list[ToolPlan]) -> list[tuple[ToolPlan, Diagnostic]]:

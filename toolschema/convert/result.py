@@ -25,9 +25,10 @@ class ConversionResult:
     @cached_property
     def output(self) -> Json:
         """The vendor's JSON. It is written on first use, since lint has no need of it."""
-        from toolschema.convert.emit import emit
+        from toolschema.convert.emit import emit, tool_search
 
-        return emit(self.plans, self.target)
+        tools, search = emit(self.plans, self.target), tool_search(self.plans, self.target)
+        return [*tools, search] if search else tools
 
     def tool_findings(self) -> list[Finding]:
         """List the plans' findings. That of a shared definition goes with the first tool only."""
@@ -50,7 +51,7 @@ class ConversionResult:
         for file in dict.fromkeys(plan.tool.file for plan in self.plans):
             for name, path in file.built_ins:
                 if has_deferred and name.startswith("tool_search"):
-                    continue  # a request keeps it
+                    continue  # the output keeps it
                 message = f"`{name}` is a built-in tool, with no schema to convert; it is left out"
                 note = Diagnostic(path, message, rule=RuleName.BUILTIN_TOOL, severity="note")
                 findings.append(Finding(file.document, note))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 ALPHA = 0.025
 REPEATS = 3  # of each case on each side, by default
 RETRIALS = 10  # of each case that dropped, on each side
+_FEWEST_RETRIALS = 8  # with fewer answers, even a broken case may not show as one
 
 
 class Tally(NamedTuple):
@@ -53,9 +54,13 @@ class Verdict:
 
     @property
     def unjudged(self) -> list[str]:
-        """The cases that got no usable answer on one of the sides."""
-        tallies = (*self.tallies.items(), *self.retrials.items())
-        return [id for id, tally in tallies if not tally.is_judged]
+        """The cases with no usable answer on one side, or with too few to be cleared."""
+        unanswered = [id for id, tally in self.tallies.items() if not tally.is_judged]
+        return unanswered + [
+            id
+            for id, tally in self.retrials.items()
+            if min(tally.old_total, tally.new_total) < _FEWEST_RETRIALS and id not in self.broken
+        ]
 
 
 def judge(

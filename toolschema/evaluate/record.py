@@ -144,7 +144,7 @@ class Replay:
         if entry:
             return Reply(entry.response, entry.latency_ms)
         if own is None:
-            raise RequestFailed("the record has no answer to this request; record it again")
+            raise RequestFailed("the record has no answer to this; check --repeat, or record again")
         changed = "the messages or options" if own.tools_digest == digests[0] else "the tools"
         raise RequestFailed(f"{changed} differ from those that were recorded; record again")
 

@@ -14,6 +14,8 @@ from toolschema.evaluate.results import Attempt, CaseResult, Comparison, Run
 # Told a model's label, how many of its attempts are done, and how many there are.
 Progress: TypeAlias = Callable[[str, int, int], None]
 _Results: TypeAlias = dict[tuple[Side, Case], CaseResult]
+# Past any --repeat, so that a replay never counts a retrial among the first attempts.
+_FIRST_RETRIAL = 1001
 
 
 class _Job(NamedTuple):
@@ -42,8 +44,7 @@ class Runner:
         def run_again(ids: list[str]) -> dict[str, gate.Tally]:
             cases = [case for case in plan.compared if case.id in ids]
             pairs = [(side, case) for case in cases for side in (plan.new, old)]
-            first = plan.repeat + 1
-            fresh = self._attempt_all(pairs, range(first, first + gate.RETRIALS))
+            fresh = self._attempt_all(pairs, range(_FIRST_RETRIAL, _FIRST_RETRIAL + gate.RETRIALS))
             return _tallies(fresh, old, plan.new, cases)
 
         verdict = gate.judge(_tallies(results, old, plan.new, plan.compared), run_again)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from toolschema.evaluate.cases import Expectation
+from toolschema.evaluate.gate import ALPHA
 from toolschema.evaluate.recall import SearchResult
 from toolschema.evaluate.results import Attempt, CaseResult, Comparison, Run, Share
 from toolschema.evaluate.scoring import ModelCall
@@ -106,6 +107,13 @@ def verdict_lines(comparison: Comparison) -> list[str]:
         lines = [f"No verdict {against}."]
     else:
         lines = [f"No regression {against}."]
+    for id, tally in verdict.retrials.items():
+        doubt = "got too few answers to tell why" if id in verdict.unjudged else "may be noise"
+        finding = "is broken" if id in verdict.broken else f"dropped, but {doubt}"
+        lines.append(
+            f"Case `{id}` {finding}: run again, it passed {tally.new_passed} of {tally.new_total} "
+            f"with the new tools and {tally.old_passed} of {tally.old_total} with the old."
+        )
     if total.is_judged:
         old, new = (
             Share(total.old_passed, total.old_total),
@@ -113,13 +121,8 @@ def verdict_lines(comparison: Comparison) -> list[str]:
         )
         meaning = "a real drop" if None in verdict.regressions else "no significant drop"
         change = f"from {fraction(old)} to {fraction(new)}"
-        lines.append(f"The total went {change}: {meaning} (p = {verdict.p_value:.2g}).")
-    for id, tally in verdict.retrials.items():
-        finding = "is broken" if id in verdict.broken else "dropped, but may be noise"
-        lines.append(
-            f"Case `{id}` {finding}: run again, it passed {tally.new_passed} of {tally.new_total} "
-            f"with the new tools and {tally.old_passed} of {tally.old_total} with the old."
-        )
+        test = f"p = {verdict.p_value:.2g}, where {ALPHA} or less fails"
+        lines.append(f"The total went {change}: {meaning} ({test}).")
     if comparison.skipped:
         skipped = join_code(comparison.skipped)
         lines.append(f"Not compared, since the old tools cannot answer them: {skipped}.")

@@ -27,10 +27,15 @@ def render(evaluation: Evaluation, paint: Paint = plain) -> str:
         blocks += details
     if any(run.answered for run in evaluation.runs):
         blocks.append(_table(content.summary_table(evaluation.runs), paint))
-    verdicts = [line for run in evaluation.runs for line in _verdict(run, paint)]
+    return _joined([*blocks, verdicts(evaluation, paint)])
+
+
+def verdicts(evaluation: Evaluation, paint: Paint = plain) -> list[str]:
+    """Give the report's last lines: each model's score, and what the gate found."""
+    lines = [line for run in evaluation.runs for line in _verdict(run, paint)]
     if evaluation.replayed:
-        verdicts.append(paint(printable(f"Replayed from {evaluation.replayed}."), "faint"))
-    return _joined([*blocks, verdicts])
+        lines.append(paint(printable(f"Replayed from {evaluation.replayed}."), "faint"))
+    return lines
 
 
 def render_search(result: SearchResult, paint: Paint = plain) -> str:
