@@ -1,1 +1,1 @@
-"""Reading names and descriptions, for the rules that judge them."""
+"""Text analysis of names and descriptions, for the description and design rules."""

@@ -1,21 +1,23 @@
-"""Reading a number's range, and its special values, from prose in lower case."""
+"""Reading a number's range, and its special values, from lower-case prose."""
 
 from toolschema.lint.prose.regexes import compiled, has
 
 NUMBER = r"-?\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,15})?"
-_END = (
+# What may follow a bound: a unit, and then the end of the phrase.
+_SUFFIX = (
     r"(?: (?P<unit>[a-z]+))??"
     r"(?=`? ?(?:[()\]\n;]|[.,](?!\d)|$|(?:inclusive|and|where|with)\b|default))"
 )
-_MEASURE = r"\b(?:(?:milli|micro)?sec|ms\b|minute|hour|day|byte|[kmg]i?b\b|met[er]{2}|km\b|cent)"
-_LINK = r"(?: (?:value|allowed))?(?: is| of)?[:= ]{1,3}`?"
+_UNIT = r"\b(?:(?:milli|micro)?sec|ms\b|minute|hour|day|byte|[kmg]i?b\b|met[er]{2}|km\b|cent)"
+# What joins a word such as "maximum" to its number.
+_IS = r"(?: (?:value|allowed))?(?: is| of)?[:= ]{1,3}`?"
 _RANGE = (
     rf"(?:^|[(\[ ])(?P<minimum>{NUMBER})(?: ?[-\u2013] ?| to | and |\.\.)"
-    rf"(?P<maximum>{NUMBER}){_END}"
+    rf"(?P<maximum>{NUMBER}){_SUFFIX}"
 )
-_MINIMUM = rf"\b(?:min\.?|minimum|at least|no less than){_LINK}(?P<minimum>{NUMBER}){_END}"
-_MAXIMUM = rf"\b(?:max\.?|maximum|at most|up to|no more than){_LINK}(?P<maximum>{NUMBER}){_END}"
-# Each pattern, with the pieces of text of which it needs one.
+_MINIMUM = rf"\b(?:min\.?|minimum|at least|no less than){_IS}(?P<minimum>{NUMBER}){_SUFFIX}"
+_MAXIMUM = rf"\b(?:max\.?|maximum|at most|up to|no more than){_IS}(?P<maximum>{NUMBER}){_SUFFIX}"
+# Each pattern, with clues: it cannot match a text that contains none of them.
 _BOUNDS = {
     _RANGE: ("-", "\u2013", " to ", "between ", ".."),
     _MINIMUM: ("min", "at least", "no less"),
@@ -26,7 +28,10 @@ _SPECIAL_VALUE = r"(?<![\w.-])(-?\d{1,15})`? ?(?:=|(?:for|means|disables|returns
 
 
 def stated_bounds(text: str) -> dict[str, float]:
-    """Find the `minimum` and `maximum` that `text` sets. Two ranges give none, and advice too."""
+    """Find the `minimum` and `maximum` that `text` states, as in "between 1 and 100".
+
+    Advice such as "typically 1-10" does not count. If two statements disagree, the result is empty.
+    """
     bounds: dict[str, float] = {}
     for pattern, clues in _BOUNDS.items():
         if not any(clue in text for clue in clues):
@@ -35,8 +40,8 @@ def stated_bounds(text: str) -> dict[str, float]:
             if has(_ADVICE, text[max(0, match.start() - 25) : match.end()]):
                 continue
             stated = match.groupdict()
-            # "30 seconds" is no bound on a number of milliseconds.
-            if stated.pop("unit") and len(set(compiled(_MEASURE).findall(text))) > 1:
+            # With several units, as in "milliseconds, up to 30 seconds", the bound is unclear.
+            if stated.pop("unit") and len(set(compiled(_UNIT).findall(text))) > 1:
                 continue
             if " and " in match[0] and not text.endswith("between", 0, match.start()):
                 continue

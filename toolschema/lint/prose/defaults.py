@@ -14,13 +14,13 @@ _SMALLEST_UNIT_RATIO = 24  # hours in a day
 
 
 def contradicted_default(text: str, default: Json) -> str | None:
-    """Give the one default that `text` states, as written, if that is surely not `default`."""
+    """Give the default that `text` states, as written, if it clearly differs from `default`."""
     lowered = text.lower()
     if "default" not in lowered or not isinstance(default, str | int | float) or default == "":
         return None
-    spelt = str(default).lower()
-    if any(f"{cue}{spelt}{end}" in lowered for cue in ("default: ", "to ") for end in ")."):
-        return None  # the usual case, settled quickly
+    default_text = str(default).lower()
+    if any(f"{cue}{default_text}{end}" in lowered for cue in ("default: ", "to ") for end in ")."):
+        return None  # fast path: the text agrees
     statements = list(compiled(_STATED).finditer(text))
     if len(statements) != 1 or statements[0]["condition"]:
         return None
@@ -31,14 +31,14 @@ def contradicted_default(text: str, default: Json) -> str | None:
     elif isinstance(default, str):
         # A plain word may only describe the value: "defaults to English".
         is_literal = stated["quoted"] or (stated["word"] and has(r"[._\d]", written))
-        differs = bool(is_literal) and written.lower() != spelt
+        differs = bool(is_literal) and written.lower() != default_text
     else:
         differs = bool(stated["number"]) and _is_other_number(written, default, stated["unit"])
     return written if differs else None
 
 
 def _is_other_number(written: str, default: float, unit: str | None) -> bool:
-    """Whether two numbers differ by more than their unit could explain: 30 seconds and 30000."""
+    """Whether two numbers really differ. "30 seconds" and 30000 may differ only in their unit."""
     smaller, larger = sorted((abs(to_number(written)), abs(default)))
     may_be_converted = unit is not None and larger >= smaller * _SMALLEST_UNIT_RATIO
     return to_number(written) != default and not may_be_converted

@@ -7,13 +7,15 @@ ERASING = frozenset({"delete", "destroy", "drop", "erase", "purge", "wipe"})
 UNDOING = frozenset(
     {"cancel", "clear", "kill", "overwrite", "remove", "reset", "revoke", "terminate", "uninstall"}
 )
-_LOOKING = frozenset(
+_READ_ONLY_VERBS = frozenset(
     """can check count describe dry estimate explain find get is list plan preview read search show
     simulate validate""".split()  # noqa: SIM905
 )
 _DESTROYING = ERASING | UNDOING
-_STORES = frozenset({"collection", "column", "database", "db", "index", "schema", "table", "view"})
-_OPENING = 40  # characters
+_DROPPABLE = frozenset(
+    {"collection", "column", "database", "db", "index", "schema", "table", "view"}
+)
+_OPENING_LENGTH = 40  # characters
 
 
 def destructive_verb(tool: Tool) -> str | None:
@@ -21,12 +23,14 @@ def destructive_verb(tool: Tool) -> str | None:
     words = name_words(tool.name)
     if _DESTROYING.isdisjoint(words):
         return None
-    verb = next(word for word in words if word in _DESTROYING or word in _LOOKING)
-    opening = [word.removesuffix("s") for word in text_words((tool.description or "")[:_OPENING])]
-    if verb in _LOOKING or not _LOOKING.isdisjoint(opening[:1]):
+    verb = next(word for word in words if word in _DESTROYING or word in _READ_ONLY_VERBS)
+    opening = [
+        word.removesuffix("s") for word in text_words((tool.description or "")[:_OPENING_LENGTH])
+    ]
+    if verb in _READ_ONLY_VERBS or not _READ_ONLY_VERBS.isdisjoint(opening[:1]):
         return None
-    if verb == "drop" and _STORES.isdisjoint(words):
+    if verb == "drop" and _DROPPABLE.isdisjoint(words):
         return None
     # Later in a name, as in `http_delete`, the word alone proves nothing.
-    is_echoed = not opening or not _DESTROYING.isdisjoint(opening[:2])
-    return verb if verb == words[0] or is_echoed else None
+    description_agrees = not opening or not _DESTROYING.isdisjoint(opening[:2])
+    return verb if verb == words[0] or description_agrees else None

@@ -28,18 +28,18 @@ def argument_entries(description: str, names: Container[str]) -> dict[str, str]:
     but one about results or examples.
     """
     entries: dict[str, list[str]] = {}
-    open_entry: list[str] | None = None
+    current_entry: list[str] | None = None
     depth, is_about_arguments = 0, True
     match_entry = compiled(_ENTRY).match
     for indent, line in _lines(description):
-        if open_entry is not None and indent > depth:
-            open_entry.append(line)
+        if current_entry is not None and indent > depth:
+            current_entry.append(line)
             continue
-        open_entry = None
+        current_entry = None
         entry = match_entry(line)
         if entry and entry["name"] in names and entry["name"] not in entries:
             if is_about_arguments or entry["tag"]:
-                open_entry = entries[entry["name"]] = [line[entry.end() :]]
+                current_entry = entries[entry["name"]] = [line[entry.end() :]]
                 depth = indent
         elif _is_result_heading(line):
             is_about_arguments = False
@@ -49,7 +49,7 @@ def argument_entries(description: str, names: Container[str]) -> dict[str, str]:
 
 
 def split_arguments(description: str) -> tuple[str, list[str]]:
-    """Take out `Args:` blocks and `:param` lines. Give the rest, and the names that they list."""
+    """Split off `Args:` blocks and `:param` lines. Give the rest, and the names they list."""
     rest, names = [], []
     heading_indent: int | None = None  # within a block
     entry_indent: int | None = None  # after its first entry

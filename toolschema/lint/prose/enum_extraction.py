@@ -1,4 +1,8 @@
-"""Finding the lists in a description that may be all the values of what it describes."""
+"""Finding the lists in a description that may be a parameter's allowed values.
+
+Three layouts are recognised: bullets, a "run" of values with separators between them (`asc, desc or
+none`), and values that each have a "gloss", or explanation (`1 = low, 2 = high`).
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,16 +11,16 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from toolschema.lint.prose import cues
-from toolschema.lint.prose.cues import BARE, QUOTED, QUOTES
+from toolschema.lint.prose.cues import QUOTED, QUOTES, UNQUOTED
 from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.prose.vocabulary import CHOICE_NOUNS, DESCRIPTORS, NOT_VALUES, PLAIN_NOUNS
 from toolschema.lint.prose.words import STOP_WORDS, first_sentence, stem, text_words
 
-_LONGEST_TEXT = 4000  # past this a description is a manual, and its lists are about other things
-_MOST_SCALE_POINTS = 3
-_SAMPLE_CUE_WITHIN = 14  # characters, enough for "for instance, "
+_MAX_TEXT_LENGTH = 4000  # the lists in a longer description are usually about other things
+_MAX_SCALE_POINTS = 3
+_EXAMPLE_CUE_DISTANCE = 14  # characters, enough for "for instance, "
 
-_ITEM = rf"({QUOTED}|{BARE})(?: ?\([^()]*+\)| ?\[default\])?"
+_ITEM = rf"({QUOTED}|{UNQUOTED})(?: ?\([^()]*+\)| ?\[default\])?"
 _SEPARATOR = r"(?:,? (?:or|and|OR) |[,;] ?| ?[|/] ?)"
 _RUN = rf"{_ITEM}(?={_SEPARATOR})(?:(?:[,;] ?| ?[|/] ?){_ITEM})*+(?:,? (?:or|and|OR) {_ITEM})*+"
 _MAY_HOLD_RUN = r"[,;|/:]| (?:or|and|OR) "
@@ -25,25 +29,25 @@ _SENTENCE_BREAK = (
     rf"|(?<=\w{{5}}\.)\s+(?=[{QUOTES}])"  # a shorter word may be an abbreviation
 )
 _BULLET_LINE = r"(?m)^[ \t]*+(?:[-*•]|\d+[.)]) +(.*)"
-_BULLET_VALUE = rf"{QUOTED}|{BARE}(?= *(?:$|[:=(]|[-\u2013\u2014] ))"
+_BULLET_VALUE = rf"{QUOTED}|{UNQUOTED}(?= *(?:$|[:=(]|[-\u2013\u2014] ))"
 _CLAUSE_START = r"(?:^|[.:;,(\n•-] *|\b(?i:or|and|use|pass|set to|either|can be|one of) )"
 _QUOTED_WITH_GLOSS = rf"{_CLAUSE_START}({QUOTED})"
-_WORD_WITH_GLOSS = rf"{_CLAUSE_START}({BARE}) ?= ?\w"
+_WORD_WITH_GLOSS = rf"{_CLAUSE_START}({UNQUOTED}) ?= ?\w"
 _NUMBER_WITH_GLOSS = r"(?<![\w.-])(-?\d{1,9})(?: ?[=:] ?| - |-(?![ -~])| for | \()(?=[^\W\d])"
-_NO_SCALE = r"(?i)\b(?:category|kind|mode|state|status|type)\b"
+_NOT_A_SCALE = r"(?i)\b(?:category|kind|mode|state|status|type)\b"
 _CJK_WORD = r"^[\w-]*[\u2e80-\u9fff]"
 _CJK_PHRASE = r"^\d+-"
 _NUMBER = r"^-?[\d.]+$"
 _CODED_CHOICES = frozenset({("type", "id"), ("status", "id")})
-_ANY_VALUES = frozenset(map(stem, ("values", "options", "choices")))
+_GENERIC_NOUNS = frozenset(map(stem, ("values", "options", "choices")))
 
 
 class Listing(NamedTuple):
-    """A list of values, and the signs that it is complete."""
+    """A list of values found in prose, with the evidence that it is complete."""
 
     values: tuple[str, ...]
-    is_sure: bool  # otherwise it takes a sign from outside the text, such as the parameter's name
-    is_declared: bool  # by words such as "one of"
+    is_certain: bool  # if not, it needs other evidence, such as the parameter's name
+    has_strong_cue: bool  # such as "one of"
     noun: str  # the stem of what the text calls them, as in "Supported formats:", or ""
     heading: tuple[str, ...] = ()  # the stems of the words before it, in the first sentence
     ends_with_or: bool = False
@@ -51,33 +55,36 @@ class Listing(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def listings(text: str, one_value: bool = True) -> tuple[Listing, ...]:
-    """Find the lists in `text` that may be all the values of what it describes, likeliest first.
+    """Find the lists in `text` that may be a parameter's allowed values, the likeliest first.
 
     With `one_value`, values that are meant to be joined into one string do not count.
     """
     if not text.isascii():
         for foreign, english in cues.TRANSLATIONS.items():
             text = text.replace(foreign, english)
-    if len(text) > _LONGEST_TEXT or not _may_hold_list(text):
+    if len(text) > _MAX_TEXT_LENGTH or not _may_hold_list(text):
         return ()
     found = [
         listing
-        for listing in (*_bulleted(text), *_inline(text), *_glossed(text))
+        for listing in (*_bulleted_lists(text), *_inline_lists(text), *_glossed_lists(text))
         if len(listing.values) > 1 and not any(has(cues.TEMPLATE, v) for v in listing.values)
     ]
     if not found:
         return ()
-    frame = compiled(_BULLET_LINE).sub("", text)
-    if has(cues.OPEN_ENDED, frame) or (one_value and has(cues.JOINED, frame)):
+    outside_bullets = compiled(_BULLET_LINE).sub("", text)
+    if has(cues.OPEN_ENDED, outside_bullets) or (one_value and has(cues.JOINED, outside_bullets)):
         return ()
-    examples = {quoted.strip(QUOTES) for quoted in compiled(cues.QUOTED_EXAMPLE).findall(frame)}
+    # A list cannot be complete if the text gives an example that is not in it.
+    examples = {
+        quoted.strip(QUOTES) for quoted in compiled(cues.QUOTED_EXAMPLE).findall(outside_bullets)
+    }
     return tuple(listing for listing in found if examples.issubset(listing.values))
 
 
 def _may_hold_list(text: str) -> bool:
-    """Rule out most texts quickly: those with no sign of a list outside their samples."""
+    """Rule out most texts quickly: those with no sign of a list outside their examples."""
     if "e.g." in text or "such as" in text or "or example" in text:
-        text = compiled(cues.SAMPLES).sub("", text)
+        text = compiled(cues.EXAMPLE_CLAUSE).sub("", text)
     return "ne of" in text or "alues" in text or has(cues.MAY_LIST, text)
 
 
@@ -88,53 +95,53 @@ def names_a_choice(words: Sequence[str]) -> bool:
     return bool(words) and (stem(words[-1]) in CHOICE_NOUNS or words[-1] == "by")
 
 
-def _speaks_of_a_choice(lead: str) -> bool:
-    """Whether a phrase names such a noun: "The level of detail", but not "Path for a format"."""
-    words = text_words(first_sentence(lead))
+def _mentions_a_choice(before: str) -> bool:
+    """Whether a phrase is about a choice: "The level of detail", but not "Path for a format"."""
+    words = text_words(first_sentence(before))
     head = list(takewhile(lambda word: word not in ("of", "to", "for", "with"), words))
     ends_in_aside = "with" in words or ("for" in words and words[-1] != "by")
     return names_a_choice(head) or (names_a_choice(words) and not ends_in_aside)
 
 
-def _listing(items: list[str], is_sure: bool, cue: re.Match[str] | None = None) -> Listing:
+def _listing(items: list[str], is_certain: bool, cue: re.Match[str] | None = None) -> Listing:
     values = [item.removeprefix("**").removesuffix("**").strip(QUOTES) for item in items]
     if not cue and any(has(r"[a-z]{2}\.[A-Za-z]{2}", value) for value in values):
-        values = []  # dotted names are samples from a large space
+        values = []  # dotted names, such as `user.name`, are usually examples
     if any(has(_CJK_PHRASE if cue else _CJK_WORD, item) for item in items if not item.isascii()):
         values = []  # without spaces between words, a phrase looks like a value
     noun = stem(cue["noun"].lower()) if cue and cue["noun"] else ""
-    noun = "" if noun in _ANY_VALUES else noun
-    return Listing(tuple(dict.fromkeys(values)), is_sure, cue is not None, noun)
+    noun = "" if noun in _GENERIC_NOUNS else noun
+    return Listing(tuple(dict.fromkeys(values)), is_certain, cue is not None, noun)
 
 
 def _is_quoted(item: str) -> bool:
     return item[0] in QUOTES + "*"
 
 
-def _is_about_something_else(lead: str) -> bool:
-    return has(cues.EXAMPLE, lead) or has(cues.ASIDE, lead)
+def _is_about_something_else(before: str) -> bool:
+    return has(cues.EXAMPLE, before) or has(cues.ASIDE, before)
 
 
 def _bullet_lines(text: str) -> list[re.Match[str]]:
     return list(compiled(_BULLET_LINE).finditer(text))
 
 
-def _bulleted(text: str) -> Iterator[Listing]:
+def _bulleted_lists(text: str) -> Iterator[Listing]:
     """Find a list with one value on each line, with or without an explanation."""
     lines = _bullet_lines(text) if "\n" in text else []
     items = [value[0] for line in lines if (value := compiled(_BULLET_VALUE).match(line[1]))]
     if not items or len(items) < len(lines) or items[-1].startswith("etc"):
         return
-    lead = compiled(_SENTENCE_BREAK).split(text[: lines[0].start()].strip())[-1]
-    cue = compiled(cues.FIRM_CUE).search(lead)
+    before = compiled(_SENTENCE_BREAK).split(text[: lines[0].start()].strip())[-1]
+    cue = compiled(cues.STRONG_CUE).search(before)
     # Plain words that nothing introduces are more often facts, as in "- Encoding: ASCII".
-    is_introduced = cue or lead.endswith(":") or _is_quoted(items[0])
-    if is_introduced and not _is_about_something_else(lead):
-        is_sure = cue is not None or all(map(_is_quoted, items)) or _speaks_of_a_choice(lead)
-        yield _listing(items, is_sure, cue)
+    is_introduced = cue or before.endswith(":") or _is_quoted(items[0])
+    if is_introduced and not _is_about_something_else(before):
+        is_certain = cue is not None or all(map(_is_quoted, items)) or _mentions_a_choice(before)
+        yield _listing(items, is_certain, cue)
 
 
-def _inline(text: str) -> Iterator[Listing]:
+def _inline_lists(text: str) -> Iterator[Listing]:
     """Find the lists whose values stand side by side in a sentence."""
     may_break = "\n" in text or has(r"[.!?]\s", text)
     for number, written in enumerate(
@@ -145,11 +152,11 @@ def _inline(text: str) -> Iterator[Listing]:
         if not has(_MAY_HOLD_RUN, sentence) or ("\n" in written and _bullet_lines(written)[1:]):
             continue
         runs = _runs(sentence, is_first=number == 0)
-        found = list(islice(runs, 2)) or list(_loosely_written(sentence))
+        found = list(islice(runs, 2)) or list(_loose_lists(sentence))
         if (
             len(found) == 1
             and not has(cues.AND_SO_ON, sentence)
-            and not has(cues.OR_ELSE, sentence)
+            and not has(cues.OR_OTHER, sentence)
         ):
             yield from found
 
@@ -158,40 +165,45 @@ def _runs(sentence: str, is_first: bool) -> Iterator[Listing]:
     position = 0
     while run := compiled(_RUN).search(sentence, position):
         position = run.end()
-        if listing := _judge_run(run, is_first):
+        if listing := _listing_from_run(run, is_first):
             yield listing
         elif sentence.startswith(" (", run.end(1)):  # what seemed a gloss may be the list
             position = run.end(1)
 
 
-def _judge_run(run: re.Match[str], is_first: bool) -> Listing | None:
+def _listing_from_run(run: re.Match[str], is_first: bool) -> Listing | None:
     """Turn a run of words with separators between them into a listing, if it is one."""
-    lead, rest = run.string[: run.start()], run.string[run.end() :]
+    before, rest = run.string[: run.start()], run.string[run.end() :]
     items = _items(run[0])
     if len(items) < 2:
         return None
     # The run may take in a word on each side: "The order, asc, desc, default asc".
-    is_noun = lead[-2:-1].isalpha() and names_a_choice([items[0].lower()])
+    is_noun = before[-2:-1].isalpha() and names_a_choice([items[0].lower()])
     if not _is_quoted(items[0]) and (is_noun or _is_quoted(items[-1])):
-        lead += items.pop(0) + ":"
+        before += items.pop(0) + ":"
     if items[-1].lower() in ("default", "defaults") and rest[:1] in (" ", ":", "="):
         items, rest = items[:-1], ""
+    # Group 3 is the item after "or" or "and", which ends a list even if a comma follows.
     ends_in_or = run[3] is not None and has(r"^, (?!or\b)", rest)
-    if len(items) < 2 or not (ends_in_or or compiled(cues.CLOSING).match(rest)):
+    if len(items) < 2 or not (ends_in_or or compiled(cues.AFTER_LIST).match(rest)):
         return None
-    if rest.startswith(".") and items[-1] in cues.SHORT_FOR_EXAMPLE:  # "Type, np. VAT"
+    if rest.startswith(".") and items[-1] in cues.EXAMPLE_ABBREVIATIONS:  # "Type, np. VAT"
         return None
-    bare = {item.lower() for item in items if not _is_quoted(item)}
-    if (bare and any(map(_is_quoted, items))) or _is_about_something_else(lead):
+    unquoted = {item.lower() for item in items if not _is_quoted(item)}
+    if (unquoted and any(map(_is_quoted, items))) or _is_about_something_else(before):
         return None
-    if cue := compiled(cues.FIRM_CUE + "$").search(lead):
-        return _listing(items, not bare or not bare <= DESCRIPTORS, cue)
-    is_sure = _weigh_bare(bare, run[0], lead, is_first) if bare else _weigh_quoted(lead, is_first)
-    if is_sure is None:
+    if cue := compiled(cues.STRONG_CUE + "$").search(before):
+        return _listing(items, not unquoted or not unquoted <= DESCRIPTORS, cue)
+    is_certain = (
+        _certainty_of_unquoted(unquoted, run[0], before, is_first)
+        if unquoted
+        else _certainty_of_quoted(before, is_first)
+    )
+    if is_certain is None:
         return None
-    is_plain = is_first and bare.isdisjoint(DESCRIPTORS)
-    heading = tuple(map(stem, text_words(lead))) if is_plain and " with " not in lead else ()
-    return _listing(items, is_sure)._replace(
+    is_plain = is_first and unquoted.isdisjoint(DESCRIPTORS)
+    heading = tuple(map(stem, text_words(before))) if is_plain and " with " not in before else ()
+    return _listing(items, is_certain)._replace(
         heading=heading, ends_with_or=is_plain and " or " in run[0]
     )
 
@@ -208,67 +220,71 @@ def _items(run: str) -> list[str]:
     return items
 
 
-def _weigh_quoted(lead: str, is_first: bool) -> bool | None:
-    """Whether quoted words after `lead` are surely the values; None if they surely are not."""
-    is_cued, is_set_off = has(cues.SOFT_CUE, lead), has(cues.OPENING, lead)
+def _certainty_of_quoted(before: str, is_first: bool) -> bool | None:
+    """Judge whether quoted words are the allowed values: True, False for maybe, None for no."""
+    is_cued, is_set_apart = has(cues.WEAK_CUE, before), has(cues.BEFORE_LIST, before)
     if is_first:
-        return is_cued or is_set_off
-    if is_cued or not lead:
-        return lead.count(" ") < 5
-    return False if is_set_off else None
+        return is_cued or is_set_apart
+    if is_cued or not before:
+        return before.count(" ") < 5
+    return False if is_set_apart else None
 
 
-def _weigh_bare(words: set[str], run: str, lead: str, is_first: bool) -> bool | None:
-    """Weigh unquoted words as `_weigh_quoted` does. They more often only describe the value."""
+def _certainty_of_unquoted(words: set[str], run: str, before: str, is_first: bool) -> bool | None:
+    """Judge unquoted words in the same way. They more often only describe the value."""
     has_bars = "|" in run and "/" not in run
     offers_choice = " or " in run or has_bars
-    may_open = is_first or (offers_choice and not lead) or _speaks_of_a_choice(lead)
-    is_set_off = may_open and has(cues.OPENING, lead)
-    if words & NOT_VALUES or words <= DESCRIPTORS or not (is_set_off or has(cues.SOFT_CUE, lead)):
+    may_open = is_first or (offers_choice and not before) or _mentions_a_choice(before)
+    is_set_apart = may_open and has(cues.BEFORE_LIST, before)
+    if (
+        words & NOT_VALUES
+        or words <= DESCRIPTORS
+        or not (is_set_apart or has(cues.WEAK_CUE, before))
+    ):
         return None
-    if is_first and _speaks_of_a_choice(lead):
+    if is_first and _mentions_a_choice(before):
         return True
     if words & DESCRIPTORS:
         return False
     if any(stem(word) in PLAIN_NOUNS for word in words) or not offers_choice:
         return has_bars
-    return has_bars or has(r"[Ee]ither $" if len(words) < 3 else r"(?:be|ither|:) $", lead)
+    return has_bars or has(r"[Ee]ither $" if len(words) < 3 else r"(?:be|ither|:) $", before)
 
 
-def _loosely_written(sentence: str) -> Iterator[Listing]:
-    """Find values of several words, or with only spaces between them, after a firm cue."""
+def _loose_lists(sentence: str) -> Iterator[Listing]:
+    """Find values of several words, or with only spaces between them, after a strong cue."""
     may_have_cue = ":" in sentence or "ne of " in sentence or " are " in sentence
-    cue = compiled(cues.FIRM_CUE).search(sentence) if may_have_cue else None
+    cue = compiled(cues.STRONG_CUE).search(sentence) if may_have_cue else None
     if not cue or _is_about_something_else(sentence[: cue.start()]):
         return
     rest = sentence[cue.end() :].rstrip(".)")
     items = compiled(_SEPARATOR).split(rest)
     if len(items) == 1:
         items = rest.split() if ":" in cue[0] and rest.count(" ") > 2 else []
-        shape = rf"{QUOTED}|{BARE}"
+        shape = rf"{QUOTED}|{UNQUOTED}"
     else:
         shape = r"[A-Z][\w-]*(?: [\w-]+){0,2}" if len(items) < 3 else r"[\w-]+(?: [\w-]+)?"
     if all(compiled(shape).fullmatch(i) and i.split()[0] not in STOP_WORDS for i in items):
         yield _listing(items, True, cue)
 
 
-def _glossed(text: str) -> Iterator[Listing]:
-    """Find a list in which an explanation, its gloss, follows each value."""
+def _glossed_lists(text: str) -> Iterator[Listing]:
+    """Find a list in which a gloss follows each value."""
     found = _quoted_with_glosses(text) or _numbers_with_glosses(text) or _words_with_glosses(text)
     if len(found) < 2 or has(cues.AND_SO_ON, text):
         return
     # A gloss may give an example of its own, unless that is what was taken for the next value.
-    if any(has(cues.EXAMPLE, text[: match.start(1)][-_SAMPLE_CUE_WITHIN:]) for match in found):
+    if any(has(cues.EXAMPLE, text[: match.start(1)][-_EXAMPLE_CUE_DISTANCE:]) for match in found):
         return
-    lead = text[: found[0].start(1)]
-    if _is_about_something_else(lead) or has(r"(?i)\bor (?:an?|the) ", text[found[-1].end() :]):
+    before = text[: found[0].start(1)]
+    if _is_about_something_else(before) or has(r"(?i)\bor (?:an?|the) ", text[found[-1].end() :]):
         return
-    cue = compiled(cues.FIRM_CUE + "$").search(lead)
-    is_set_off = _is_quoted(found[0][1]) and has(r"^[^.\n]*: $", lead)
+    cue = compiled(cues.STRONG_CUE + "$").search(before)
+    is_set_apart = _is_quoted(found[0][1]) and has(r"^[^.\n]*: $", before)
     values = [match[1] for match in found]
     are_many_words = len(set(values)) > 2 and not values[0][-1].isdigit()
-    is_sure = cue is not None or is_set_off or are_many_words or _speaks_of_a_choice(lead)
-    yield _listing(values, is_sure, cue)
+    is_certain = cue is not None or is_set_apart or are_many_words or _mentions_a_choice(before)
+    yield _listing(values, is_certain, cue)
 
 
 def _quoted_with_glosses(text: str) -> list[re.Match[str]]:
@@ -288,8 +304,8 @@ def _numbers_with_glosses(text: str) -> list[re.Match[str]]:
     if len(numbers) < 2:
         return []
     has_gap = max(numbers) - min(numbers) >= len(numbers)
-    may_be_scale = has_gap and len(numbers) <= _MOST_SCALE_POINTS
-    return [] if may_be_scale and not has(_NO_SCALE, text[: found[0].start()]) else found
+    may_be_scale = has_gap and len(numbers) <= _MAX_SCALE_POINTS
+    return [] if may_be_scale and not has(_NOT_A_SCALE, text[: found[0].start()]) else found
 
 
 def _words_with_glosses(text: str) -> list[re.Match[str]]:

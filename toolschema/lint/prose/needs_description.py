@@ -1,22 +1,29 @@
-"""Which parameters a model can fill in from name and schema alone, and which it must guess at."""
+"""Deciding whether a parameter's name and schema are enough, or it needs a description."""
 
-from toolschema.lint.prose.parameters import value_parts
-from toolschema.lint.prose.vocabulary import EVERYDAY_NOUNS, OPEN_NOUNS, PLAIN_NOUNS, UNITS
+from toolschema.lint.prose.parameters import SCALAR_TYPES, value_parts
+from toolschema.lint.prose.vocabulary import (
+    EVERYDAY_NOUNS,
+    PLAIN_NOUNS,
+    UNDERSPECIFIED_NOUNS,
+    UNITS,
+)
 from toolschema.lint.prose.words import last_noun, name_words, stem
 from toolschema.schema.model import Parameter, Schema
 from toolschema.schema.node import Node, types_of
 
-_SHOWS_THE_FORM = frozenset({"enum", "const", "format", "pattern", "examples", "properties"})
-_SCALARS = ("string", "integer", "number", "boolean")
+_CLARIFYING_KEYWORDS = frozenset({"enum", "const", "format", "pattern", "examples", "properties"})
 _PLAIN_ENDINGS = ("id", "ids", "name", "names", "path", "url")  # as in `hostname`
 
 
-def leaves_a_guess(parameter: Parameter, schema: Schema) -> bool:
+def is_underspecified(parameter: Parameter, schema: Schema) -> bool:
     """Whether name and schema leave open the shape, unit, syntax or spelling of the value."""
-    if parameter.node.get("type") in _SCALARS and last_noun(parameter.name) not in OPEN_NOUNS:
-        return False  # the usual case, settled quickly
+    if (
+        parameter.node.get("type") in SCALAR_TYPES
+        and last_noun(parameter.name) not in UNDERSPECIFIED_NOUNS
+    ):
+        return False  # fast path for the usual case
     parts = value_parts(schema, parameter.node)
-    if not all(map(_SHOWS_THE_FORM.isdisjoint, parts)):
+    if not all(map(_CLARIFYING_KEYWORDS.isdisjoint, parts)):
         return False
     types = value_types(parts)
     if "object" in types:
@@ -31,18 +38,18 @@ def leaves_a_guess(parameter: Parameter, schema: Schema) -> bool:
     is_explained_by_siblings = noun in ("value", "state") and not parameter.is_top_level
     if is_command_line or has_unit or is_rank or is_explained_by_siblings:
         return False
-    return stem(noun) in OPEN_NOUNS
+    return stem(noun) in UNDERSPECIFIED_NOUNS
 
 
 def has_unfamiliar_name(parameter: Parameter, schema: Schema) -> bool:
-    """Whether a parameter takes free text, and its name is one word not known to be plain."""
+    """Whether a parameter takes free text, and its name is one word that is not in our lists."""
     words = name_words(parameter.name)
     if len(words) != 1 or words[0].endswith(_PLAIN_ENDINGS):
         return False
     if stem(words[0]) in PLAIN_NOUNS or stem(words[0]) in EVERYDAY_NOUNS:
         return False
     parts = value_parts(schema, parameter.node)
-    return value_types(parts) <= {"string"} and all(map(_SHOWS_THE_FORM.isdisjoint, parts))
+    return value_types(parts) <= {"string"} and all(map(_CLARIFYING_KEYWORDS.isdisjoint, parts))
 
 
 def value_types(parts: list[Node]) -> set[str]:

@@ -13,8 +13,8 @@ from toolschema.spec.model import Tool
 from toolschema.values import Json
 
 
-class Described(NamedTuple):
-    """A parameter, and what is said of it."""
+class DescribedParameter(NamedTuple):
+    """A parameter with the prose that describes it."""
 
     parameter: Parameter
     description: str  # in its schema, or in that of its items
@@ -22,19 +22,20 @@ class Described(NamedTuple):
     text: str  # both
 
 
+SCALAR_TYPES = ("string", "integer", "number", "boolean")
 _LEADS_TO_PARTS = frozenset({"$ref", "items", *COMBINATORS})
-_GATHERED: WeakKeyDictionary[Tool, list[Described]] = WeakKeyDictionary()
+_CACHE: WeakKeyDictionary[Tool, list[DescribedParameter]] = WeakKeyDictionary()
 
 
-def described_parameters(tool: Tool) -> list[Described]:
-    """List the parameters of which the schema or the tool's description says something."""
-    found = _GATHERED.get(tool)
+def described_parameters(tool: Tool) -> list[DescribedParameter]:
+    """List the parameters that have a description, in their schema or in the tool's docstring."""
+    found = _CACHE.get(tool)
     if found is None:
-        found = _GATHERED[tool] = _gather(tool)
+        found = _CACHE[tool] = _gather(tool)
     return found
 
 
-def _gather(tool: Tool) -> list[Described]:
+def _gather(tool: Tool) -> list[DescribedParameter]:
     schema, docstring = tool.parameters, tool.description or ""
     entries: dict[str, str] = {}
     if "\n" in docstring:
@@ -47,7 +48,7 @@ def _gather(tool: Tool) -> list[Described]:
         description = parameter.node.get("description") or _inner_description(parameter, schema)
         entry = entries.get(parameter.name, "") if entries and parameter.is_top_level else ""
         if text := (f"{description}\n{entry}" if entry else description).strip():
-            found.append(Described(parameter, description, entry, text))
+            found.append(DescribedParameter(parameter, description, entry, text))
     return found
 
 
@@ -76,7 +77,7 @@ def typed_part(schema: Schema, node: Node, types: set[str]) -> Node | None:
 def add_keywords(parameter: Parameter, part: Node, keywords: Mapping[str, Json]) -> Fix | None:
     """Make the unsafe fix that adds `keywords` to one part of a parameter's schema.
 
-    There is none for a definition, which may serve other parameters too.
+    Gives None if that part is in `$defs`, where other parameters may use it too.
     """
     own = parameter.node.path
     if part.path[: len(own)] != own:

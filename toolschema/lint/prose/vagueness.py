@@ -1,4 +1,4 @@
-"""Whether a description says anything that its subject's name does not."""
+"""Detecting descriptions that say no more than the name of their tool or parameter."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -12,23 +12,23 @@ from toolschema.lint.prose.vocabulary import (
     LIGHT_VERBS,
     QUALIFIERS,
     RESULT_WORDS,
-    SAME_VERBS,
     VAGUE_NOUNS,
     VAGUE_VERBS,
+    VERB_SYNONYMS,
     is_english,
 )
 from toolschema.lint.prose.words import STOP_WORDS, name_words, stem, text_words
 
-LONGEST_VAGUE = 120  # characters
-_LONGEST_DOCSTRING = 1000  # characters; a longer one says something
-_MOST_WORDS = 12
-_MOST_RESULT_WORDS = 2  # new ones, in a `Returns:` section
-_MOST_SECTION_WORDS = 12  # new ones, in all sections
-_WORDS_OF_A_FULL_NAME = 4
+MAX_VAGUE_LENGTH = 120  # characters
+_MAX_DOCSTRING_LENGTH = 1000  # characters; a longer one says something
+_MAX_WORDS = 12
+_MAX_NEW_RESULT_WORDS = 2  # in a `Returns:` section
+_MAX_NEW_SECTION_WORDS = 12  # in all sections
+_LONG_NAME_WORDS = 4
 _CLAUSE_WORDS = frozenset({"by", "if", "or", "that", "when", "where", "which"})
 
-_MARKERS = ("todo", "fixme", "tbd", "xxx", "lorem")
-_MARKED = r"""(?x)(?:TODO|FIXME|TBD|XXX)(?:\s*[:(-]|\ (?:add|write|describe|document|fill)\b)
+_TODO_CLUES = ("todo", "fixme", "tbd", "xxx", "lorem")
+_TODO_MARKER = r"""(?x)(?:TODO|FIXME|TBD|XXX)(?:\s*[:(-]|\ (?:add|write|describe|document|fill)\b)
     |(?i:todo:|fixme:|lorem\ ipsum)"""
 _PLACEHOLDERS = frozenset(
     """todo, fixme, tbd, tba, wip, xxx, xxxx, na, n a, none, null, undefined, placeholder, test,
@@ -48,7 +48,7 @@ _TEMPLATE_WORDS = _DESCRIPTION_WORDS | frozenset(
 _BOILERPLATE = r"(?m)^(?:[\w ]{1,20}:|[1-5]\d\d: [\w ]{1,30})$"
 _ROUTE = r"(?:GET|POST|PUT|PATCH|DELETE) /\S*"
 _BY_ID = r"(?i) by (?:its |their )?ids?\b"
-# As in "in the workbook": where the thing lives, which the tool's set already tells.
+# As in "in the workbook": where the thing is kept, which the rest of the tool set already shows.
 _PLACE = (
     r"\b(?:(?:in|on|from|for|of|to|within) (?:an?|the|this|your)|from)"
     r"(?: (?:specific|specified|given|current))?(?: [A-Z]\w+)* (\w+)\W*$"
@@ -60,9 +60,9 @@ _PRODUCT = r"(?<=[a-z] )[A-Z][a-z]\w+|^\w+(?= \|)"
 def is_placeholder(text: str) -> bool:
     """Whether `text` stands in for a description that was never written."""
     opening = text.lstrip(" \n<[({*#_-")
-    if opening[:5].lower().startswith(_MARKERS) and compiled(_MARKED).match(opening):
+    if opening[:5].lower().startswith(_TODO_CLUES) and compiled(_TODO_MARKER).match(opening):
         return True
-    if len(text) > LONGEST_VAGUE // 2:
+    if len(text) > MAX_VAGUE_LENGTH // 2:
         return False
     words = text_words(text)
     is_template = _TEMPLATE_WORDS.issuperset(words) and not _DESCRIPTION_WORDS.isdisjoint(words)
@@ -78,49 +78,49 @@ def is_filler(text: str) -> bool:
 
 
 def is_route(text: str) -> bool:
-    """Whether `text` is only an HTTP method and a path, as generators write for want of a text."""
+    """Whether `text` is only an HTTP method and a path, as OpenAPI generators write by default."""
     return " /" in text and compiled(_ROUTE).fullmatch(text) is not None
 
 
-def echoes(text: str, *names: str) -> bool:
+def only_repeats(text: str, *names: str) -> bool:
     """Whether `text` holds nothing but the words of `names`, and filler."""
     return not _new_words(text_words(text), _stems_of(names))
 
 
 def short_summary(description: str, names: Iterable[str]) -> str | None:
-    """Give all that a description says of its tool, or None if that is too much to be vague.
+    """Give a description without its sections, or None if it says too much to be vague.
 
-    `Args:` and `Returns:` sections are left out if they do little but repeat `names`.
+    The `Args:` and `Returns:` sections count only if they do more than repeat `names`.
     """
     summary = description.strip()
     if "\n" in summary:
-        if len(summary) > _LONGEST_DOCSTRING or summary.index("\n") > LONGEST_VAGUE:
+        if len(summary) > _MAX_DOCSTRING_LENGTH or summary.index("\n") > MAX_VAGUE_LENGTH:
             return None
         summary, results = split_results(split_arguments(summary)[0])
         summary = compiled(_BOILERPLATE).sub("", summary).strip()
-        if len(summary) > LONGEST_VAGUE:
+        if len(summary) > MAX_VAGUE_LENGTH:
             return None
         known = _stems_of([*names, summary]) | RESULT_WORDS | EMPTY_WORDS
-        for text, most in ((results, _MOST_RESULT_WORDS), (description, _MOST_SECTION_WORDS)):
+        for text, most in ((results, _MAX_NEW_RESULT_WORDS), (description, _MAX_NEW_SECTION_WORDS)):
             if summary and len(_new_words(text_words(text), known)) > most:
                 return None
-    return summary if len(summary) <= LONGEST_VAGUE else None
+    return summary if len(summary) <= MAX_VAGUE_LENGTH else None
 
 
-def restates_tool(text: str, name: str, arguments: Iterable[str]) -> bool:
+def restates_tool_name(text: str, name: str, arguments: Iterable[str]) -> bool:
     """Whether `text` is the tool's name made into a sentence.
 
     Such a sentence may also name the required `arguments`, the product, the place where the thing
-    lives, and one more plain noun. Only English is given that latitude.
+    lives, and one more plain noun. These extra words are allowed only in English.
     """
     if " by " in text:
         text = compiled(_BY_ID).sub("", text)
     words = text_words(text)
-    if len(words) > _MOST_WORDS or _CLAUSE_WORDS.intersection(words).difference(name_words(name)):
+    if len(words) > _MAX_WORDS or _CLAUSE_WORDS.intersection(words).difference(name_words(name)):
         return False
     in_name = _stems_of([name])
     words = _abbreviate(words, in_name)
-    verbs = {verb for group in SAME_VERBS if group & in_name for verb in group}
+    verbs = {verb for group in VERB_SYNONYMS if group & in_name for verb in group}
     in_text = set(map(stem, words))
     nouns = in_name - verbs - STOP_WORDS - FILLER
     if in_text.isdisjoint(nouns or in_name):
@@ -128,17 +128,17 @@ def restates_tool(text: str, name: str, arguments: Iterable[str]) -> bool:
     added = _new_words(words, in_name | verbs | LIGHT_VERBS)
     if not added:
         return True
-    has_full_name = len(in_text & in_name - STOP_WORDS) >= _WORDS_OF_A_FULL_NAME
-    if has_full_name or not text.isascii() or not is_english(text):
+    has_long_name = len(in_text & in_name - STOP_WORDS) >= _LONG_NAME_WORDS
+    if has_long_name or not text.isascii() or not is_english(text):
         return False
     given = _stems_of(arguments)
     added = {word for word in added if stem(word) not in given}
-    unsaid = nouns - in_text
-    if added and (len(unsaid) > 1 or any(map(_qualifies, added))):
+    missing_nouns = nouns - in_text
+    if added and (len(missing_nouns) > 1 or any(map(_qualifies, added))):
         return False
-    says_whole_name = unsaid <= {stem(name_words(name)[0])}  # but for a prefix
+    says_whole_name = missing_nouns <= {stem(name_words(name)[0])}  # except perhaps its first word
     allowed = 1 if says_whole_name else 0
-    return len(added) <= allowed or len(added - _setting_words(text)) <= allowed
+    return len(added) <= allowed or len(added - _product_and_place_words(text)) <= allowed
 
 
 def leaves_name_unclear(text: str, name: str) -> bool:
@@ -156,7 +156,7 @@ def leaves_name_unclear(text: str, name: str) -> bool:
     if verb in VAGUE_VERBS and verb in in_name:
         return not _new_words(words, in_name) and len(others) < 3
     things = {word for word in others if word not in FILLER or word in VAGUE_NOUNS}
-    is_plain_verb = any(verb in group for group in SAME_VERBS)
+    is_plain_verb = any(verb in group for group in VERB_SYNONYMS)
     return is_plain_verb and bool(things) and all(map(_is_vague_noun, things))
 
 
@@ -198,7 +198,7 @@ def _qualifies(word: str) -> bool:
     return stem(word) in QUALIFIERS or word.endswith(("ly", "ed", "able")) or not word.isalpha()
 
 
-def _setting_words(text: str) -> set[str]:
+def _product_and_place_words(text: str) -> set[str]:
     """Find the words that only name the product, or the place where the thing lives."""
     products = [] if text.istitle() else compiled(_PRODUCT).findall(text)
     return {word.lower() for word in (*products, *compiled(_PLACE).findall(text))}

@@ -11,7 +11,7 @@ def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-# Things of which there are few, each with a fixed spelling.
+# Names of parameters that have a few fixed values.
 CHOICE_NOUNS = _stems(
     """action aggregation algorithm align alignment category direction dir encoding engine env
     environment format frequency granularity interval kind layout level method metric mode
@@ -19,23 +19,24 @@ CHOICE_NOUNS = _stems(
     protocol provider quality range resolution role scheme scope severity side size sort state
     status strategy style theme tier timeframe type unit variant verbosity visibility window"""
 )
-# Things of which there are too many to list, so that a list of them is a sample.
-COUNTLESS_NOUNS = _stems(
+# Names of parameters that have too many values to list, so that a list is only examples.
+UNLISTABLE_NOUNS = _stems(
     """blockchain branch chain city coin color colour country currency exchange extension font
     label lang language locale mimetype model region symbol tag ticker timezone tz"""
 )
-# Things that are written freely, or made up by the tool, so that no list has them all.
+# Names of parameters whose values are free text or generated, so that no list is complete.
 FREE_TEXT_NOUNS = _stems(
     """address anchor body cell command comment content cursor date description email file id ids
     keyword message owner password path pattern prompt q query repo script selector sha text title
     token uri url"""
 )
-# "User (name or ID)" lists ways to give a value, and "Limit (optional, integer)" remarks on it.
+# Words that describe a value and are not values themselves, as in "User (name or ID)".
 DESCRIPTORS = _words(
     """id ids uuid guid name names key slug email url uri path login username handle alias sha
     hash number title address hostname ip arn absolute relative city region country zip postcode
     latitude longitude lat lon lng width height min max start end x y positive negative zero"""
 )
+# Remarks about a parameter, as in "Limit (optional, integer)".
 NOT_VALUES = _words(
     """optional required inclusive exclusive case-sensitive case-insensitive deprecated nullable
     null empty omitted unique uppercase lowercase"""
@@ -52,12 +53,12 @@ MAP_NOUNS = _stems("annotations cookies env headers labels metadata tags variabl
 # Things that are written as a name or as a code: "Germany", "DE" or "DEU".
 CODED_NOUNS = _stems("color colour country currency lang language locale timezone tz")
 # Names that leave open a unit, a syntax or a spelling, and so need a description.
-OPEN_NOUNS = _stems(
+UNDERSPECIFIED_NOUNS = _stems(
     """after arg argument before condition config criteria date deadline end expr expression filter
     flag option param parameter payload range setting since spec start time timestamp until when
     where"""
 ).union(CHOICE_NOUNS - _stems("dir size"), MEASURES, BROAD_NOUNS, CODED_NOUNS)
-# Names that say what to pass.
+# Names that make clear what to pass.
 PLAIN_NOUNS = _stems(
     """address author body branch code collection column comment content count cursor database
     description destination dir directory email file filename filepath folder host id index key
@@ -93,7 +94,7 @@ VAGUE_VERBS = _stems("act apply do execute handle manage perform process query r
 VAGUE_NOUNS = _stems(
     "action config content context data entity entry item metadata object option resource setting"
 )
-# What a `Returns:` section says when it says nothing.
+# The boilerplate words of a `Returns:` section.
 RESULT_WORDS = _stems(
     """any bool confirmation containing dict dictionary error fail failure formatted indicating int
     json message none raise response rtype status str success successful"""
@@ -110,7 +111,7 @@ ABBREVIATIONS = {
 }
 READING_VERBS = _stems("get fetch retrieve read return show list describe display view obtain")
 # Verbs that stand in for each other. One adds nothing to a name that has another of its group.
-SAME_VERBS = (
+VERB_SYNONYMS = (
     READING_VERBS,
     *map(
         _stems,
@@ -129,7 +130,7 @@ LIGHT_VERBS = _stems("capture execute fetch get make retrieve return run take")
 _ENGLISH = _stems(
     """all an available by cancel clear close for from into move new of open send specific that the
     this toggle with"""
-).union(LIGHT_VERBS, *SAME_VERBS) - {"post", "list"}
+).union(LIGHT_VERBS, *VERB_SYNONYMS) - {"post", "list"}
 # One of these is enough to tell a reader something: a scope, an order, a unit or a format.
 QUALIFIERS = _stems(
     """active after before both celsius csv default each every fahrenheit first full hidden html

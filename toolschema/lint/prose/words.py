@@ -11,7 +11,7 @@ STOP_WORDS = frozenset(
 )
 
 _VOWELS = frozenset("aeiouy")
-# Lowers each ASCII letter, and blanks each ASCII mark.
+# A table that puts ASCII letters in lower case, and turns ASCII punctuation into spaces.
 _ASCII_TO_WORDS = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
 # Inside `getHTTPStatus`, but not before the plural `s` of `userIDs`.
 _CAMEL_HUMP = r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])"
@@ -36,7 +36,7 @@ def last_noun(name: str) -> str:
 
 def text_words(text: str) -> list[str]:
     """Split text in any script into lower-case words. `GitHub` is one word, `user_id` two."""
-    # A table and `split` are three times as fast as a pattern, which only the rest needs.
+    # A table and `split` are three times as fast as a regex, so only non-ASCII text uses one.
     if not text.isascii():
         text = compiled(r"[^\x00-\x7f](?<!\w)").sub(" ", text.lower())
     return text.encode().translate(_ASCII_TO_WORDS).decode().split()
@@ -44,7 +44,7 @@ def text_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """Reduce a lower-case word to a key that its English forms share, which may be no word."""
+    """Reduce a lower-case English word to its stem: `creates` and `created` both give `creat`."""
     if not word.endswith(("s", "d", "g", "e")):
         return word
     if len(word) > 4 and word.endswith(("ies", "ied")):

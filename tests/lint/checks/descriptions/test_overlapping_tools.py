@@ -8,8 +8,8 @@ import pytest
 
 from tests.support import findings_of, obj, spec_of, tool
 from toolschema.lint.prose import overlap as search
-from toolschema.lint.prose.likeness import overlap
 from toolschema.lint.prose.signature import ToolSignature
+from toolschema.lint.prose.similarity import overlap
 from toolschema.lint.prose.thesaurus import Thesaurus
 
 RULE = "overlapping-tools"
@@ -347,7 +347,7 @@ def everything():
 def test_index_finds_what_comparing_all_pairs_would():
     thesaurus = Thesaurus()
     jobs = [ToolSignature(member, thesaurus) for member in spec_of(everything()).tools]
-    found = search._by_job(jobs)
+    found = search._group_by_job(jobs)
     firsts = [group[0] for group in found if group[0].topic]
     assert len(found) < len(jobs)
     assert [(a.tool.name, b.tool.name) for a, b in combinations(firsts, 2) if overlap(a, b)] == []

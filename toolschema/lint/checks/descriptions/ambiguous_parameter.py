@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.parameters import described_parameters
-from toolschema.lint.prose.vagueness import echoes
+from toolschema.lint.prose.vagueness import only_repeats
 from toolschema.lint.prose.words import stem, text_words
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
@@ -13,25 +13,25 @@ from toolschema.schema.model import Parameter
 from toolschema.spec.model import Tool
 
 # Things that are commonly known by an id, and also by a name, a number or an address.
-_THINGS = frozenset(
+_ENTITIES = frozenset(
     """account assignee client contact customer employee invoice issue patient person product
     project recipient team tenant ticket user workspace""".split()  # noqa: SIM905
 )
 _IDS = frozenset({"id", "guid", "uid", "uuid"})
-_OTHER_FORMS = frozenset(
+_OTHER_IDENTIFIERS = frozenset(
     stem(word)
     for word in """address alias arn code domain email example format handle key login name number
     path phone slug uri url username""".split()  # noqa: SIM905
 )
-_SHOWS_THE_FORM = frozenset({"enum", "const", "format", "pattern", "examples"})
+_CLARIFYING_KEYWORDS = frozenset({"enum", "const", "format", "pattern", "examples"})
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    things = [each for each in tool.parameters.own_parameters if each.name in _THINGS]
-    if not things:
+    entities = [each for each in tool.parameters.own_parameters if each.name in _ENTITIES]
+    if not entities:
         return
     texts = {each.parameter.node.path: each.text for each in described_parameters(tool)}
-    for parameter in things:
+    for parameter in entities:
         if not _is_bare_scalar(tool, parameter):
             continue
         name, text = parameter.name, texts.get(parameter.node.path, "")
@@ -45,7 +45,7 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
                 f"`{name}` takes an id, but a model may go by its name and send the {name}'s name",
                 f"rename it `{better}`",
             )
-        elif echoes(text, name, tool.name):  # other words may give the name another sense
+        elif only_repeats(text, name, tool.name):  # other words may give the name another sense
             yield Diagnostic(
                 parameter.node.path,
                 f"`{name}` could be an id or a name, so a model has to guess which to send",
@@ -54,10 +54,10 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 
 
 def _is_bare_scalar(tool: Tool, parameter: Parameter) -> bool:
-    """Whether it takes a string or a number, and nothing but prose could show which one."""
+    """Whether it takes a string or a number, and only its description could say what that holds."""
     schema, node = tool.parameters, parameter.node
     return (
-        all(map(_SHOWS_THE_FORM.isdisjoint, schema.parts(node)))
+        all(map(_CLARIFYING_KEYWORDS.isdisjoint, schema.parts(node)))
         and not node.get("default")
         and "password" not in parameter.owner["properties"]  # then it is a login
         and not any(parameter.name in call for call in tool.examples if isinstance(call, dict))
@@ -67,7 +67,7 @@ def _is_bare_scalar(tool: Tool, parameter: Parameter) -> bool:
 
 def _names_only_an_id(text: str) -> bool:
     stems = set(map(stem, text_words(text)))
-    return bool(stems & _IDS) and not stems & _OTHER_FORMS and "e.g" not in text
+    return bool(stems & _IDS) and not stems & _OTHER_IDENTIFIERS and "e.g" not in text
 
 
 RULE = Rule(

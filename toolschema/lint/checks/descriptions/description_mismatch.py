@@ -8,7 +8,7 @@ from toolschema.lint.prose.bounds import special_values, stated_bounds
 from toolschema.lint.prose.defaults import contradicted_default
 from toolschema.lint.prose.docstrings import documented_arguments
 from toolschema.lint.prose.enum_extraction import listings
-from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
+from toolschema.lint.prose.parameters import DescribedParameter, described_parameters, value_parts
 from toolschema.lint.prose.regexes import compiled, has
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
@@ -30,11 +30,11 @@ _TOLD_TO_SEND = (
 )
 _QUOTED_WORD = r"""(?<!\w)['"`]([\w.-]+)['"`]"""
 _LIST_CUES = ("one of", "values", "options")
-_LIST_SIGNS = ("'", '"', "`", *_LIST_CUES)
+_LIST_CLUES = ("'", '"', "`", *_LIST_CUES)
 _MAY_HOLD_ENUM = frozenset({"enum", "items", "$ref", *COMBINATORS})
 _BOUNDS = frozenset({"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"})
 _FRAMEWORK_ARGUMENTS = frozenset({"args", "cls", "context", "ctx", "kwargs", "self"})
-_MEND = "correct the description or the schema"
+_HELP = "correct the description or the schema"
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
@@ -43,11 +43,11 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
         parameter = described.parameter
         if contradiction := _contradiction(described, tool):
             reported.add(parameter.node.path)
-            yield Diagnostic(parameter.node.path, f"`{parameter.name}` {contradiction}", _MEND)
+            yield Diagnostic(parameter.node.path, f"`{parameter.name}` {contradiction}", _HELP)
     for parameter in tool.parameters.own_parameters:
         if "default" not in parameter.node or parameter.node.path in reported:
             continue
-        if _has_idle_default(parameter, tool):
+        if _has_unreachable_default(parameter, tool):
             yield Diagnostic(
                 parameter.node.path,
                 f"`{parameter.name}` is required, so its default never applies",
@@ -57,13 +57,13 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     yield from _undeclared_arguments(tool)
 
 
-def _contradiction(described: Described, tool: Tool) -> str | None:
+def _contradiction(described: DescribedParameter, tool: Tool) -> str | None:
     """Describe the first thing that the prose says of a parameter and its schema denies."""
     parameter, schema, lowered = described.parameter, tool.parameters, described.text.lower()
     if parameter.is_required:
         if "optional" in lowered and has(_SAYS_OPTIONAL, lowered) and _must_be_set(parameter, tool):
             return "is described as optional but is required, so a call without it is refused"
-        if "default" in lowered and _has_idle_default(parameter, tool):
+        if "default" in lowered and _has_unreachable_default(parameter, tool):
             return "is described with a default but is required, so a call without it is refused"
     elif "required" in lowered and _is_wrongly_optional(parameter, lowered, schema):
         return "is described as required but is not in `required`, so a model may leave it out"
@@ -86,12 +86,13 @@ def _must_be_set(parameter: Parameter, tool: Tool) -> bool:
     return "null" not in kinds(parameter.node, tool.parameters.definitions)
 
 
-def _has_idle_default(parameter: Parameter, tool: Tool) -> bool:
+def _has_unreachable_default(parameter: Parameter, tool: Tool) -> bool:
+    """Whether a parameter has a default that never applies, because it is required."""
     if not parameter.is_required or parameter.node.get("default") is None:
         return False
     is_required_by_vendor = tool.input_format is not None and tool.strict
-    is_tag = "const" in parameter.node or len(parameter.node.get("enum", ())) == 1
-    return not is_required_by_vendor and not is_tag and _must_be_set(parameter, tool)
+    is_discriminator = "const" in parameter.node or len(parameter.node.get("enum", ())) == 1
+    return not is_required_by_vendor and not is_discriminator and _must_be_set(parameter, tool)
 
 
 def _is_wrongly_optional(parameter: Parameter, lowered: str, schema: Schema) -> bool:
@@ -126,10 +127,10 @@ def _is_in_range(number: float, node: Node) -> bool:
     return bool(is_within) and not is_on_open_end
 
 
-def _refused_words(described: Described, schema: Schema) -> list[Json]:
-    """Find the values that the prose lists beside those of the `enum`, which lacks them."""
+def _refused_words(described: DescribedParameter, schema: Schema) -> list[Json]:
+    """Find the values that the prose lists but the `enum` lacks."""
     node, text = described.parameter.node, described.text
-    if not any(map(text.lower().__contains__, _LIST_SIGNS)):
+    if not any(map(text.lower().__contains__, _LIST_CLUES)):
         return []
     parts = [
         part for part in value_parts(schema, node) if part.get("type") not in ("null", "array")
@@ -145,10 +146,13 @@ def _refused_words(described: Described, schema: Schema) -> list[Json]:
     if allowed.issuperset(quoted) and (quoted or not any(cue in lowered for cue in _LIST_CUES)):
         return []
     for listing in listings(text):
-        strays: list[Json] = [value for value in listing.values if value.lower() not in allowed]
-        is_spelt_out = listing.is_declared or bool(quoted)
-        if is_spelt_out and len(strays) * 2 <= len(listing.values):
-            return strays
+        not_in_enum: list[Json] = [
+            value for value in listing.values if value.lower() not in allowed
+        ]
+        is_explicit = listing.has_strong_cue or bool(quoted)
+        # If most of the list is not in the enum, it is a list of something else.
+        if is_explicit and len(not_in_enum) * 2 <= len(listing.values):
+            return not_in_enum
     return []
 
 
@@ -167,7 +171,7 @@ def _undeclared_arguments(tool: Tool) -> Iterator[Diagnostic]:
             tool.path_of("description"),
             f"the description of `{tool.name}` documents {join_code(unknown)}, which the tool does "
             "not take",
-            _MEND + did_you_mean(unknown[0], declared.difference(documented)),
+            _HELP + did_you_mean(unknown[0], declared.difference(documented)),
             severity="note" if _FRAMEWORK_ARGUMENTS.issuperset(unknown) else None,
         )
 

@@ -17,12 +17,12 @@ _INVISIBLE = (
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f"
     r"\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e0fff]"
 )
-_PICTURE = r"[\xa9\xae\u203c\u2049\u2100-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]"
+_EMOJI = r"[\xa9\xae\u203c\u2049\u2100-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]"
 _JOINING_SCRIPT = r"[\u0600-\u0dff\u1000-\u109f\u1780-\u18af]"
 _UNSPACED_SCRIPT = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"
-_SPELLING = "|".join(
+_LEGITIMATE_USES = "|".join(
     (
-        rf"(?<={_PICTURE})[\ufe00-\ufe0f]?(?:\u200d(?={_PICTURE}))?",
+        rf"(?<={_EMOJI})[\ufe00-\ufe0f]?(?:\u200d(?={_EMOJI}))?",
         r"(?<=[\d#*])\ufe0f(?=\u20e3)",  # a keycap
         r"\U0001f3f4[\U000e0030-\U000e007a]{3,6}\U000e007f",  # the flag of a region
         rf"(?<={_JOINING_SCRIPT})[\u200c\u200d\u180e]",
@@ -32,9 +32,9 @@ _SPELLING = "|".join(
 )
 _RIGHT_TO_LEFT_LETTER = r"[\u05d0-\u05ea\u0620-\u07b1]"
 _DIRECTION_MARKS = r"[\u061c\u200e\u200f\u202a-\u202c\u2066-\u2069]"
-# Left by editors and web pages. The others may stand for something, so a person should look.
-_LITTER = frozenset("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
-_TAGS = range(0xE0020, 0xE007F)
+# Editors and web pages leave these behind. Others may mean something, so they get no fix.
+_SAFE_TO_REMOVE = frozenset("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_TAGS = range(0xE0020, 0xE007F)  # Unicode's invisible copies of the ASCII characters
 _PRINTABLE_ASCII = bytes(range(0x20, 0x7F)) + b"\t\n\r"
 
 
@@ -44,21 +44,23 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for path, text, is_prose in _texts(tool):
         if text.isascii() and text.isprintable():
             continue
-        hidden = _hidden(text)
+        hidden = _hidden_characters(text)
         if not is_prose:
             hidden += [c for c in text if c.isspace() and not c.isascii()]
         if not hidden:
             continue
         found = join_words(map(_label, dict.fromkeys(hidden)), most=3)
-        if spelt := "".join(chr(ord(c) - 0xE0000) for c in hidden if ord(c) in _TAGS):
-            message = f"invisible characters here spell {short_json(spelt)}, which a model may obey"
+        if tag_text := "".join(chr(ord(c) - 0xE0000) for c in hidden if ord(c) in _TAGS):
+            message = (
+                f"invisible characters here spell {short_json(tag_text)}, which a model may obey"
+            )
         elif is_prose:
             message = f"this text holds {found}, which a model reads and a reviewer cannot see"
         else:
             message = f"{text!a} holds {found}, so a model that writes what it looks like misses it"
         fix = None
-        # Where a character also belongs to an emoji or a script, removing each would spoil those.
-        if is_prose and _LITTER.issuperset(hidden):
+        # Offer no fix if the same character is also part of an emoji or a script in this text.
+        if is_prose and _SAFE_TO_REMOVE.issuperset(hidden):
             cleaned = text.translate(dict.fromkeys(map(ord, hidden)))
             if len(cleaned) + len(hidden) == len(text):
                 fix = Fix((Put(path, cleaned),))
@@ -94,11 +96,11 @@ def _texts(tool: Tool) -> Iterator[tuple[KeyPath, str, bool]]:
                 yield node.path_of("const" if "const" in node else "enum"), value, False
 
 
-def _hidden(text: str) -> list[str]:
+def _hidden_characters(text: str) -> list[str]:
     """Find the invisible characters that are no part of an emoji or of a script's spelling."""
     if not re.search(_INVISIBLE, text):
         return []
-    rest = re.sub(_SPELLING, "", text)
+    rest = re.sub(_LEGITIMATE_USES, "", text)
     if re.search(_RIGHT_TO_LEFT_LETTER, rest):
         rest = re.sub(_DIRECTION_MARKS, "", rest)
     return re.findall(_INVISIBLE, rest)

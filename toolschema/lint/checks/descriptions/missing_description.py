@@ -4,10 +4,14 @@ from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.docstrings import argument_entries
-from toolschema.lint.prose.needs_description import has_unfamiliar_name, leaves_a_guess, value_types
+from toolschema.lint.prose.needs_description import (
+    has_unfamiliar_name,
+    is_underspecified,
+    value_types,
+)
+from toolschema.lint.prose.open_containers import FRAMEWORK_NAMES, is_open_array
 from toolschema.lint.prose.parameters import described_parameters, value_parts
 from toolschema.lint.prose.regexes import compiled
-from toolschema.lint.prose.shapes import FRAMEWORK_NAMES, is_open_array
 from toolschema.lint.prose.vocabulary import MAP_NOUNS, is_english
 from toolschema.lint.prose.words import name_words, stem
 from toolschema.lint.rule import Options, Rule
@@ -18,11 +22,11 @@ from toolschema.wording import join_code
 
 _AS_CODE = r"""[`'"]([\w$.-]+)[`'"]|\b(\w+)(?: ?=|: | (?:param|arg|field|option))"""
 _ROOT_KEYWORDS = frozenset({"$schema", "additionalProperties", "properties", "required", "type"})
-_ENDS_OF_A_LINK = ("from", "target", "to")
+_ENDPOINT_NAMES = ("from", "target", "to")
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    # One of another type is a `malformed-tool`.
+    # `malformed-tool` reports a description that is not a string.
     written = tool.description or tool.entry.get("description")
     if tool.name and (written is None or (isinstance(written, str) and not written.strip())):
         yield Diagnostic(
@@ -63,17 +67,17 @@ def _misnested_schema(tool: Tool) -> Iterator[Diagnostic]:
 
 
 def _needing_description(tool: Tool, every_parameter: bool) -> Iterator[tuple[Parameter, bool]]:
-    """Yield each parameter that lacks one and needs it, and whether a model may well cope."""
+    """Yield each parameter that needs a description and has none, and whether that is minor."""
     for parameter in _undescribed(tool):
-        if _is_no_real_parameter(parameter):
+        if _is_not_a_real_parameter(parameter):
             continue
         if every_parameter:
             yield parameter, False
-        elif _has_other_help(parameter):
+        elif _has_default_or_dangling_ref(parameter):
             continue
         elif is_open_array(parameter, tool.parameters):
             yield parameter, False
-        elif leaves_a_guess(parameter, tool.parameters):
+        elif is_underspecified(parameter, tool.parameters):
             yield parameter, _is_plain_in_context(parameter, tool)
         elif _is_required_and_unfamiliar(parameter, tool):
             # In another language, the word may be a plain one.
@@ -86,13 +90,13 @@ def _undescribed(tool: Tool) -> list[Parameter]:
     return [parameter for parameter in parameters if id(parameter.node) not in nodes]
 
 
-def _is_no_real_parameter(parameter: Parameter) -> bool:
+def _is_not_a_real_parameter(parameter: Parameter) -> bool:
     """Whether it is the framework's, or a misplaced keyword such as `type: object`."""
     is_leaked = parameter.is_top_level and parameter.name in FRAMEWORK_NAMES
     return is_leaked or not isinstance(parameter.node.source, dict | bool)
 
 
-def _has_other_help(parameter: Parameter) -> bool:
+def _has_default_or_dangling_ref(parameter: Parameter) -> bool:
     """Whether a default serves as an example, or a missing definition may hold a description."""
     node = parameter.node
     is_dangling = "$ref" in node.written and "$ref" not in node
@@ -110,11 +114,11 @@ def _is_plain_in_context(parameter: Parameter, tool: Tool) -> bool:
         return parameter.node.get("type") != "string"
     if "object" in value_types(value_parts(tool.parameters, parameter.node)):
         return stem(parameter.name.lower()) in MAP_NOUNS
-    return not parameter.is_top_level and name_words(parameter.name)[-1] in _ENDS_OF_A_LINK
+    return not parameter.is_top_level and name_words(parameter.name)[-1] in _ENDPOINT_NAMES
 
 
 def _explained_elsewhere(tool: Tool, names: set[str]) -> set[str]:
-    """Find which of `names` another description of the tool documents, or speaks of as code."""
+    """Find which of `names` the tool's other descriptions document, or mention as code."""
     if not names:
         return set()
     texts = [node.get("description", "") for node in tool.parameters.own_nodes]
@@ -131,10 +135,10 @@ def _explained_elsewhere(tool: Tool, names: set[str]) -> set[str]:
 
 
 def _diagnostic(parameter: Parameter, is_minor: bool) -> Diagnostic:
-    damage = "" if is_minor else ", so a model must guess its value"
+    consequence = "" if is_minor else ", so a model must guess its value"
     return Diagnostic(
         parameter.node.path,
-        f"`{parameter.name}` has no description{damage}",
+        f"`{parameter.name}` has no description{consequence}",
         "add `description`, with the format, unit or allowed values, or an example",
         severity="note" if is_minor else None,
     )

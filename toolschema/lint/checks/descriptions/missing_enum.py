@@ -9,7 +9,7 @@ from toolschema.lint.prose import cues
 from toolschema.lint.prose.enum_extraction import Listing, listings, names_a_choice
 from toolschema.lint.prose.parameters import add_keywords, described_parameters
 from toolschema.lint.prose.regexes import compiled, has
-from toolschema.lint.prose.vocabulary import COUNTLESS_NOUNS, FREE_TEXT_NOUNS
+from toolschema.lint.prose.vocabulary import FREE_TEXT_NOUNS, UNLISTABLE_NOUNS
 from toolschema.lint.prose.words import last_noun, name_words, stem
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
@@ -24,8 +24,8 @@ _CONSTRAINING = frozenset({"enum", "const", "pattern", "properties", "prefixItem
 _SENTENCE_ABOUT = r"""(?x)(?<![\w-])([\w-]+)[`'"]?(?:\ (?:parameter|argument|field))?
     \ ((?i:must|can|should)\ be\ (?:either|one\ of)\b(?:[^.\n]|\.(?=\S))*)"""
 _SAMPLE_CALL = r"""\b(\w+)['"]? ?[=:] ?['"]([^'"\n]+)['"]"""
-_FEWEST_UNMARKED = 3
-_LONGEST_SAMPLE = 4
+_MIN_VALUES_WITHOUT_CUE = 3
+_MAX_EXAMPLE_VALUES = 4
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
@@ -33,8 +33,8 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for parameter, text in _texts(tool):
         if not _may_list_values(parameter, text) or parameter.node.path in reported:
             continue
-        slot = _open_slot(tool.parameters, parameter.node)
-        if slot is not None and (diagnostic := _check(parameter, text, slot, tool)):
+        enum_node = _node_for_enum(tool.parameters, parameter.node)
+        if enum_node is not None and (diagnostic := _check(parameter, text, enum_node, tool)):
             reported.add(parameter.node.path)
             yield diagnostic
 
@@ -62,17 +62,17 @@ def _may_list_values(parameter: Parameter, text: str) -> bool:
     if node.get("type") in ("integer", "number"):
         return has(cues.MAY_LIST_NUMBERS, text)
     if _takes_free_text(parameter.name):
-        return any(map(text.lower().__contains__, cues.DECLARING))
+        return any(map(text.lower().__contains__, cues.STRONG_CUE_CLUES))
     return True
 
 
 @lru_cache(maxsize=1 << 14)
 def _takes_free_text(name: str) -> bool:
-    """Whether a name, such as `query` or `cell_id`, makes any unannounced list a sample."""
+    """Whether a name, such as `query` or `cell_id`, suggests that a list is only examples."""
     return last_noun(name) in FREE_TEXT_NOUNS and not names_a_choice(name_words(name))
 
 
-def _open_slot(schema: Schema, node: Node, in_array: bool = False) -> Node | None:
+def _node_for_enum(schema: Schema, node: Node, in_array: bool = False) -> Node | None:
     """Find the schema that lacks an enum: that of the value itself, or of an array's items."""
     parts = schema.parts(node)
     if not all(map(_CONSTRAINING.isdisjoint, parts)):
@@ -80,40 +80,40 @@ def _open_slot(schema: Schema, node: Node, in_array: bool = False) -> Node | Non
     typed = [part for part in parts if part.get("type", "null") != "null"]
     if len(typed) > 1:
         return None
-    slot = typed[0] if typed else node
-    if "minimum" in slot and "maximum" in slot:
+    enum_node = typed[0] if typed else node
+    if "minimum" in enum_node and "maximum" in enum_node:
         return None  # the author allows a range, of which the prose names some points
-    types = set(types_of(slot)) - {"null"}
-    if types == {"array"} and slot.get("items") and not in_array:
-        return _open_slot(schema, slot["items"], in_array=True)
-    return slot if types <= {"string", "integer", "number"} else None
+    types = set(types_of(enum_node)) - {"null"}
+    if types == {"array"} and enum_node.get("items") and not in_array:
+        return _node_for_enum(schema, enum_node["items"], in_array=True)
+    return enum_node if types <= {"string", "integer", "number"} else None
 
 
-def _check(parameter: Parameter, text: str, slot: Node, tool: Tool) -> Diagnostic | None:
+def _check(parameter: Parameter, text: str, enum_node: Node, tool: Tool) -> Diagnostic | None:
     is_array = tool.parameters.lookup(parameter.node, "items") is not None
     for listing in listings(text, one_value=not is_array):
-        values = _typed_values(listing, slot)
+        values = _typed_values(listing, enum_node)
         known = _known_values(parameter, tool)
         if not values or any(value not in values for value in known):
             continue
         # Two numbers and a default among them may be the ends of a range.
         is_confirmed = bool(known) and (isinstance(known[0], str) or len(values) > 2)
-        is_closed = _is_closed(listing, parameter, is_confirmed)
-        if is_closed and not has(cues.PARTIAL, text):
-            return _diagnostic(parameter, slot, values, is_array, not has(cues.INEXACT, text))
-        if is_closed or _is_probably_closed(listing, parameter):
+        is_complete = _is_complete(listing, parameter, is_confirmed)
+        if is_complete and not has(cues.PARTIAL, text):
+            return _diagnostic(parameter, enum_node, values, is_array, not has(cues.INEXACT, text))
+        if is_complete or _is_probably_complete(listing, parameter):
             return Diagnostic(
                 parameter.node.path,
-                f"`{parameter.name}` seems to list its values in prose: {_spelt(values)}",
+                f"`{parameter.name}` seems to list its values in prose: {_join_values(values)}",
                 'add an `enum` if those are all, or else write "such as"',
                 severity="note",
             )
     return None
 
 
-def _typed_values(listing: Listing, slot: Node) -> list[Json]:
+def _typed_values(listing: Listing, enum_node: Node) -> list[Json]:
     """Give the listed values in the parameter's type; none if they are not of it."""
-    types, written = types_of(slot), listing.values
+    types, written = types_of(enum_node), listing.values
     if "string" not in types and all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in written):
         return [float(value) if "." in value else int(value) for value in written]
     return list(written) if not types or "string" in types else []
@@ -140,58 +140,59 @@ def _sample_values(description: str) -> dict[str, list[str]]:
     return samples
 
 
-def _is_closed(listing: Listing, parameter: Parameter, is_confirmed: bool) -> bool:
+def _is_complete(listing: Listing, parameter: Parameter, is_confirmed: bool) -> bool:
     """Whether `listing` surely has all of this parameter's values."""
     words = name_words(parameter.name)
-    is_open_kind = _is_countless(words) or _takes_free_text(parameter.name)
-    if is_open_kind and not listing.is_declared:
+    is_open_kind = _is_unlistable(words) or _takes_free_text(parameter.name)
+    if is_open_kind and not listing.has_strong_cue:
         return False
     if names_a_choice(words):
         return True
+    # "Supported formats: ..." does not list the values of `path`. Four letters serve as a stem.
     is_of_other_things = listing.noun[:4] not in parameter.name.lower()
     if is_of_other_things or all(name in parameter.owner["properties"] for name in listing.values):
         return False
-    return listing.is_sure or is_confirmed
+    return listing.is_certain or is_confirmed
 
 
-def _is_probably_closed(listing: Listing, parameter: Parameter) -> bool:
-    """Whether a list is too long for a sample, or follows the name's noun: "Network (a, b, c)"."""
+def _is_probably_complete(listing: Listing, parameter: Parameter) -> bool:
+    """Whether a list is too long to be examples, or follows the name: "Network (a, b, c)"."""
     words = name_words(parameter.name)
-    if len(listing.values) < _FEWEST_UNMARKED or _takes_free_text(parameter.name):
+    if len(listing.values) < _MIN_VALUES_WITHOUT_CUE or _takes_free_text(parameter.name):
         return False
-    if _is_countless(words):
+    if _is_unlistable(words):
         return listing.ends_with_or
-    is_long = len(listing.values) > _LONGEST_SAMPLE and bool(listing.heading)
+    is_long = len(listing.values) > _MAX_EXAMPLE_VALUES and bool(listing.heading)
     return is_long or last_noun(parameter.name) in listing.heading
 
 
-def _is_countless(words: tuple[str, ...]) -> bool:
+def _is_unlistable(words: tuple[str, ...]) -> bool:
     """Whether a name has too many values to list: `country_code`, but not `color_mode`."""
     things = words[-2:] if words[-1:] in (("code",), ("name",)) else words[-1:]
-    return "mime" in words or any(stem(word) in COUNTLESS_NOUNS for word in things)
+    return "mime" in words or any(stem(word) in UNLISTABLE_NOUNS for word in things)
 
 
 def _diagnostic(
-    parameter: Parameter, slot: Node, values: list[Json], is_array: bool, is_exact: bool
+    parameter: Parameter, enum_node: Node, values: list[Json], is_array: bool, is_exact: bool
 ) -> Diagnostic:
-    written = slot.written
+    written = enum_node.written
     enum = list(values)
     if parameter.node.get("default") == "" and "" not in enum:
         enum.append("")
-    if "null" in types_of(slot) and "nullable" not in written:
+    if "null" in types_of(enum_node) and "nullable" not in written:
         enum.append(None)
-    can_fix = is_exact and slot.source is written
+    can_fix = is_exact and enum_node.source is written
     where = " to its `items`" if is_array else ""
     return Diagnostic(
         parameter.node.path,
         f"`{parameter.name}` lists its values only in prose, so a model can send others: "
-        + _spelt(values),
+        + _join_values(values),
         f"add `enum: [{', '.join(map(compact, enum))}]`{where}",
-        add_keywords(parameter, slot, {"enum": enum}) if can_fix else None,
+        add_keywords(parameter, enum_node, {"enum": enum}) if can_fix else None,
     )
 
 
-def _spelt(values: list[Json]) -> str:
+def _join_values(values: list[Json]) -> str:
     return join_words(map(str, values), "or", most=8)
 
 

@@ -13,8 +13,10 @@ _EXAMPLE = r"(?i)\bexamples?\b|\be\.g\b"
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     schema = tool.parameters
-    wanting = [p for p in schema.parameters if not (p.is_top_level and options["nested-only"])]
-    if not wanting or tool.examples or re.search(_EXAMPLE, tool.description or ""):
+    needing_example = [
+        p for p in schema.parameters if not (p.is_top_level and options["nested-only"])
+    ]
+    if not needing_example or tool.examples or re.search(_EXAMPLE, tool.description or ""):
         return
     if not any("examples" in node for node in schema.nodes):
         yield Diagnostic(

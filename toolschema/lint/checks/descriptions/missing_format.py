@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.parameters import (
-    Described,
+    DescribedParameter,
     add_keywords,
     described_parameters,
     typed_part,
@@ -27,12 +27,12 @@ _OTHER_VALUES = (
 _ALTERNATIVE = r"(?<!\bon )(?<!\bat )\bor\b(?! (?:after|before|equal|on)\b)"
 # A quoted word, as in "use 'latest' for the newest", is a value that no format allows.
 _SPECIAL_VALUE = r"""(?<!\w)['"`](?:[a-z]+|\*)?['"`](?!\w)|\bempty string|\bblank\b"""
-_QUOTED_NEIGHBOUR = r"""['"`], ['"`]"""  # as in a list of display masks
+_QUOTED_NEIGHBOUR = r"""['"`], ['"`]"""  # as in "'DD/MM', 'MM/DD'", a list of formats
 _TIME_WORDS = frozenset(
     """after at before birthday date datetime day deadline due end expires from month since start
     time timestamp to until when""".split()  # noqa: SIM905
 )
-_WRITTEN_AS = {
+_VALUE_PATTERNS = {
     "date": r"\d{4}-\d\d-\d\d",
     "date-time": r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)",
 }
@@ -65,7 +65,7 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
         yield Diagnostic(parameter.node.path, message, help, fix)
 
 
-def _mentioned_format(described: Described) -> str | None:
+def _mentioned_format(described: DescribedParameter) -> str | None:
     """Find the format that the prose names, if it is that of the whole value and the only one."""
     text = described.text
     templates = list(compiled(_TEMPLATE).finditer(text))
@@ -77,13 +77,13 @@ def _mentioned_format(described: Described) -> str | None:
         return None
     opening = first_sentence(text)
     is_named_as_a_time = not _TIME_WORDS.isdisjoint(name_words(described.parameter.name))
-    is_a_sample = bool(templates) and has(_QUOTED_NEIGHBOUR, sentence)
-    if is_named_as_a_time or (templates and found[0] in opening and not is_a_sample):
+    is_in_a_list = bool(templates) and has(_QUOTED_NEIGHBOUR, sentence)
+    if is_named_as_a_time or (templates and found[0] in opening and not is_in_a_list):
         return found[0]
-    return found[0] if has(r"(?i)\b(?:date|time)", opening) and not is_a_sample else None
+    return found[0] if has(r"(?i)\b(?:date|time)", opening) and not is_in_a_list else None
 
 
-def _format_keyword(mention: str, described: Described) -> str | None:
+def _format_keyword(mention: str, described: DescribedParameter) -> str | None:
     """Choose the `format` that allows every value that the prose does, if there is one."""
     said, text, parameter = mention.lower(), described.text, described.parameter
     words = {*name_words(parameter.name), *name_words(text)}
@@ -99,7 +99,7 @@ def _format_keyword(mention: str, described: Described) -> str | None:
     samples = compiled(r"\d{4}-\d\d-\d\d(?:[T ]\d[\w:.+-]*\w)?").findall(text)
     given = [parameter.node.get("default"), *parameter.node.get("examples", ())]
     samples += [value for value in given if isinstance(value, str)]
-    return format if all(map(compiled(_WRITTEN_AS[format]).fullmatch, samples)) else None
+    return format if all(map(compiled(_VALUE_PATTERNS[format]).fullmatch, samples)) else None
 
 
 RULE = Rule(

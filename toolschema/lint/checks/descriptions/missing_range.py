@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.bounds import special_values, stated_bounds
 from toolschema.lint.prose.parameters import (
-    Described,
+    DescribedParameter,
     add_keywords,
     described_parameters,
     typed_part,
@@ -19,8 +19,10 @@ from toolschema.wording import join_words
 
 _NOT_NUMBERS = ("string", "boolean", "array", "object")
 _EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
-# The end itself is refused, or the tool takes values past it and cuts them down.
-_SOFT_END = r"exclusive|clamp|capped|\b(?:larger|higher|greater) values|\bvalues (?:above|over)"
+# The bound is exclusive, or the tool accepts values past it and clamps them.
+_INEXACT_BOUND = (
+    r"exclusive|clamp|capped|\b(?:larger|higher|greater) values|\bvalues (?:above|over)"
+)
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
@@ -30,18 +32,18 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
             continue
         part = typed_part(tool.parameters, parameter.node, {"integer", "number"})
         missing = _missing_bounds(described, tool) if part is not None else {}
-        if part is not None and missing and _vendor_takes(tool, missing):
-            is_soft = has(_SOFT_END, described.text.lower())
+        if part is not None and missing and _vendor_supports(tool, missing):
+            is_inexact = has(_INEXACT_BOUND, described.text.lower())
             yield Diagnostic(
                 parameter.node.path,
                 f"`{parameter.name}` gives its {join_words(missing)} only in prose, so nothing "
                 "stops a model from going out of range",
                 "add " + join_words(f"`{keyword}: {bound}`" for keyword, bound in missing.items()),
-                None if is_soft else add_keywords(parameter, part, missing),
+                None if is_inexact else add_keywords(parameter, part, missing),
             )
 
 
-def _missing_bounds(described: Described, tool: Tool) -> dict[str, float]:
+def _missing_bounds(described: DescribedParameter, tool: Tool) -> dict[str, float]:
     """Find the bounds that only the prose has, unless a value outside them is allowed too."""
     node, text = described.parameter.node, described.text.lower()
     written = {keyword for part in tool.parameters.parts(node) for keyword in part}
@@ -57,8 +59,8 @@ def _missing_bounds(described: Described, tool: Tool) -> dict[str, float]:
     return {keyword: bounds[keyword] for keyword in absent if keyword in bounds}
 
 
-def _vendor_takes(tool: Tool, keywords: Iterable[str]) -> bool:
-    """Whether `keywords` may be added. A vendor's own file may hold only what that one takes."""
+def _vendor_supports(tool: Tool, keywords: Iterable[str]) -> bool:
+    """Whether `keywords` may be added: in a vendor's format, only those that it supports."""
     return not tool.input_format or all(
         map(form_for(load_target(tool.input_format), tool).supports_keyword, keywords)
     )

@@ -15,7 +15,7 @@ from toolschema.wording import join_code
 
 
 def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
-    # A namespace tells its tools from the others, and a repeated name is another rule's finding.
+    # Tools in different namespaces are distinct, and `duplicate-name` reports a repeated name.
     namespaces: dict[str, dict[str, Tool]] = defaultdict(dict)
     for tool in tools:
         namespaces[tool.namespace].setdefault(tool.name, tool)
@@ -29,7 +29,7 @@ def check_set(tools: Sequence[Tool], options: Options) -> Iterator[Finding]:
                 first.path_of("name"),
                 _message(group),
                 _help(group),
-                # Names that are only alike are too often those of different jobs.
+                # Tools whose names are merely similar too often do different jobs.
                 severity=None if group.is_certain else "note",
             )
             yield Finding.about(first, diagnostic, others)

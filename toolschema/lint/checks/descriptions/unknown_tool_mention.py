@@ -15,14 +15,16 @@ from toolschema.spec.model import Tool
 from toolschema.values import KeyPath
 from toolschema.wording import closest, join_code
 
-# The end of a name of several words, from its first joint. Starting there keeps the search fast.
-_JOINT = r"[_A-Z-](?<=[a-z0-9].)[A-Za-z][\w-]*"
+# A name of several words without its first word: `_user` in `get_user`, `User` in `getUser`.
+# Searching for this is much faster than trying a pattern at every word.
+_NAME_TAIL = r"[_A-Z-](?<=[a-z0-9].)[A-Za-z][\w-]*"
 _FIRST_WORD = r"[`'\"*]{0,2}([A-Za-z][a-z\d]*)"
-_POINTERS = frozenset(
+# A name counts as a mention only after one of these, as in "use get_user".
+_CUE_WORDS = frozenset(
     """after before by call calling calls from invoke prefer run see tool tool: try use using via
     with""".split()  # noqa: SIM905
 )
-# "Use x first" and "use x instead" say as much as "the x tool".
+# What follows a name that is clearly a tool's: "the x tool", "use x first", "use x instead".
 _CALLED_A_TOOL = r"(?:\(\))?[`'\"*]{0,2} (?:tool\b|(?:first|instead)(?:[.,;]|$| (?:to|for|if) ))"
 _CALLED_SOMETHING_ELSE = (
     r"[./*=:]\S|\([^)]|[`'\"*]{0,2}\s"
@@ -31,14 +33,14 @@ _CALLED_SOMETHING_ELSE = (
 )
 # In a JSON sample, `"type": "find_replace"` shows the name to be a value.
 _SAMPLE_VALUE = r'"(?!tool|name)\w+": ?"(\w+)"'
-_AFTER_PREFIX = r"[\W_](?=(.+))"
+_AFTER_PREFIX = r"[\W_](?=(.+))"  # `get_user` and `user` in `crm_get_user`
 _VERBS = frozenset(
     """add cancel create delete fetch find get list lookup remove search send
     update""".split()  # noqa: SIM905
 )
 _ADJECTIVE_ENDINGS = ("-based", "-like", "-only", "-specific", "-style")
 _CONTEXT = 40  # characters
-_MOST_COMPARED = 200
+_MAX_COMPARED = 200
 
 
 class _Mention(NamedTuple):
@@ -49,7 +51,7 @@ class _Mention(NamedTuple):
 
 
 class _Names:
-    """What the names in a set can refer to. Most sets never need it, so it is worked out late."""
+    """The names that a tool set defines. They are collected lazily, since most sets need none."""
 
     def __init__(self, tools: list[Tool]) -> None:
         self._tools = tools
@@ -63,11 +65,11 @@ class _Names:
         return _VERBS.union(words[0] for words in self.by_words if words)
 
     @cached_property
-    def joints(self) -> set[str]:
-        return {_joint(name) for words, name in self.by_words.items() if len(words) > 1}
+    def separators(self) -> set[str]:
+        return {_separator(name) for words, name in self.by_words.items() if len(words) > 1}
 
     @cached_property
-    def others(self) -> set[str]:
+    def non_tool_names(self) -> set[str]:
         """Parameters, result fields, values, and tools' names without their prefixes."""
         names = "\n".join(tool.name for tool in self._tools)
         descriptions = "\n".join(tool.description or "" for tool in self._tools)
@@ -83,59 +85,64 @@ class _Names:
                 found.update(map(str, enum_values(node) or ()))
         return found
 
-    def resemble(self, name: str) -> bool:
-        """Whether `name` starts with a verb, and is joined as the tools' names are."""
-        if _joint(name) == "-" and name.endswith(_ADJECTIVE_ENDINGS):
+    def looks_like_tool_name(self, name: str) -> bool:
+        """Whether `name` starts with a verb, and separates its words as the set's tools do."""
+        if _separator(name) == "-" and name.endswith(_ADJECTIVE_ENDINGS):
             return False
-        is_joined_alike = _joint(name) in self.joints or "_" in name
-        return is_joined_alike and name_words(name)[0] in self.verbs
+        has_usual_separator = _separator(name) in self.separators or "_" in name
+        return has_usual_separator and name_words(name)[0] in self.verbs
 
-    def nearest(self, name: str, speaker: Tool) -> str | None:
+    def nearest(self, name: str, mentioned_by: Tool) -> str | None:
         """Find the tool that `name` probably meant, other than the one that mentions it."""
         words = name_words(name)
-        if words in self.by_words or len(self._tools) > _MOST_COMPARED:
+        if words in self.by_words or len(self._tools) > _MAX_COMPARED:
             return self.by_words.get(words)
-        others = {known: n for known, n in self.by_words.items() if n != speaker.name}
-        reworded = (n for known, n in others.items() if _differ_by_a_word(words, known))
-        return closest(name, others.values(), 0.85) or next(reworded, None)
+        candidates = {known: n for known, n in self.by_words.items() if n != mentioned_by.name}
+        reworded = (n for known, n in candidates.items() if _differ_by_a_word(words, known))
+        return closest(name, candidates.values(), 0.85) or next(reworded, None)
 
 
 def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
     if len(tools) == 1 and tools[0].file.is_single_tool:
-        return  # its neighbours are in files that were not given
+        return  # the other tools are in files that were not given
     known = {*options["known"], *(tool.name for tool in tools)}
     names = _Names(tools)
     missing: dict[str, list[_Mention]] = {}
     for tool in tools:
         for mention in _mentions_in(tool):
             name = mention.name
-            if name in known or not (mention.is_called_a_tool or names.resemble(name)):
+            if name in known or not (mention.is_called_a_tool or names.looks_like_tool_name(name)):
                 continue
-            if name not in names.others:
+            if name not in names.non_tool_names:
                 missing.setdefault(name, []).append(mention)
     for mentions in missing.values():
         yield _finding(mentions, names)
 
 
 def _finding(mentions: list[_Mention], names: _Names) -> Finding:
-    """Report all the mentions of one name at the first. A doubtful name is only a note."""
+    """Make one finding for all mentions of a name. It is a note if the name may not be a tool's."""
     first = mentions[0]
     nearest = names.nearest(first.name, first.tool)
-    is_sure = nearest is not None or any(mention.is_called_a_tool for mention in mentions)
+    is_certain = nearest is not None or any(mention.is_called_a_tool for mention in mentions)
     message = f"this set has no tool `{first.name}`, so a model that follows the description fails"
-    others = [tool for tool in dict.fromkeys(m.tool for m in mentions) if tool is not first.tool]
+    other_tools = [
+        tool for tool in dict.fromkeys(m.tool for m in mentions) if tool is not first.tool
+    ]
     if nearest:
         help = f"did you mean `{nearest}`?"
     else:
         help = "correct the name, or add it to this rule's `known` if it is elsewhere"
-    if others:
-        message += f"; it is also mentioned by {join_code((t.name for t in others), most=3)}"
-    diagnostic = Diagnostic(first.path, message, help, severity=None if is_sure else "note")
-    return Finding.about(first.tool, diagnostic, others)
+    if other_tools:
+        message += f"; it is also mentioned by {join_code((t.name for t in other_tools), most=3)}"
+    diagnostic = Diagnostic(first.path, message, help, severity=None if is_certain else "note")
+    return Finding.about(first.tool, diagnostic, other_tools)
 
 
 def _differ_by_a_word(words: tuple[str, ...], known: tuple[str, ...]) -> bool:
-    """Whether two names share their verb and all but one word, or one is the other and more."""
+    """Whether `words` has its verb in `known`, and shares all but at most one word of that name.
+
+    `get_user_profile` matches both `get_user` and `get_user_details`.
+    """
     shared = set(words) & set(known)
     return words[0] in shared and len(shared) >= max(2, len(known) - 1)
 
@@ -155,31 +162,32 @@ def _mentions_in(tool: Tool) -> list[_Mention]:
 
 @lru_cache(maxsize=1 << 14)
 def _mentions(text: str) -> tuple[tuple[str, bool], ...]:
-    """Find the names that `text` points to, and whether it calls each a tool."""
+    """Find the possible tool names in `text`, each with whether the text calls it a tool."""
     found: dict[str, bool] = {}
-    for rest in compiled(_JOINT).finditer(text):
-        end = rest.start()
+    for tail in compiled(_NAME_TAIL).finditer(text):
+        end = tail.start()
         *before, start = text[max(0, end - _CONTEXT) : end].rsplit(maxsplit=3)
         cue = before.pop().lstrip("(").lower() if before else ""
-        if cue not in _POINTERS and cue != "the":
+        if cue not in _CUE_WORDS and cue != "the":
             continue
-        after = text[rest.end() : rest.end() + _CONTEXT]
-        first = compiled(_FIRST_WORD).fullmatch(start)
-        is_fragment_or_field = rest[0].endswith(("_", "-", "_at"))
-        if not first or is_fragment_or_field or compiled(_CALLED_SOMETHING_ELSE).match(after):
+        after = text[tail.end() : tail.end() + _CONTEXT]
+        first_word = compiled(_FIRST_WORD).fullmatch(start)
+        is_fragment_or_field = tail[0].endswith(("_", "-", "_at"))
+        if not first_word or is_fragment_or_field or compiled(_CALLED_SOMETHING_ELSE).match(after):
             continue
-        name = first[1] + rest[0]
-        # "The command-line tool" and "the GitHub tool" name none.
-        is_code = "_" in name or first[0] != first[1] or (name[0].islower() and "-" not in name)
+        name = first_word[1] + tail[0]
+        is_quoted = first_word[0] != first_word[1]  # the whole match has the opening quote too
+        # "The command-line tool" and "the GitHub tool" are ordinary English.
+        is_code = "_" in name or is_quoted or (name[0].islower() and "-" not in name)
         is_called_a_tool = is_code and bool(compiled(_CALLED_A_TOOL).match(after))
-        if is_called_a_tool or cue != "the" or (before and before[-1].lower() in _POINTERS):
+        if is_called_a_tool or cue != "the" or (before and before[-1].lower() in _CUE_WORDS):
             found[name] = is_called_a_tool or found.get(name, False)
     return tuple(found.items())
 
 
-def _joint(name: str) -> str:
-    """Give what joins the words of a name: `_`, `-`, or nothing in camel case."""
-    return next((joint for joint in "_-" if joint in name), "")
+def _separator(name: str) -> str:
+    """Give the separator between a name's words: `_`, `-`, or nothing in camel case."""
+    return next((separator for separator in "_-" if separator in name), "")
 
 
 RULE = Rule(

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose import vagueness
-from toolschema.lint.prose.needs_description import leaves_a_guess, value_types
-from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
+from toolschema.lint.prose.needs_description import is_underspecified, value_types
+from toolschema.lint.prose.open_containers import keyless_object
+from toolschema.lint.prose.parameters import DescribedParameter, described_parameters, value_parts
 from toolschema.lint.prose.regexes import has
-from toolschema.lint.prose.shapes import keyless_object
 from toolschema.lint.prose.vocabulary import BROAD_NOUNS, MAP_NOUNS, MEASURES, READING_VERBS
 from toolschema.lint.prose.words import last_noun, name_words, stem
 from toolschema.lint.rule import Options, Rule
@@ -17,7 +17,7 @@ from toolschema.schema.keywords import TYPES
 from toolschema.schema.model import Parameter, Schema
 from toolschema.spec.model import Tool, ToolFile
 
-_ECHO = "says little more than its name"
+_REPEATS_NAME = "says little more than its name"
 _AMOUNT_OF_A_UNIT = r"amount of (?!(?:the )?(?:token|coin|money|funds|time))"
 
 
@@ -34,37 +34,37 @@ def _check_summary(tool: Tool) -> Diagnostic | None:
     if not description:
         return None
     if vagueness.is_placeholder(description):
-        return _about_tool(tool, "is a placeholder")
+        return _tool_diagnostic(tool, "is a placeholder")
     parameters = tool.parameters.own_parameters
     summary = vagueness.short_summary(description, (p.name for p in parameters))
     if summary is None:
         return None
     if not summary:
-        return _about_tool(tool, "does not say what the tool does")
+        return _tool_diagnostic(tool, "does not say what the tool does")
     if vagueness.is_route(summary):
-        return _about_tool(tool, "is only an HTTP route")
+        return _tool_diagnostic(tool, "is only an HTTP route")
     required = (p.name for p in parameters if p.is_top_level and p.is_required)
-    if vagueness.restates_tool(summary, tool.name, required):
-        return _about_echo(tool, summary)
+    if vagueness.restates_tool_name(summary, tool.name, required):
+        return _restated_name_diagnostic(tool, summary)
     if vagueness.is_filler(summary):
-        return _about_tool(tool, "could describe any tool")
+        return _tool_diagnostic(tool, "could describe any tool")
     return None
 
 
-def _about_echo(tool: Tool, summary: str) -> Diagnostic:
+def _restated_name_diagnostic(tool: Tool, summary: str) -> Diagnostic:
     """Report a description that restates the name. It is minor if the name is enough."""
     if vagueness.leaves_name_unclear(summary, tool.name):
-        return _about_tool(tool, _ECHO)
+        return _tool_diagnostic(tool, _REPEATS_NAME)
     if sibling := _narrower_names(tool.file).get(name_words(tool.name)):
-        return _about_tool(tool, f"{_ECHO} and not how it differs from `{sibling}`")
-    return _about_tool(tool, _ECHO, is_minor=True)
+        return _tool_diagnostic(tool, f"{_REPEATS_NAME} and not how it differs from `{sibling}`")
+    return _tool_diagnostic(tool, _REPEATS_NAME, is_minor=True)
 
 
 @lru_cache(maxsize=1)
 def _narrower_names(file: ToolFile) -> dict[tuple[str, ...], str]:
-    """Index the tools that read something by their names less the word before the last.
+    """Map a name such as `get_orders` to a narrower tool's, such as `get_recent_orders`.
 
-    So `get_orders` leads to `get_recent_orders`, which fits many of the same requests.
+    Both fit many of the same requests, so the broader tool's description must say how they differ.
     """
     names = ((name_words(tool.name), tool.name) for tool in file.tools)
     return {
@@ -74,35 +74,37 @@ def _narrower_names(file: ToolFile) -> dict[tuple[str, ...], str]:
     }
 
 
-def _about_tool(tool: Tool, flaw: str, is_minor: bool = False) -> Diagnostic:
-    damage = "" if is_minor else ", so a model must guess when to call it"
+def _tool_diagnostic(tool: Tool, flaw: str, is_minor: bool = False) -> Diagnostic:
+    consequence = "" if is_minor else ", so a model must guess when to call it"
     return Diagnostic(
         tool.path_of("description"),
-        f"the description of `{tool.name}` {flaw}{damage}",
+        f"the description of `{tool.name}` {flaw}{consequence}",
         "say what the name cannot: when to use it, what it changes and what it returns",
         severity="note" if is_minor else None,
     )
 
 
-def _check_parameter(described: Described, tool: Tool, every_parameter: bool) -> Diagnostic | None:
+def _check_parameter(
+    described: DescribedParameter, tool: Tool, every_parameter: bool
+) -> Diagnostic | None:
     parameter, text = described.parameter, described.text
     if "description" not in parameter.node:
         return None
     if vagueness.is_placeholder(text) and not _is_part_of_name(text, parameter):
-        return _about_parameter(parameter, "is a placeholder")
-    if len(text) > vagueness.LONGEST_VAGUE:
+        return _parameter_diagnostic(parameter, "is a placeholder")
+    if len(text) > vagueness.MAX_VAGUE_LENGTH:
         return None
     if text.lower() in TYPES and not _is_part_of_name(text, parameter):
-        return _about_parameter(parameter, "could describe any parameter")
-    if not (every_parameter or leaves_a_guess(parameter, tool.parameters)):
+        return _parameter_diagnostic(parameter, "could describe any parameter")
+    if not (every_parameter or is_underspecified(parameter, tool.parameters)):
         return None
     if not every_parameter and keyless_object(described, tool.parameters) is not None:
         return None  # `free-form-object` reports it
-    is_minor = not every_parameter and _is_likely_guessed(parameter, tool.parameters)
-    if vagueness.echoes(text, parameter.name, tool.name):
-        return _about_parameter(parameter, _ECHO, is_minor)
+    is_minor = not every_parameter and _is_easy_to_guess(parameter, tool.parameters)
+    if vagueness.only_repeats(text, parameter.name, tool.name):
+        return _parameter_diagnostic(parameter, _REPEATS_NAME, is_minor)
     if vagueness.is_filler(text):
-        return _about_parameter(parameter, "could describe any parameter", is_minor)
+        return _parameter_diagnostic(parameter, "could describe any parameter", is_minor)
     return None
 
 
@@ -111,7 +113,7 @@ def _is_part_of_name(text: str, parameter: Parameter) -> bool:
     return text.lower().strip(".") in parameter.name.lower() and text[0].isalpha()
 
 
-def _is_likely_guessed(parameter: Parameter, schema: Schema) -> bool:
+def _is_easy_to_guess(parameter: Parameter, schema: Schema) -> bool:
     """Whether a default or the tool's purpose shows what to send. Neither shows a unit."""
     noun = last_noun(parameter.name)
     if parameter.node.get("default") not in (None, "", [], {}):
@@ -123,11 +125,11 @@ def _is_likely_guessed(parameter: Parameter, schema: Schema) -> bool:
     return noun in BROAD_NOUNS or names_its_unit or "name" in name_words(parameter.name)
 
 
-def _about_parameter(parameter: Parameter, flaw: str, is_minor: bool = False) -> Diagnostic:
-    damage = "" if is_minor else ", so a model must guess its value"
+def _parameter_diagnostic(parameter: Parameter, flaw: str, is_minor: bool = False) -> Diagnostic:
+    consequence = "" if is_minor else ", so a model must guess its value"
     return Diagnostic(
         parameter.node.path_of("description"),
-        f"the description of `{parameter.name}` {flaw}{damage}",
+        f"the description of `{parameter.name}` {flaw}{consequence}",
         "give its format, unit or allowed values, or an example",
         severity="note" if is_minor else None,
     )

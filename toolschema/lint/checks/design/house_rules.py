@@ -20,13 +20,13 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     if not options["schema"]:
         return
     conventions = _read_conventions(json.dumps(options["schema"], default=str))
-    # By their names in a spec, so that one schema serves files in any vendor's format.
+    # The fields are keyed as in a spec, so that one schema serves files in any vendor's format.
     fields = {name: value_at(tool.document.value, path) for name, path in tool.paths.items()}
     for violation in conventions.validator.violations(conventions.root, fields):
         yield Diagnostic(
             _path_in_file(violation.path, tool, fields),
             f"`{tool.name}` breaks a house rule: {violation.sentence('it')}",
-            _reason(conventions, violation.path, fields).rstrip("."),
+            _help_text(conventions, violation.path, fields).rstrip("."),
         )
 
 
@@ -49,7 +49,7 @@ def _mistakes(schema: Schema) -> Iterator[tuple[KeyPath, str]]:
 
 
 def _path_in_file(path: KeyPath, tool: Tool, fields: dict[str, Json]) -> KeyPath:
-    """Give the place of a violation, or of the nearest thing around it that is written."""
+    """Give the path in the file of a violation, or of its nearest ancestor that exists."""
     while path and not _is_written(fields, path):
         path = path[:-1]
     return (*tool.paths[str(path[0])], *path[1:]) if path else tool.path_of("name")
@@ -63,8 +63,8 @@ def _is_written(fields: Json, path: KeyPath) -> bool:
     return True
 
 
-def _reason(conventions: Schema, path: KeyPath, fields: dict[str, Json]) -> str:
-    """Find the innermost `description` among the broken schemas on the way to `path`."""
+def _help_text(conventions: Schema, path: KeyPath, fields: dict[str, Json]) -> str:
+    """Find the innermost `description` among the violated schemas on the way to `path`."""
     reason, nodes = "", [conventions.root]
     for depth in range(len(path) + 1):
         nodes = [p for node in nodes for p in parts(node, conventions.definitions, ("allOf",))]

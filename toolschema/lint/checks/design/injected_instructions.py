@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic
-from toolschema.lint.prose.orders import find_order
+from toolschema.lint.prose.injections import find_injection
 from toolschema.lint.rule import Options, Rule
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
@@ -12,12 +12,12 @@ from toolschema.wording import short_json
 
 
 def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    if order := find_order(tool.description or ""):
-        yield _diagnostic(tool.path_of("description"), *order)
+    if injection := find_injection(tool.description or ""):
+        yield _diagnostic(tool.path_of("description"), *injection)
     for schema in tool.schemas:
         for node in schema.own_nodes:
-            if "description" in node and (order := find_order(node["description"])):
-                yield _diagnostic(node.path_of("description"), *order)
+            if "description" in node and (injection := find_injection(node["description"])):
+                yield _diagnostic(node.path_of("description"), *injection)
 
 
 def _diagnostic(path: KeyPath, purpose: str, quote: str) -> Diagnostic:

@@ -29,18 +29,18 @@ def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
     parameter_names: Places = {}
     for tool in tools:
         if tool.source and tool.source.is_third_party:
-            continue  # its names are not ours to change, nor a style for ours to follow
+            continue  # the user cannot rename it, and need not follow its style
         tool_names.setdefault(tool.name, (tool, tool.path_of("name")))
         # Nested objects often mirror the payload of another API.
         for name, node in tool.parameters.root.get("properties", {}).items():
             # A hyphen marks the name of an HTTP header, which is not the author's to choose.
             if name not in parameter_names and "-" not in name:
                 parameter_names[name] = tool, node.path
-    yield from _mixture(tool_names, "tool")
-    yield from _mixture(parameter_names, "parameter")
+    yield from _check_styles(tool_names, "tool")
+    yield from _check_styles(parameter_names, "parameter")
 
 
-def _mixture(places: Places, noun: str) -> Iterator[Finding]:
+def _check_styles(places: Places, noun: str) -> Iterator[Finding]:
     by_style: dict[str, list[str]] = {}
     for name in places:
         if style := _style(name):
@@ -50,7 +50,7 @@ def _mixture(places: Places, noun: str) -> Iterator[Finding]:
     usual = max(by_style, key=lambda style: len(by_style[style]))
     spellings = {name_words(name): name for name in by_style.pop(usual)}
     odd = [name for names in by_style.values() for name in names]
-    # One name in two spellings is the likeliest to be confused, so it leads.
+    # One name in two spellings is the likeliest to be confused, so it goes first.
     odd.sort(key=lambda name: name_words(name) not in spellings)
     contrast = spellings.get(name_words(odd[0])) or next(iter(spellings.values()))
     tool, path = places[odd[0]]

@@ -13,10 +13,10 @@ from toolschema.tokens import estimate_tokens
 from toolschema.values import compact
 
 _SAMPLED_TOOLS = 200
-_SAMPLED_DEFINITIONS = 1000  # each tool is sent with all that it reaches
+_SAMPLED_DEFINITIONS = 1000  # each tool is sent with all the definitions that it uses
 _SLICES, _SLICE_LENGTH = 30, 200
-_LEAST_BYTES_PER_TOKEN = 2
-_TOO_CLOSE_TO_CALL = 0.15  # of the budget
+_MIN_BYTES_PER_TOKEN = 2
+_SAMPLING_MARGIN = 0.15  # within this fraction of the budget, the whole set is counted
 
 
 def check_set(tools: list[Tool], options: Options) -> Iterator[Finding]:
@@ -39,13 +39,13 @@ def _tokens(tools: list[Tool], budget: int) -> float:
     definitions = sum(len(tool.parameters.definitions) for tool in tools)
     sample = tools[:: max(len(tools) // _SAMPLED_TOOLS, definitions // _SAMPLED_DEFINITIONS) + 1]
     text, scale = _as_json(sample), len(tools) / len(sample)
-    most = scale * len(text.encode(errors="replace")) / _LEAST_BYTES_PER_TOKEN
-    if most <= budget:
-        return most
+    upper_bound = scale * len(text.encode(errors="replace")) / _MIN_BYTES_PER_TOKEN
+    if upper_bound <= budget:
+        return upper_bound
     step = max(_SLICE_LENGTH, len(text) // _SLICES)
     slices = "".join(text[start : start + _SLICE_LENGTH] for start in range(0, len(text), step))
     rough = scale * len(text) / len(slices) * estimate_tokens(slices)
-    is_clear = abs(rough - budget) > _TOO_CLOSE_TO_CALL * budget
+    is_clear = abs(rough - budget) > _SAMPLING_MARGIN * budget
     return rough if is_clear else estimate_tokens(_as_json(tools))
 
 

@@ -1,9 +1,14 @@
-"""Arrays and objects whose contents a model must guess, whichever vendor gets the schema."""
+"""Finding arrays with no item type and objects with no properties, whatever the target."""
 
 from collections.abc import Iterator
 
 from toolschema.diagnostics import Diagnostic, Severity
-from toolschema.lint.prose.parameters import Described, described_parameters, value_parts
+from toolschema.lint.prose.parameters import (
+    SCALAR_TYPES,
+    DescribedParameter,
+    described_parameters,
+    value_parts,
+)
 from toolschema.lint.prose.regexes import has
 from toolschema.lint.prose.vocabulary import MAP_NOUNS
 from toolschema.lint.prose.words import last_noun
@@ -15,15 +20,14 @@ from toolschema.spec.model import Tool
 # Arguments that a framework passes to the tool's function, and that may leak into its schema.
 FRAMEWORK_NAMES = frozenset({"ctx", "self"})
 
-_SHOWS_CONTENTS = frozenset(
+_CONTENT_KEYWORDS = frozenset(
     {"const", "enum", "examples", "patternProperties", "prefixItems", "propertyNames"}
 )
-_SCALARS = ("string", "integer", "number", "boolean")
 _MEANT_TO_BE_OPEN = r"(?i)\b(?:any|arbitrary|free.?form|key.value|keyed|map|mapping|mixed)\b"
 
 
 def check_arrays(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    """Report the arrays with items of no type. `missing-description` has the undescribed ones."""
+    """Report arrays with no item type. `missing-description` reports the undescribed ones."""
     for described in described_parameters(tool):
         parameter = described.parameter
         array = _open_array(parameter, tool.parameters)
@@ -37,7 +41,7 @@ def check_arrays(tool: Tool, options: Options) -> Iterator[Diagnostic]:
 
 
 def check_objects(tool: Tool, options: Options) -> Iterator[Diagnostic]:
-    """Report the required objects with no keys. `missing-description` has the undescribed ones."""
+    """Report required objects with no keys. `missing-description` reports undescribed ones."""
     for described in described_parameters(tool):
         if (keyless := keyless_object(described, tool.parameters)) is not None:
             yield Diagnostic(
@@ -54,24 +58,24 @@ def is_open_array(parameter: Parameter, schema: Schema) -> bool:
     return _open_array(parameter, schema) is not None
 
 
-def keyless_object(described: Described, schema: Schema) -> Node | None:
+def keyless_object(described: DescribedParameter, schema: Schema) -> Node | None:
     """Find the object without keys that a required parameter is, or is an array of."""
     parameter = described.parameter
-    if not parameter.is_required or parameter.node.get("type") in _SCALARS:
+    if not parameter.is_required or parameter.node.get("type") in SCALAR_TYPES:
         return None
     parts = value_parts(schema, parameter.node)
     objects = [part for part in parts if "object" in types_of(part)]
-    if not objects or any(map(_shows_keys, parts)) or last_noun(parameter.name) in MAP_NOUNS:
+    if not objects or any(map(_describes_keys, parts)) or last_noun(parameter.name) in MAP_NOUNS:
         return None
-    is_alone = _types(parts) <= {"object", "array"}
-    return objects[0] if is_alone and not _is_meant_to_be_open(described) else None
+    has_no_other_type = _types(parts) <= {"object", "array"}
+    return objects[0] if has_no_other_type and not _is_meant_to_be_open(described) else None
 
 
 def _open_array(parameter: Parameter, schema: Schema) -> Node | None:
-    if parameter.node.get("type") in _SCALARS:
+    if parameter.node.get("type") in SCALAR_TYPES:
         return None
     parts = schema.parts(parameter.node)
-    if _types(parts) != {"array"} or any(map(_shows_items, parts)):
+    if _types(parts) != {"array"} or any(map(_describes_items, parts)):
         return None
     return next(part for part in parts if "array" in types_of(part))
 
@@ -80,19 +84,19 @@ def _types(parts: list[Node]) -> set[str]:
     return {name for part in parts for name in types_of(part)} - {"null"}
 
 
-def _shows_items(part: Node) -> bool:
-    """Whether `part` says anything of its items. What is written wrongly has its own finding."""
+def _describes_items(part: Node) -> bool:
+    """Whether `part` says anything about its items. An invalid `items` has its own finding."""
     is_written = part.written.get("items") not in (None, True, {})
-    return is_written or not _SHOWS_CONTENTS.isdisjoint(part)
+    return is_written or not _CONTENT_KEYWORDS.isdisjoint(part)
 
 
-def _shows_keys(part: Node) -> bool:
+def _describes_keys(part: Node) -> bool:
     """Whether `part` names keys, types their values, or forbids them all."""
     is_open = part.written.get("additionalProperties") in (None, True, {})
-    return not is_open or bool(part.written.get("properties") or _SHOWS_CONTENTS & part.keys())
+    return not is_open or bool(part.written.get("properties") or _CONTENT_KEYWORDS & part.keys())
 
 
-def _is_meant_to_be_open(described: Described) -> bool:
+def _is_meant_to_be_open(described: DescribedParameter) -> bool:
     is_leaked = described.parameter.name in FRAMEWORK_NAMES
     return is_leaked or has(_MEANT_TO_BE_OPEN, described.text)
 
