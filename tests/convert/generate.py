@@ -111,7 +111,7 @@ schemas = st.builds(
 
 
 def valid_calls(schema, random, tries=12):
-    """Calls that hold only the keys that their objects name or invite."""
+    """Calls that hold only the keys that their objects declare or explicitly allow."""
     validator, calls = Draft202012Validator(schema), []
     for _ in range(tries):
         try:
@@ -136,7 +136,7 @@ def _sample(schema, root, random, depth):
         return _sample_all(schema["allOf"], root, random, depth)
     if "properties" not in schema and (branches := schema.get("anyOf") or schema.get("oneOf")):
         value = _sample(branch := random.choice(branches), root, random, depth + 1)
-        # Another branch may allow it only by being silent on its keys.
+        # Another branch may allow it only because it does not constrain its keys.
         if not Draft202012Validator(root).evolve(schema=branch).is_valid(value):
             raise LookupError
         return value
@@ -154,7 +154,7 @@ def _sample(schema, root, random, depth):
 
 
 def _sample_all(objects, root, random, depth):
-    """Parts that share a name, or invite any, would hand each other keys that they do not name."""
+    """Whether parts share a key or are open, so that one would get keys that it does not name."""
     names = [name for part in objects for name in part["properties"]]
     if len(set(names)) < len(names):
         first, second = (part["properties"] for part in objects)

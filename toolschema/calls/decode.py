@@ -8,7 +8,7 @@ from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.repair import Repairer
 from toolschema.convert.codecs.json_text import CodecError, plain_copy, read_json
 from toolschema.convert.codecs.nulls import restore_nulls
-from toolschema.convert.codecs.values import Members, Trait, all_traits
+from toolschema.convert.codecs.values import MembersCodec, Trait, all_traits
 from toolschema.convert.lowering.root import LoweredSchema
 from toolschema.schema.integers import restore_integers
 from toolschema.schema.model import Schema
@@ -47,7 +47,7 @@ class ToolCodec:
         violations = inexact + validator.argument_violations(decoded)
         if not violations:
             return decoded
-        if not inexact and "fills" in self._traits:
+        if not inexact and "adds-null" in self._traits:
             with_nulls = restore_nulls(decoded, sent, validator.root_place)
             if with_nulls != decoded and not validator.argument_violations(with_nulls):
                 return with_nulls
@@ -88,7 +88,7 @@ class ToolCodec:
 
     def _sent_name(self, argument: str | int) -> str | int:
         """Give the name that a top-level argument is sent under. No other key is renamed."""
-        members = self.sent.codec.members if isinstance(self.sent.codec, Members) else {}
+        members = self.sent.codec.members if isinstance(self.sent.codec, MembersCodec) else {}
         return members[argument].sent_as if argument in members else argument
 
     @cached_property

@@ -7,17 +7,17 @@ each other by index. `decoder.ts` declares the shape of the rows, and reads them
 from collections.abc import Hashable, Iterator
 from typing import Generic, TypeVar
 
-from toolschema.convert.codecs.nulls import defaults_to_null, tests_presence
+from toolschema.convert.codecs.nulls import defaults_to_null, depends_on_presence
 from toolschema.convert.codecs.union import UnionCodec
 from toolschema.convert.codecs.values import (
     Codec,
     DelegatingCodec,
-    Items,
+    ItemsCodec,
     JsonStringCodec,
     Member,
-    Members,
-    Pairs,
-    Wrapped,
+    MembersCodec,
+    PairsCodec,
+    WrappedCodec,
     all_traits,
 )
 from toolschema.errors import UsageError
@@ -40,7 +40,11 @@ Item = TypeVar("Item")
 # Unions of recursive definitions can make a number of places that is exponential in their size.
 _MOST_PLACES = 20_000
 _CONTAINER_KEYWORDS = BY_TYPE["object"] | BY_TYPE["array"]
-_INNER_KINDS: dict[type[Codec], str] = {Items: "items", Wrapped: "wrapped", Pairs: "pairs"}
+_INNER_KINDS: dict[type[Codec], str] = {
+    ItemsCodec: "items",
+    WrappedCodec: "wrapped",
+    PairsCodec: "pairs",
+}
 
 
 class _Table(Generic[Item]):
@@ -143,7 +147,7 @@ class DecoderTables:
                 return {"kind": "json"}
             case DelegatingCodec():
                 return {"kind": _INNER_KINDS[type(codec)], "inner": self._codec(codec.inner)}
-            case Members():
+            case MembersCodec():
                 return self._members_row(codec)
             case UnionCodec(drops_all_nulls=True):
                 return {"kind": "drop-nulls"}
@@ -151,7 +155,7 @@ class DecoderTables:
                 return self._union_row(codec)
         raise NotImplementedError(f"decoder.ts has no counterpart of {type(codec).__name__}")
 
-    def _members_row(self, codec: Members) -> Json:
+    def _members_row(self, codec: MembersCodec) -> Json:
         members = [
             self._member(name, member)
             for name, member in codec.members.items()
@@ -173,8 +177,8 @@ class DecoderTables:
     def _union_row(self, codec: UnionCodec) -> Json:
         branches = [
             {
-                "types": sorted(kinds(branch.wire, codec.wire.definitions)),
-                "sent": self._schema(branch.wire, codec.wire.definitions),
+                "types": sorted(kinds(branch.sent, codec.sent.definitions)),
+                "sent": self._schema(branch.sent, codec.sent.definitions),
                 "source": self._schema(branch.source, codec.source.definitions),
                 "codec": self._codec(branch.codec),
             }
@@ -187,6 +191,6 @@ def _flags(place: Place) -> list[str]:
     flags = {
         "integer": place.takes_only_integers,
         "defaultsToNull": defaults_to_null(place),
-        "testsPresence": tests_presence(place),
+        "testsPresence": depends_on_presence(place),
     }
     return [name for name, is_set in flags.items() if is_set]

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from toolschema.convert.declaration import declaration
 from toolschema.convert.lowering.root import LoweredSchema
-from toolschema.convert.plan import ToolPlan
+from toolschema.convert.tool_plan import ToolPlan
 from toolschema.spec.model import Tool
 from toolschema.targets.target import Target
 from toolschema.targets.vendors.registry import adapter_for, has_namespaces
@@ -15,16 +15,17 @@ from toolschema.values import Json, compact, value_at
 
 
 def emit(plans: Iterable[ToolPlan], target: Target) -> Json:
-    """Give the vendor's JSON for the tools that are not refused."""
-    tools = [_converted(plan, plan.schema) for plan in plans if plan.schema]
+    """Return the vendor's JSON for the tools that are not refused."""
+    tools = [_converted_tool(plan, plan.schema) for plan in plans if plan.schema]
     # A copy, since the lowered schemas share parts with the source.
     return json.loads(compact(adapter_for(target).tools(tools)))
 
 
 def tool_search(plans: Sequence[ToolPlan], target: Target) -> Json:
-    """Give the entry that a request needs to load its deferred tools, or None if it has none.
+    """Return the tool-search entry that a request with deferred tools needs, or None.
 
-    That is the source's own tool search if it is this vendor's, and else the vendor's default.
+    It is the source file's own entry if that is for this vendor, and otherwise the vendor's
+    default.
     """
     choose = getattr(adapter_for(target), "tool_search", None)
     is_needed = any(plan.schema and plan.fields.get("defer_loading") is True for plan in plans)
@@ -40,7 +41,7 @@ def _namespace(tool: Tool) -> Namespace:
     return Namespace(tool.namespace, str(member(entry, "description") or ""))
 
 
-def _converted(plan: ToolPlan, schema: LoweredSchema) -> ConvertedTool:
+def _converted_tool(plan: ToolPlan, schema: LoweredSchema) -> ConvertedTool:
     tool, target = plan.tool, plan.effective_target
     description, parameters = declaration(tool, schema, target)
     namespace = _namespace(tool) if tool.namespace and has_namespaces(target) else None

@@ -21,7 +21,7 @@ def has_optional_fields(tool: Tool, target: Target) -> bool:
 def optional_fields(
     tool: Tool, schema: LoweredSchema, target: Target, cache: SharedLowerings
 ) -> tuple[dict[str, Json], list[Diagnostic]]:
-    """Give the fields that `target` has, and a warning for each value that it would refuse."""
+    """Return the fields that `target` has, and a warning for each value that it would refuse."""
     fields = fields_for(tool, target)
     warnings: list[Diagnostic] = []
     if tool.annotations and target.fields["annotations"] == "accepted":
@@ -52,16 +52,17 @@ def _examples(
     """Encode each example as the model would send it, or warn that it does not fit."""
     from toolschema.schema.validate import Validator  # slow to import, and few tools have examples
 
-    source, wire = tool.parameters, Validator(schema.root, schema.definitions)
+    source, sent_validator = tool.parameters, Validator(schema.root, schema.definitions)
     examples, warnings = [], []
     for index, example in enumerate(tool.examples):
         try:
-            sent = schema.codec.encode(example)
-            is_valid = source.validator.fits(source.root, example) and wire.fits(schema.root, sent)
+            encoded = schema.codec.encode(example)
+            fits_source = source.validator.fits(source.root, example)
+            is_valid = fits_source and sent_validator.fits(schema.root, encoded)
         except SlowPattern:
             is_valid = False
         if is_valid:
-            examples.append(sent)
+            examples.append(encoded)
             continue
         path = (*tool.path_of("examples"), index)
         message = (

@@ -15,10 +15,10 @@ class Namer:
     def __init__(self, tools: Sequence[Tool], reshape: bool) -> None:
         self._reshape = reshape
         self._taken = {tool.name for tool in tools}
-        self._namespaces: dict[str, set[str]] = {}  # in which each name has been seen
+        self._namespaces: dict[str, set[str]] = {}  # by tool name: where it has been seen
 
     def name(self, tool: Tool, target: Target) -> tuple[str, list[Diagnostic]]:
-        """Give the name to send, and what there is to report about it."""
+        """Return the name to send, and what there is to report about it."""
         is_new = tool.name not in self._namespaces
         seen_in = self._namespaces.setdefault(tool.name, set())
         if is_new and not tool.namespace and is_allowed("tool", target)(tool.name):
@@ -28,23 +28,23 @@ class Namer:
         clashes = bool(seen_in) and not is_duplicate and not _has_namespaces(target)
         seen_in.add(tool.namespace)
         path = tool.path_of("name")
-        objection = name_diagnostic(tool.name, "tool", path, target)
+        problem = name_diagnostic(tool.name, "tool", path, target)
         if clashes:
             message = (
                 f"`{tool.name}` is in another namespace too, and {target.vendor} has no namespaces"
             )
             help = "rename one, or convert with --reshape"
-            objection = Diagnostic(path, message, help, None, RuleName.INVALID_NAME, "error")
-        diagnostics = list(_about_identity(tool, target, is_duplicate))
-        if objection is None:
+            problem = Diagnostic(path, message, help, None, RuleName.INVALID_NAME, "error")
+        diagnostics = list(_duplicate_and_namespace_diagnostics(tool, target, is_duplicate))
+        if problem is None:
             return tool.name, diagnostics
-        if not (objection.is_error and self._reshape):
-            return tool.name, [*diagnostics, objection]
+        if not (problem.is_error and self._reshape):
+            return tool.name, [*diagnostics, problem]
         wanted = f"{tool.namespace}_{tool.name}" if clashes and tool.namespace else tool.name
         name = allowed_name(wanted, "tool", target, self._taken)
         self._taken.add(name)
         message = f"{target.vendor} cannot take the name `{tool.name}`; it is sent as `{name}`"
-        renamed = Diagnostic(path, message, "", None, objection.rule, "note", Effect.RESHAPED)
+        renamed = Diagnostic(path, message, "", None, problem.rule, "note", Effect.RESHAPED)
         return name, [*diagnostics, renamed]
 
 
@@ -54,7 +54,9 @@ def _has_namespaces(target: Target) -> bool:
     return has_namespaces(target)
 
 
-def _about_identity(tool: Tool, target: Target, is_duplicate: bool) -> Iterator[Diagnostic]:
+def _duplicate_and_namespace_diagnostics(
+    tool: Tool, target: Target, is_duplicate: bool
+) -> Iterator[Diagnostic]:
     path = tool.path_of("name")
     if is_duplicate:
         message, help = f"`{tool.name}` is the name of an earlier tool too", "rename one"

@@ -1,4 +1,4 @@
-"""Planning a conversion: which form of the target each tool gets, or why it gets none."""
+"""Planning a conversion: each tool's name, lowered schema and fallback, or why it is refused."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from toolschema.convert.fields import has_optional_fields, optional_fields
 from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings, lower_schema
 from toolschema.convert.naming import Namer
-from toolschema.convert.request import fit_request, strict_among_plain
+from toolschema.convert.request import fit_request, mixed_strict_fallbacks
 from toolschema.convert.tool_plan import ToolPlan
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
@@ -25,18 +25,16 @@ from toolschema.targets.limits import (
 from toolschema.targets.target import Target
 from toolschema.targets.variants import variant_diagnostics
 
-__all__ = ["ToolPlan", "plan_tools"]
-
-_UNREADABLE = (RuleName.INVALID_SCHEMA, RuleName.DANGLING_REF, RuleName.MALFORMED_TOOL)
+_PREVENTS_LOWERING = (RuleName.INVALID_SCHEMA, RuleName.DANGLING_REF, RuleName.MALFORMED_TOOL)
 
 
 def plan_tools(
     tools: Sequence[Tool], target: Target, strict: bool = False, reshape: bool = False
 ) -> list[ToolPlan]:
-    """Decide everything about each tool, so that `emit` has nothing left to report."""
+    """Plan each tool for `target`. Every diagnostic arises here, and none in `emit`."""
     planner = _Planner(tools, target, reshape)
     plans = [planner.plan(tool, form_for(target, tool, strict)) for tool in tools]
-    for plan, diagnostic in strict_among_plain([plan for plan in plans if plan.schema]):
+    for plan, diagnostic in mixed_strict_fallbacks([plan for plan in plans if plan.schema]):
         planner.make_plain(plan, diagnostic)
     fit_request([plan for plan in plans if plan.schema], target)
     return plans
@@ -49,20 +47,21 @@ class _Planner:
         self._target = target
         self._reshape = reshape
         self._namer = Namer(tools, reshape)
-        self._spent: Counter[str] = Counter()  # of the strict budgets
+        self._strict_usage: Counter[str] = Counter()  # of the limits that strict tools share
         self._shared: SharedLowerings = {}
         self._sizes: SchemaSizes = {}
-        self._graded: dict[tuple[int, bool], tuple[Diagnostic, Diagnostic]] = {}
+        self._fallback_diagnostics: dict[tuple[int, bool], tuple[Diagnostic, Diagnostic]] = {}
 
     def plan(self, tool: Tool, form: Target) -> ToolPlan:
+        """Plan one tool, starting with `form`: the strict or the plain form of the target."""
         plan = ToolPlan(tool, self._target, form)
         errors = _reading_errors(tool) if tool.diagnostics else []
-        about_tool: list[Diagnostic] = []
+        diagnostics: list[Diagnostic] = []
         if tool.name:
-            plan.name, about_tool = self._namer.name(tool, form)
-            about_tool += field_diagnostics(tool, form)
-        plan.report(*errors, *about_tool)
-        if not errors or all(error.rule not in _UNREADABLE for error in errors):
+            plan.name, diagnostics = self._namer.name(tool, form)
+            diagnostics += field_diagnostics(tool, form)
+        plan.report(*errors, *diagnostics)
+        if not errors or all(error.rule not in _PREVENTS_LOWERING for error in errors):
             self._try_to_lower(plan)
         return plan
 
@@ -78,22 +77,22 @@ class _Planner:
         try:
             self._lower(plan)
         except SlowPattern as error:
-            self._give_up(plan, str(error), "simplify the pattern")
+            self._refuse(plan, str(error), "simplify the pattern")
         except RecursionError:
-            self._give_up(plan, "this schema is nested too deeply to convert", "flatten it")
+            self._refuse(plan, "this schema is nested too deeply to convert", "flatten it")
 
-    def _give_up(self, plan: ToolPlan, message: str, help: str) -> None:
+    def _refuse(self, plan: ToolPlan, message: str, help: str) -> None:
         path = plan.tool.parameters.root.path
         diagnostic = Diagnostic(path, message, help, severity="error", rule=RuleName.INVALID_SCHEMA)
         plan.report(diagnostic)
 
     def _lower(self, plan: ToolPlan) -> None:
-        """Lower the tool for its form or, failing that, for the first fallback that holds it."""
+        """Lower the tool for its target, moving to the next fallback while there are obstacles."""
         while True:
             schema = lower_schema(
                 plan.tool.parameters, plan.effective_target, self._reshape, cache=self._shared
             )
-            obstacles = schema.obstacles or self._over_limits(plan, schema)
+            obstacles = schema.obstacles or self._limit_obstacles(plan, schema)
             if not obstacles:
                 break
             fallback = plan.effective_target.fallback
@@ -117,9 +116,10 @@ class _Planner:
             keywords = [*schema.root, "$defs"] if len(schema.definitions) > 1 else [*schema.root]
             plan.report(*variant_diagnostics(plan.tool, plan.name, keywords, form))
         if has_budgets(form):
-            self._spent += strict_cost(schema.root)
+            self._strict_usage += strict_cost(schema.root)
 
-    def _over_limits(self, plan: ToolPlan, schema: LoweredSchema) -> list[Diagnostic]:
+    def _limit_obstacles(self, plan: ToolPlan, schema: LoweredSchema) -> list[Diagnostic]:
+        """Check a lowered schema against the limits on its size and on strict tools."""
         tool, form = plan.tool, plan.effective_target
         found = []
         for excess in schema_excesses(schema.root, schema.definitions, form, self._sizes):
@@ -137,7 +137,7 @@ class _Planner:
             path, help = tool.path_of("allowed_callers"), "set `strict: false` on it"
             found.append(Diagnostic(path, message, help, rule=RuleName.INVALID_FIELD))
         elif has_budgets(form):
-            for excess in excesses(self._spent + strict_cost(schema.root), form):
+            for excess in excesses(self._strict_usage + strict_cost(schema.root), form):
                 message = f"with this tool, a request to {form.vendor} would have {excess}"
                 help = "set `strict: false` on the tools that need it least, or send fewer"
                 found.append(
@@ -147,25 +147,25 @@ class _Planner:
         return found
 
     def _as_fallbacks(self, obstacles: list[Diagnostic]) -> Iterator[Diagnostic]:
-        """Report obstacles as a fallback. Only each rule's first is a warning, to be brief."""
+        """Reword obstacles as fallbacks: a warning for the first of each rule, then notes."""
         seen_rules = set()
         for obstacle in {(found.path, found.message): found for found in obstacles}.values():
-            # Remembered, so that a shared definition's obstacle stays one diagnostic.
+            # Cached, so that the tools which share a definition share one diagnostic.
             is_first = obstacle.rule not in seen_rules
             key = id(obstacle), is_first
-            if key not in self._graded:
+            if key not in self._fallback_diagnostics:
                 fallback = obstacle._replace(
                     message=f"{obstacle.message}, so the tool falls back to a looser form",
                     severity="warning" if is_first else "note",
                     effect=Effect.FALLBACK,
                 )
-                self._graded[key] = obstacle, fallback  # which keeps the id in use
+                self._fallback_diagnostics[key] = obstacle, fallback  # so the id is not reused
             seen_rules.add(obstacle.rule)
-            yield self._graded[key][1]
+            yield self._fallback_diagnostics[key][1]
 
 
 def _reading_errors(tool: Tool) -> list[Diagnostic]:
     """List the errors that refuse a tool. A broken `returns` is only left out."""
-    of_returns = set(map(id, tool.returns.diagnostics if tool.returns else ()))
-    of_returns -= set(map(id, tool.parameters.diagnostics))  # they may share a broken definition
-    return [found for found in tool.diagnostics if found.is_error and id(found) not in of_returns]
+    returns_only = set(map(id, tool.returns.diagnostics if tool.returns else ()))
+    returns_only -= set(map(id, tool.parameters.diagnostics))  # they may share a broken definition
+    return [found for found in tool.diagnostics if found.is_error and id(found) not in returns_only]

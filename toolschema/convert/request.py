@@ -1,4 +1,4 @@
-"""What a target asks of a request's tools together, applied to their plans."""
+"""The limits and rules that apply to all the tools of a request together."""
 
 from toolschema.convert.tool_plan import ToolPlan
 from toolschema.diagnostics import Diagnostic, Effect
@@ -9,7 +9,7 @@ from toolschema.targets.target import Target
 
 
 def fit_request(plans: list[ToolPlan], target: Target) -> None:
-    """Bring the plans of the tools that are sent within the request's limits, or say so."""
+    """Drop surplus cache markers, and report too many tools or a need for tool search."""
     _drop_surplus_cache_markers(plans, target)
     by_tool = {plan.tool: plan for plan in plans}
     for tool, diagnostic in count_diagnostics(list(by_tool), target):
@@ -17,7 +17,7 @@ def fit_request(plans: list[ToolPlan], target: Target) -> None:
         by_tool[tool].report(diagnostic._replace(severity="warning"))
 
 
-def strict_among_plain(plans: list[ToolPlan]) -> list[tuple[ToolPlan, Diagnostic]]:
+def mixed_strict_fallbacks(plans: list[ToolPlan]) -> list[tuple[ToolPlan, Diagnostic]]:
     """Find the strict tools that must fall back because another tool is not strict, and why."""
     plain = next((plan.tool for plan in plans if not plan.effective_target.strict), None)
     found: list[tuple[ToolPlan, Diagnostic]] = []

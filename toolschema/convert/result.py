@@ -31,13 +31,14 @@ class ConversionResult:
         return [*tools, search] if search else tools
 
     def tool_findings(self) -> list[Finding]:
-        """List the plans' findings. That of a shared definition goes with the first tool only."""
+        """List the plans' findings. One in a shared definition goes with the first tool only."""
         reported: set[int] = set()
         return [
             finding
             for plan in self.plans
             if plan.diagnostics
-            # A tool's ignore list must neither hide another tool's finding nor lose its use.
+            # A tool with an ignore list gets its own copy of each shared finding. Otherwise the
+            # list could hide the finding from other tools, or be reported as unused.
             for finding in plan.findings_except(
                 set() if IGNORE_KEY in plan.tool.entry else reported
             )

@@ -18,20 +18,20 @@ from toolschema.targets.target import Target
 def convert_returns(
     tool: Tool, returns: Schema, target: Target, cache: SharedLowerings
 ) -> Keywords | Diagnostic:
-    """Give the output schema as `target` takes it, or the reason why it is left out."""
+    """Return the output schema as `target` takes it, or the reason why it is left out."""
     is_valid = not any(diagnostic.is_error for diagnostic in returns.diagnostics)
     if is_valid and Construct.NON_OBJECT_RETURNS in target.unsupported and not _is_object(returns):
         cause = f"is not an object, which {target.vendor} may refuse"
         # A synced tool's result is whatever its source returns, and not its author's to change.
         severity: Severity = "note" if tool.source else "warning"
         return _left_out(returns, cause, "wrap the result in an object", severity)
-    return _converted(returns, target, cache)
+    return _convert_schema(returns, target, cache)
 
 
 def convert_schema_field(
     tool: Tool, field: str, target: Target
 ) -> tuple[str, Keywords] | Diagnostic:
-    """Convert a vendor's field that holds an output schema, and give the field to send it in.
+    """Convert a vendor's field that holds an output schema, and return the field to send it in.
 
     A vendor may have one such field for each dialect, so the schema can fall back by itself.
     """
@@ -39,22 +39,26 @@ def convert_schema_field(
     dialect = schema_fields(target)[field]
     if target.fallback and target.fallback.dialect == dialect != target.dialect:
         target = target.fallback
-    converted = _converted(schema, target, {})
+    converted = _convert_schema(schema, target, {})
     if isinstance(converted, Diagnostic) and target.fallback:
         target = target.fallback
-        converted = _converted(schema, target, {})
+        converted = _convert_schema(schema, target, {})
     if isinstance(converted, Diagnostic):
         return converted
     if dialect != target.dialect:
-        same_dialect = (key for key, its in schema_fields(target).items() if its == target.dialect)
+        same_dialect = (
+            key for key, other in schema_fields(target).items() if other == target.dialect
+        )
         field = next(same_dialect, field)
     return field, converted
 
 
-def _converted(returns: Schema, target: Target, cache: SharedLowerings) -> Keywords | Diagnostic:
+def _convert_schema(
+    returns: Schema, target: Target, cache: SharedLowerings
+) -> Keywords | Diagnostic:
     if any(diagnostic.is_error for diagnostic in returns.diagnostics):
         return _left_out(returns, "is not a valid schema", "`toolschema lint` says why")
-    # To a restricted target, a root without properties is one without keys.
+    # A restricted target would close a root without properties, and so allow no key at all.
     is_free_form = is_restricted(target) and not returns.lookup(returns.root, "properties")
     role: Role = "object" if _is_object(returns) and not is_free_form else "value"
     lowered = lower_schema(returns, target, role=role, cache=cache)

@@ -19,12 +19,12 @@ class ToolPlan:
         self.schema: LoweredSchema | None = None  # None if the tool is refused
         self.fields: dict[str, Json] = {}  # besides its name, text and parameters
         self.is_refused = False
-        # By the vendor that they name. Tools that share a definition share its diagnostics.
+        # Grouped by the vendor name in their messages, which changes when the tool falls back.
         self.diagnostics: dict[str, list[Diagnostic]] = {}
 
     @property
     def outcome(self) -> Effect:
-        """The gravest effect that conversion has on the tool."""
+        """The most severe effect that conversion has on the tool."""
         effects = {found.effect for group in self.diagnostics.values() for found in group}
         return max(filter(None, effects), key=EFFECTS.index, default=Effect.EXACT)
 
@@ -33,7 +33,7 @@ class ToolPlan:
         return self.findings_except(set())
 
     def findings_except(self, reported: set[int]) -> list[Finding]:
-        """Give a finding for each diagnostic whose id is not in `reported`, and add those ids."""
+        """Return a finding for each diagnostic whose id is not in `reported`, and add those ids."""
         tool, target = self.tool, self.requested_target.name
         findings = []
         for vendor, group in self.diagnostics.items():

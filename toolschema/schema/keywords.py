@@ -27,6 +27,10 @@ IN_PLACE = (*COMBINATORS, *CONDITIONS, "not")
 DESCRIBING = frozenset(IN_PLACE) - {"not", "if"}
 # These say together what each member of an object may be.
 MEMBERS = ("properties", "patternProperties", "additionalProperties")
+# These apply to the keys that no other keyword covers.
+OTHER_KEYS = ("additionalProperties", "unevaluatedProperties")
+# Most object schemas have no other constraint.
+BASIC_OBJECT_KEYWORDS = frozenset({"type", "properties", "required", "additionalProperties"})
 
 _NUMBER_KEYWORDS = frozenset(
     {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}

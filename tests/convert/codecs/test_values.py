@@ -5,25 +5,25 @@ from tests.convert.lowered import converted, holding
 from tests.schema.flow import data
 from toolschema.convert.codecs.json_text import CodecError
 from toolschema.convert.codecs.values import (
-    Items,
+    ItemsCodec,
     JsonStringCodec,
     Member,
-    Members,
-    Pairs,
-    Wrapped,
+    MembersCodec,
+    PairsCodec,
+    WrappedCodec,
 )
 
-OPEN = Members({"a": Member("a")}, rest=Member("rest", Pairs()))
+OPEN = MembersCodec({"a": Member("a")}, rest=Member("rest", PairsCodec()))
 
 
 @pytest.mark.parametrize(
-    "codec", [Items(JsonStringCodec()), Pairs(), Wrapped(), OPEN, JsonStringCodec()]
+    "codec", [ItemsCodec(JsonStringCodec()), PairsCodec(), WrappedCodec(), OPEN, JsonStringCodec()]
 )
 def test_what_has_another_form_is_passed_on(codec):
     assert codec.decode(7) == 7
 
 
-@pytest.mark.parametrize("codec", [Items(JsonStringCodec()), Pairs(), OPEN])
+@pytest.mark.parametrize("codec", [ItemsCodec(JsonStringCodec()), PairsCodec(), OPEN])
 def test_null_beside_a_container_is_sent_as_it_is(codec):
     assert codec.encode(None) is None
 
@@ -31,11 +31,11 @@ def test_null_beside_a_container_is_sent_as_it_is(codec):
 @pytest.mark.parametrize(
     ("codec", "sent", "start"),
     [
-        (Items(JsonStringCodec()), "['1', '{']", "`[1]` must be complete JSON"),
+        (ItemsCodec(JsonStringCodec()), "['1', '{']", "`[1]` must be complete JSON"),
         (JsonStringCodec(), "'NaN'", "it must be valid JSON ("),
-        (Pairs(), "[{key: 1, value: 1}]", "`[0]` must have a string `key` and a `value`"),
-        (Pairs(), "[{key: a, value: 1}, {key: a, value: 2}]", "it has the key `a` twice"),
-        (Members({"a b": Member("a_b")}), "{a b: 1, a_b: 2}", "`a b` repeats `a_b`"),
+        (PairsCodec(), "[{key: 1, value: 1}]", "`[0]` must have a string `key` and a `value`"),
+        (PairsCodec(), "[{key: a, value: 1}, {key: a, value: 2}]", "it has the key `a` twice"),
+        (MembersCodec({"a b": Member("a_b")}), "{a b: 1, a_b: 2}", "`a b` repeats `a_b`"),
         (OPEN, "{rest: 0}", "`rest` must be a list of key/value pairs"),
         (OPEN, "{a: 1, rest: [{key: a, value: 2}]}", "`rest` repeats the key `a`"),
     ],

@@ -1,11 +1,11 @@
-"""The forms that take most of JSON Schema, and the root of any form."""
+"""Lowering for permissive targets, and the root schema for any target."""
 
 import pytest
 
 from tests.convert.lowered import converted, holding, lowered
 from tests.convert.wire import sent_schema, sent_tools
 from tests.schema.flow import data
-from toolschema.convert.lowering.hints import with_sentences
+from toolschema.convert.lowering.hints import append_hints
 
 JSON_GEMINI = "gemini-json-schema"
 LETTER = r"{pattern: '\p{L}'}"
@@ -98,7 +98,7 @@ def test_annotations_that_cannot_be_sent(member, words):
     ],
 )
 def test_a_sentence_joins_a_description(description, expected):
-    assert with_sentences(description, ["More."]) == expected
+    assert append_hints(description, ["More."]) == expected
 
 
 @pytest.mark.parametrize(

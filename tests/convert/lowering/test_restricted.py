@@ -1,4 +1,4 @@
-"""The forms that need every value typed and every key named."""
+"""Lowering for restricted targets, which need every value typed and every key named."""
 
 import pytest
 

@@ -27,7 +27,7 @@ def plain_copy(value: object) -> Json:
     try:
         return document_from_data(value).value
     except InputError as error:
-        raise _refusal(f"must be valid JSON ({error.cause})") from None
+        raise _codec_error(f"must be valid JSON ({error.cause})") from None
 
 
 def read_json(text: str) -> Json:
@@ -36,25 +36,27 @@ def read_json(text: str) -> Json:
     try:
         value, end = _DECODER.raw_decode(text)
     except json.JSONDecodeError as error:
-        raise _refusal(_explain(error)) from None
+        raise _codec_error(_explain(error)) from None
     except ValueError:  # Python refuses to read thousands of digits
-        raise _refusal(f"must be valid JSON ({HUGE_NUMBER})") from None
+        raise _codec_error(f"must be valid JSON ({HUGE_NUMBER})") from None
     except RecursionError:
-        raise _refusal(f"must be valid JSON ({TOO_DEEP})") from None
+        raise _codec_error(f"must be valid JSON ({TOO_DEEP})") from None
     rest = text[end:].lstrip(_WHITE_SPACE + ",")
     if rest.startswith("{"):
-        raise _refusal("must be one JSON object, not two or more: make a separate call for each")
+        raise _codec_error(
+            "must be one JSON object, not two or more: make a separate call for each"
+        )
     if end < len(text):
-        raise _refusal(f"must be JSON alone, but {quoted(text[end:].strip())} follows it")
+        raise _codec_error(f"must be JSON alone, but {quoted(text[end:].strip())} follows it")
     return plain_copy(value)
 
 
-def _refusal(message: str) -> CodecError:
+def _codec_error(message: str) -> CodecError:
     return CodecError(Violation((), message))
 
 
 def _explain(error: json.JSONDecodeError) -> str:
-    """Name the slip behind a syntax error, where it is a common one."""
+    """Word a syntax error for the model, naming the mistake if it is a common one."""
     if error.doc.startswith("```"):
         return "must be plain JSON, without a Markdown code fence around it"
     is_unfinished = error.pos > 0 and re.fullmatch(_UNFINISHED, error.doc[error.pos :])
@@ -69,7 +71,7 @@ def _object_without_repeats(pairs: list[tuple[str, Json]]) -> Json:
     members: dict[str, Json] = {}
     for key, value in pairs:
         if key in members:
-            raise _refusal(f"must not have the key {quoted(key)} twice")
+            raise _codec_error(f"must not have the key {quoted(key)} twice")
         members[key] = value
     return members
 

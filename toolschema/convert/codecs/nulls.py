@@ -8,22 +8,24 @@ from toolschema.schema.places import Place
 from toolschema.values import Json
 
 
-def restore_nulls(decoded: Json, sent: Json, place: Place | None, matters: bool = False) -> Json:
-    """Give `decoded` with the nulls of `sent` that are defaults, wherever presence `matters`."""
+def restore_nulls(
+    decoded: Json, sent: Json, place: Place | None, presence_matters: bool = False
+) -> Json:
+    """Copy back into `decoded` the default nulls of `sent`, where a key's presence matters."""
     if place is None:
         return decoded
-    matters = matters or tests_presence(place)
+    presence_matters = presence_matters or depends_on_presence(place)
     if isinstance(decoded, list) and isinstance(sent, list):
         pairs = enumerate(zip(decoded, sent, strict=False))
-        return [restore_nulls(*pair, place.item(index), matters) for index, pair in pairs]
+        return [restore_nulls(*pair, place.item(index), presence_matters) for index, pair in pairs]
     if not (isinstance(decoded, dict) and isinstance(sent, dict)):
         return decoded
     restored = dict(decoded)
     for key, value in sent.items():
         member = place.member(key)
         if key in decoded:
-            restored[key] = restore_nulls(decoded[key], value, member, matters)
-        elif matters and value is None and member and defaults_to_null(member):
+            restored[key] = restore_nulls(decoded[key], value, member, presence_matters)
+        elif presence_matters and value is None and member and defaults_to_null(member):
             restored[key] = None
     return restored
 
@@ -34,8 +36,8 @@ def defaults_to_null(place: Place) -> bool:
     return "null" in place.kinds and None in defaults
 
 
-def tests_presence(place: Place) -> bool:
-    """Whether an object's validity may hang on the presence of a key that defaults to null."""
+def depends_on_presence(place: Place) -> bool:
+    """Whether an object's validity may depend on the presence of a key that defaults to null."""
     for part in place.parts:
         if "oneOf" in part or "minProperties" in part or "dependentRequired" in part:
             return True

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from toolschema.convert.codecs.json_text import CodecError
+from toolschema.convert.codecs.sent import SentSchemas
 from toolschema.convert.codecs.values import Codec, all_traits
-from toolschema.convert.codecs.wire import WireSchemas
 from toolschema.schema.kinds import are_exclusive, kinds
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Keywords, Node
@@ -19,31 +19,35 @@ class Branch(NamedTuple):
     """One alternative: its schema in the source and as it is sent, and the codec between them."""
 
     source: Node
-    wire: Keywords
+    sent: Keywords
     codec: Codec
 
 
 @dataclass(eq=False)
 class UnionCodec(Codec):
-    """Hands a value to the codec of the branch that it fits."""
+    """Encodes and decodes a value with the codec of the branch that it fits."""
 
     source: Schema
-    wire: WireSchemas
+    sent: SentSchemas
     node: Node
     branches: list[Branch]
     drops_all_nulls: bool = False
 
     def check_decodable(self) -> bool:
-        """Choose a way to decode, and say if there is one. Call it once lowering is complete."""
+        """Whether a sent value can be decoded without ambiguity. Call it after lowering.
+
+        It can if no value fits both a branch that changes values and another branch. Failing that,
+        it can if the only change is null for absent keys; this then sets `drops_all_nulls`.
+        """
         traits = [all_traits(branch.codec) for branch in self.branches]
         changed: list[Keywords] = []
         unchanged: list[Keywords] = []
         for branch, own in zip(self.branches, traits, strict=True):
             if own - {"keeps-null"}:
-                changed.append(branch.wire)
+                changed.append(branch.sent)
             else:
-                unchanged.append(branch.wire)
-        definitions = self.wire.definitions
+                unchanged.append(branch.sent)
+        definitions = self.sent.definitions
         if (
             not changed
             or are_exclusive([*changed, {"anyOf": unchanged}], definitions)
@@ -51,7 +55,7 @@ class UnionCodec(Codec):
         ):
             return True
         # If every null stands for an absent field, it does not matter which branch is meant.
-        self.drops_all_nulls = set().union(*traits) == {"fills"}
+        self.drops_all_nulls = set().union(*traits) == {"adds-null"}
         return self.drops_all_nulls
 
     @cached_property
@@ -59,7 +63,7 @@ class UnionCodec(Codec):
         """The branches that a sent value of each kind may belong to."""
         found: dict[str, list[Branch]] = {}
         for branch in self.branches:
-            for kind in sorted(kinds(branch.wire, self.wire.definitions)):
+            for kind in sorted(kinds(branch.sent, self.sent.definitions)):
                 found.setdefault(kind, []).append(branch)
         return found
 
@@ -69,33 +73,33 @@ class UnionCodec(Codec):
     def decode(self, value: Json) -> Json:
         if self.drops_all_nulls:
             return _without_nulls(value)
-        return remembered(self, self.wire, value, lambda: self._decode(value))
+        return remembered(self, self.sent, value, lambda: self._decode(value))
 
     def _encode(self, value: Json) -> Json:
-        source, wire = self.source.validator, self.wire.validator
+        source, sent = self.source.validator, self.sent.validator
         for branch in self.branches:
             if source.fits(branch.source, value):
-                sent = branch.codec.encode(value)
-                if wire.fits(branch.wire, sent):
-                    return sent
+                encoded = branch.codec.encode(value)
+                if sent.fits(branch.sent, encoded):
+                    return encoded
         return value
 
     def _decode(self, value: Json) -> Json:
-        source, wire = self.source.validator, self.wire.validator
-        alike = self.branches_by_kind.get(json_type(value), [])
-        if len(alike) == 1:
-            return alike[0].codec.decode(value)
-        for branch in alike:
-            if wire.fits(branch.wire, value):
+        source, sent = self.source.validator, self.sent.validator
+        candidates = self.branches_by_kind.get(json_type(value), [])
+        if len(candidates) == 1:
+            return candidates[0].codec.decode(value)
+        for branch in candidates:
+            if sent.fits(branch.sent, value):
                 return branch.codec.decode(value)
-        # The model strayed from what it was sent, which may still be right by the source.
-        for branch in alike:
+        # The value fits no sent branch, but once decoded it may still fit the source.
+        for branch in candidates:
             with suppress(CodecError):
                 if source.fits(branch.source, decoded := branch.codec.decode(value)):
                     return decoded
         return value
 
-    def below(self) -> list[Codec]:
+    def children(self) -> list[Codec]:
         return [branch.codec for branch in self.branches]
 
 

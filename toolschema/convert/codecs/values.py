@@ -1,6 +1,7 @@
-"""The two-way mappings between a call as the source has it and as the model sends it.
+"""Codecs: two-way mappings between a value in the source's shape and in the shape that is sent.
 
-A codec passes on whatever does not have the form it expects. The source schema has the last word.
+`encode` goes from the source's shape to the sent one, and `decode` goes back. A value of an
+unexpected type is returned unchanged, and validation against the source schema reports it later.
 """
 
 from collections.abc import Iterable
@@ -12,8 +13,11 @@ from toolschema.convert.codecs.json_text import CodecError, read_json
 from toolschema.schema.validate import Violation
 from toolschema.values import Json, compact
 
-# fills: sends null for what is absent.   keeps-null: sends a null that is meant.
-Trait: TypeAlias = Literal["fills", "keeps-null", "reshapes"]
+# What a codec does to values:
+#   adds-null   sends null for an absent key, and drops that null when decoding
+#   keeps-null  has a required, nullable key, whose null must survive decoding
+#   reshapes    changes a value's structure or a key's name
+Trait: TypeAlias = Literal["adds-null", "keeps-null", "reshapes"]
 
 
 class Codec:
@@ -26,11 +30,11 @@ class Codec:
         return value
 
     def traits(self) -> set[Trait]:
-        """What this codec itself does to values."""
+        """Return what this codec does to values, not counting its children."""
         return set()
 
-    def below(self) -> Iterable["Codec"]:
-        """The codecs that this one hands values to."""
+    def children(self) -> Iterable["Codec"]:
+        """Return the codecs that this one calls."""
         return ()
 
 
@@ -45,11 +49,12 @@ def all_traits(codec: Codec) -> set[Trait]:
         if id(current := pending.pop()) not in seen:
             seen.add(id(current))
             found |= current.traits()
-            pending += current.below()
+            pending += current.children()
     return found
 
 
 def _decode_at(step: str | int, codec: Codec, value: Json) -> Json:
+    """Decode a member or an item, and put its key or index in front of an error's path."""
     try:
         return codec.decode(value)
     except CodecError as error:
@@ -58,7 +63,7 @@ def _decode_at(step: str | int, codec: Codec, value: Json) -> Json:
 
 
 class JsonStringCodec(Codec):
-    """Any value, as JSON text."""
+    """Sends any value as JSON text."""
 
     def encode(self, value: Json) -> Json:
         return compact(value)
@@ -72,7 +77,7 @@ class JsonStringCodec(Codec):
 
 @dataclass(eq=False)
 class DelegatingCodec(Codec):
-    """Hands over to another codec. For a definition, that is set once it has been lowered."""
+    """Calls `inner`, which may be set later: a `$ref` is lowered before its definition is."""
 
     inner: Codec = IDENTITY
 
@@ -82,12 +87,12 @@ class DelegatingCodec(Codec):
     def decode(self, value: Json) -> Json:
         return self.inner.decode(value)
 
-    def below(self) -> Iterable[Codec]:
+    def children(self) -> Iterable[Codec]:
         return (self.inner,)
 
 
-class Items(DelegatingCodec):
-    """An array, whose items each go through `inner`."""
+class ItemsCodec(DelegatingCodec):
+    """Applies `inner` to each item of an array."""
 
     def encode(self, value: Json) -> Json:
         return [*map(self.inner.encode, value)] if isinstance(value, list) else value
@@ -98,8 +103,8 @@ class Items(DelegatingCodec):
         return [_decode_at(index, self.inner, item) for index, item in enumerate(value)]
 
 
-class Wrapped(DelegatingCodec):
-    """A value as `{"value": ...}`, so that a null inside differs from the null for "absent"."""
+class WrappedCodec(DelegatingCodec):
+    """Sends a value as `{"value": ...}`, so that its null differs from the null for "absent"."""
 
     def encode(self, value: Json) -> Json:
         return {"value": self.inner.encode(value)}
@@ -112,8 +117,8 @@ class Wrapped(DelegatingCodec):
         return {"reshapes"}
 
 
-class Pairs(DelegatingCodec):
-    """A map, as a list of `{"key": ..., "value": ...}`."""
+class PairsCodec(DelegatingCodec):
+    """Sends a map as a list of `{"key": ..., "value": ...}`."""
 
     def encode(self, value: Json) -> Json:
         if not isinstance(value, dict):
@@ -151,8 +156,8 @@ class Member(NamedTuple):
 
 
 @dataclass(eq=False)
-class Members(Codec):
-    """An object. `rest` is the list of pairs that carries the keys it does not name."""
+class MembersCodec(Codec):
+    """Maps an object property by property. Keys not in `members` are sent as pairs in `rest`."""
 
     members: dict[str, Member]
     rest: Member | None = None
@@ -196,6 +201,7 @@ class Members(Codec):
             raise CodecError(Violation((key,), f"repeats `{sent_as}`; leave it out"))
 
     def _with_rest(self, decoded: dict[str, Json], rest: Member) -> dict[str, Json]:
+        """Replace the list of pairs in `decoded` with the keys that it holds."""
         pairs = decoded.pop(rest.sent_as, None)
         others = {} if pairs is None else _decode_at(rest.sent_as, rest.codec, pairs)
         if not isinstance(others, dict):
@@ -211,10 +217,10 @@ class Members(Codec):
             if member.sent_as != name:
                 found.add("reshapes")
             if member.null_is_absent:
-                found.add("fills")
+                found.add("adds-null")
             if member.keeps_null:
                 found.add("keeps-null")
         return found
 
-    def below(self) -> Iterable[Codec]:
+    def children(self) -> Iterable[Codec]:
         return [member.codec for member in (*self.members.values(), self.rest) if member]

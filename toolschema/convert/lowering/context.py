@@ -1,12 +1,12 @@
-"""The state of one lowering: one schema, for one form of one target."""
+"""The state that is carried while one schema is lowered for one target."""
 
 from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import NamedTuple
 
+from toolschema.convert.codecs.sent import SentSchemas
 from toolschema.convert.codecs.union import UnionCodec
 from toolschema.convert.codecs.values import IDENTITY, Codec, DelegatingCodec
-from toolschema.convert.codecs.wire import WireSchemas
 from toolschema.convert.lowering.support import is_restricted, plain_keywords
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
@@ -17,18 +17,22 @@ from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
 from toolschema.values import KeyPath
 
-# Copying may add this many nodes to a schema, and go on to this depth.
-_BUDGET = 5_000
-_DEEPEST = 64
-# Once that is spent, later references can still be inlined if they are small.
-_ALLOWANCE = 200
+# Inlining references and distributing constraints over a union copy parts of the source, and can
+# grow exponentially. Copies may add this many nodes to a schema, down to this depth.
+_COPY_BUDGET = 5_000
+_MAX_COPY_DEPTH = 64
+# After a copy has overrun the budget, this much is left for later, smaller ones.
+_SMALL_COPY_BUDGET = 200
 _ALWAYS_LOWERED = ("properties", "items", "anyOf")
 
 
 class Lowered(NamedTuple):
-    """`wire` is JSON Schema, whatever the target's dialect. It may share parts of the source."""
+    """A lowered node: the schema to send, and the codec for its values.
 
-    wire: Keywords
+    `sent` is JSON Schema, whatever the target's dialect. It may share parts with the source.
+    """
+
+    sent: Keywords
     codec: Codec = IDENTITY
 
 
@@ -36,13 +40,13 @@ UNSATISFIABLE = Lowered({"not": {}})
 
 
 class KeptDefinition(NamedTuple):
-    """A definition that stays one: the `$ref` that is sent, and the codec once it is lowered."""
+    """A definition that is sent under `$defs` rather than inlined."""
 
-    ref: str
-    codec: DelegatingCodec
+    ref: str  # as it is sent
+    codec: DelegatingCodec  # gets its `inner` when the definition is lowered
 
 
-class _Outline(NamedTuple):
+class _DefinitionSize(NamedTuple):
     """A definition's size, and the references in it with their depths."""
 
     size: int
@@ -54,42 +58,45 @@ class _OverBudget(Exception):
 
 
 class Lowering:
+    """One attempt to lower a schema: its inputs, and all that it has found so far."""
+
     def __init__(
         self,
         schema: Schema,
         target: Target,
         reshape: bool,
         lower: Callable[["Lowering", Node], Lowered],
-        as_text: Collection[KeyPath] = (),
+        json_text_paths: Collection[KeyPath] = (),
         shared: "Lowering | None" = None,
     ) -> None:
         self.schema = schema
         self.target = target
         self.vendor = target.vendor
         self.reshape = reshape
-        self.as_text = as_text  # the unions that an earlier try found to be ambiguous
-        self.shared = shared  # of the file's shared definitions, if `schema` reaches any
+        self.json_text_paths = json_text_paths  # unions that an earlier attempt found ambiguous
+        self.shared = shared  # the lowering of the file's shared definitions, if `schema` uses any
         self.is_restricted = is_restricted(target)
         self.diagnostics: list[Diagnostic] = []
         self.obstacles: list[Diagnostic] = []
-        self.choices: list[UnionCodec] = []
-        self.wire = WireSchemas()
-        self.kept: dict[str, KeptDefinition] = {}  # by `$ref` in the source
-        self.used: dict[str, None] = {}  # the kept references that have been met, in order
-        self.inlining: frozenset[str] = frozenset({ROOT_REF})
-        self.loosened: set[str] | None = None  # worked out by the first that asks
+        self.union_codecs: list[UnionCodec] = []
+        self.sent = SentSchemas()
+        self.kept_definitions: dict[str, KeptDefinition] = {}  # by `$ref` in the source
+        self.used_refs: dict[str, None] = {}  # an ordered set of the kept references met so far
+        self.inlining: frozenset[str] = frozenset({ROOT_REF})  # the references being inlined
+        self.loosened_refs: set[str] | None = None  # a cache for `lost.py`
         self.depth = 0
-        self._lower = lower
-        self._plain = plain_keywords(target)
-        self._met: dict[int, Node] = {}
-        self._outlines: dict[str, _Outline] = {}
-        self.is_expanding = False
-        self.spent = 0  # nodes copied
+        self._lower = lower  # passed in, since importing it would be a cycle
+        self._plain_keywords = plain_keywords(target)
+        self._lowered_nodes: dict[int, Node] = {}
+        self._sizes: dict[str, _DefinitionSize] = {}
+        self.is_copying = False
+        self.copied_size = 0  # counted against `copy_budget`
 
     def lower(self, node: Node) -> Lowered:
-        if self.is_expanding:
-            self.spent += _size(node)
-            if self.spent > self.budget or self.depth > _DEEPEST:
+        """Lower one node and everything below it."""
+        if self.is_copying:
+            self.copied_size += _size(node)
+            if self.copied_size > self.copy_budget or self.depth > _MAX_COPY_DEPTH:
                 raise _OverBudget
         if self.is_plain(node):
             return Lowered(node)
@@ -101,69 +108,79 @@ class Lowering:
     def is_plain(self, node: Node) -> bool:
         """Whether `node` is a scalar that is sent just as it is. Most nodes are."""
         name = node.get("type")
-        return type(name) is str and name in self._plain and self._plain[name].issuperset(node)
+        return (
+            type(name) is str
+            and name in self._plain_keywords
+            and self._plain_keywords[name].issuperset(node)
+        )
 
     def is_copy(self, node: Node) -> bool:
-        """Whether `node` has been lowered before, and no budget is counting the copy yet."""
-        if self.is_expanding:
+        """Record a visit to `node`, and say whether it is a repeat outside `lower_copy`."""
+        if self.is_copying:
             return False
-        is_known = id(node) in self._met
-        self._met[id(node)] = node
+        is_known = id(node) in self._lowered_nodes
+        self._lowered_nodes[id(node)] = node
         return is_known
 
-    def expand(self, refs: Collection[str], lower: Callable[[], Lowered]) -> Lowered | None:
-        """Lower something that copies parts of the schema. None if that grows past the budget."""
-        inlining, was_expanding, depth = self.inlining, self.is_expanding, self.depth
-        marks = [(found, len(found)) for found in (self.diagnostics, self.obstacles, self.choices)]
-        self.inlining, self.is_expanding = inlining.union(refs), True
+    def lower_copy(self, refs: Collection[str], lower: Callable[[], Lowered]) -> Lowered | None:
+        """Run `lower` under the copy budget, with `refs` marked as being inlined.
+
+        If the budget runs out, the outermost call discards what was reported and returns None.
+        """
+        inlining, was_copying, depth = self.inlining, self.is_copying, self.depth
+        checkpoints = [
+            (found, len(found)) for found in (self.diagnostics, self.obstacles, self.union_codecs)
+        ]
+        self.inlining, self.is_copying = inlining.union(refs), True
         try:
             return lower()
         except _OverBudget:
-            if was_expanding:
+            if was_copying:
                 raise
-            for found, length in marks:
+            for found, length in checkpoints:
                 del found[length:]
-            self.spent, self.depth = min(self.spent, self.budget - _ALLOWANCE), depth
+            self.copied_size = min(self.copied_size, self.copy_budget - _SMALL_COPY_BUDGET)
+            self.depth = depth
             return None
         finally:
-            self.inlining, self.is_expanding = inlining, was_expanding
+            self.inlining, self.is_copying = inlining, was_copying
 
     def note(self, effect: Effect, rule: RuleName, path: KeyPath, message: str) -> None:
         self.diagnostics.append(Diagnostic(path, message, "", None, rule, "note", effect))
 
     def start_definition(self) -> None:
-        """Forget what the last shared definition reported and spent, so each stands alone."""
-        self.diagnostics, self.obstacles, self.choices = [], [], []
-        self.used, self._met, self.inlining = {}, {}, frozenset()
-        self.spent, self.depth, self.is_expanding = 0, 0, False
+        """Reset the findings and the budget, so that each shared definition has its own."""
+        self.diagnostics, self.obstacles, self.union_codecs = [], [], []
+        self.used_refs, self._lowered_nodes, self.inlining = {}, {}, frozenset()
+        self.copied_size, self.depth, self.is_copying = 0, 0, False
 
     def is_shared(self, ref: str) -> bool:
         return self.shared is not None and ref not in self.schema.local_definitions
 
     def is_too_large_to_inline(self, ref: str) -> bool:
-        """Whether writing `ref` out is far past the limits. Finding out by trying is slow."""
-        if self.is_expanding:
+        """Whether inlining `ref` is far over the budget. This estimate is quicker than trying."""
+        if self.is_copying:
             return False
         size = 0
         pending: list[tuple[str, int, tuple[str, ...]]] = [(ref, self.depth, ())]
         while pending:
-            ref, depth, trail = pending.pop()
-            own_size, inner_refs = self._outline(ref)
+            ref, depth, ancestors = pending.pop()
+            own_size, inner_refs = self._measure(ref)
             size += own_size
-            if depth > 2 * _DEEPEST or size > 2 * self.budget:
+            if depth > 2 * _MAX_COPY_DEPTH or size > 2 * self.copy_budget:
                 return True
-            trail = (*trail, ref)
+            ancestors = (*ancestors, ref)
             pending += [
-                (inner, depth + inner_depth, trail)
+                (inner, depth + inner_depth, ancestors)
                 for inner, inner_depth in inner_refs
-                if inner not in trail and inner not in self.inlining
+                if inner not in ancestors and inner not in self.inlining
             ]
         return False
 
-    def _outline(self, ref: str) -> _Outline:
+    def _measure(self, ref: str) -> _DefinitionSize:
         if self.shared and self.is_shared(ref):
-            return self.shared._outline(ref)
-        if ref not in self._outlines:
+            return self.shared._measure(ref)
+        if ref not in self._sizes:
             size, inner_refs = 0, []
             pending = [(self.schema.definitions[ref], 0)]
             while pending:
@@ -172,29 +189,30 @@ class Lowering:
                 if "$ref" in node:
                     inner_refs.append((node["$ref"], depth))
                 pending += [(child, depth + 1) for child in children(node, _ALWAYS_LOWERED)]
-            self._outlines[ref] = _Outline(size, inner_refs)
-        return self._outlines[ref]
+            self._sizes[ref] = _DefinitionSize(size, inner_refs)
+        return self._sizes[ref]
 
     @cached_property
-    def looping(self) -> frozenset[int]:
-        """The ids of the `$ref` nodes on a loop that the target refuses."""
+    def required_loop_ids(self) -> frozenset[int]:
+        """The ids of the `$ref` nodes in required recursion, if the target refuses that."""
         schema = self.schema
         if not schema.definitions or Construct.REQUIRED_RECURSION not in self.target.unsupported:
             return frozenset()
-        shared = self.shared.looping if self.shared else frozenset()
+        shared = self.shared.required_loop_ids if self.shared else frozenset()
         local = schema.recursive.intersection(schema.local_definitions)
         return shared.union(map(id, required_loops(schema, local))) if local else shared
 
     @cached_property
-    def budget(self) -> int:
+    def copy_budget(self) -> int:
         """How many nodes copying may add."""
         schema = self.schema
         if self.shared is None:
-            return _BUDGET + sum(map(_size, schema.own_nodes))
-        # By definition, since their sizes are known.
-        shared = (self._outline(ref).size for ref in schema.definitions)
-        return _BUDGET + sum(map(_size, walk([schema.root]))) + sum(shared)
+            return _COPY_BUDGET + sum(map(_size, schema.own_nodes))
+        # The sizes of shared definitions are cached, so they are not walked for each tool.
+        shared = (self._measure(ref).size for ref in schema.definitions)
+        return _COPY_BUDGET + sum(map(_size, walk([schema.root]))) + sum(shared)
 
 
 def _size(node: Node) -> int:
+    """Weigh one node for the copy budget. Long enums and descriptions count extra."""
     return 1 + len(node.get("enum", ())) // 4 + len(node.get("description", "")) // 100

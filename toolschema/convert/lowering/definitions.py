@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from toolschema.convert.codecs.sent import SentSchemas
 from toolschema.convert.codecs.union import UnionCodec
 from toolschema.convert.codecs.values import DelegatingCodec
-from toolschema.convert.codecs.wire import WireSchemas
 from toolschema.convert.lowering.context import UNSATISFIABLE, KeptDefinition, Lowering
 from toolschema.convert.lowering.lower import lower
 from toolschema.convert.lowering.obstacles import ANY_VALUE, lower_unsupported
@@ -18,10 +18,13 @@ from toolschema.values import KeyPath
 
 
 def lower_local_definitions(lowering: Lowering) -> None:
-    """Lower each that a kept `$ref` reaches. It is a worklist, since a chain can be long."""
+    """Lower each of a tool's own definitions that a kept `$ref` reaches.
+
+    Lowering one may add more. A worklist is used, since a long chain would overflow the stack.
+    """
     lowering.inlining = frozenset()
     done = 0
-    while pending := list(lowering.kept.items())[done:]:
+    while pending := list(lowering.kept_definitions.items())[done:]:
         done += len(pending)
         for ref, kept in pending:
             if kept.ref != ROOT_REF:
@@ -29,19 +32,21 @@ def lower_local_definitions(lowering: Lowering) -> None:
 
 
 def _lower_definition(lowering: Lowering, ref: str) -> None:
-    definition, kept = lowering.schema.definitions[ref], lowering.kept[ref]
+    definition, kept = lowering.schema.definitions[ref], lowering.kept_definitions[ref]
     lowered = lowering.lower(definition)
     if lowered is UNSATISFIABLE:
         lowered = lower_unsupported(lowering, definition, ANY_VALUE)
-    lowering.wire.definitions[kept.ref], kept.codec.inner = lowered
+    lowering.sent.definitions[kept.ref], kept.codec.inner = lowered
 
 
 class _LoweredDefinition(NamedTuple):
-    wire: Keywords
+    """A lowered shared definition, and the findings that each tool which uses it inherits."""
+
+    sent: Keywords
     uses: list[str]
     diagnostics: list[Diagnostic]
     obstacles: list[Diagnostic]
-    spent: int
+    copied_size: int
     failure: Exception | None
     ambiguous: list[UnionCodec]
 
@@ -51,20 +56,22 @@ class SharedLowering:
 
     def __init__(self, schema: Schema, target: Target, reshape: bool) -> None:
         self.lowering = Lowering(schema, target, reshape, lower)
-        self.lowering.kept = {r: KeptDefinition(r, DelegatingCodec()) for r in schema.definitions}
+        self.lowering.kept_definitions = {
+            r: KeptDefinition(r, DelegatingCodec()) for r in schema.definitions
+        }
 
     def add_to(self, tool: Lowering) -> list[UnionCodec]:
-        """Give a tool's lowering the definitions that it uses, and list their ambiguous unions."""
-        refs = [ref for ref in tool.used if tool.is_shared(ref)]
+        """Add to a tool's lowering the definitions that it uses. Return their ambiguous unions."""
+        refs = [ref for ref in tool.used_refs if tool.is_shared(ref)]
         seen, ambiguous = set(refs), []
-        for ref in refs:  # which grows
+        for ref in refs:  # grows during the loop
             definition = self._definitions[ref]
             if definition.failure:
                 raise definition.failure
-            tool.wire.definitions[ref] = definition.wire
+            tool.sent.definitions[ref] = definition.sent
             tool.diagnostics += definition.diagnostics
             tool.obstacles += definition.obstacles
-            tool.spent += definition.spent
+            tool.copied_size += definition.copied_size
             ambiguous += definition.ambiguous
             for used in definition.uses:
                 if used not in seen:
@@ -74,23 +81,24 @@ class SharedLowering:
 
     @cached_property
     def _definitions(self) -> dict[str, _LoweredDefinition]:
+        """Every shared definition, lowered. With reshape, ambiguous unions become JSON text."""
         lowering = self.lowering
-        as_text: set[KeyPath] = set()
-        lowering.as_text = as_text
+        json_text_paths: set[KeyPath] = set()
+        lowering.json_text_paths = json_text_paths
         while True:
-            lowering.wire = WireSchemas()
-            lowering.wire.definitions[ROOT_REF] = {}
+            lowering.sent = SentSchemas()
+            lowering.sent.definitions[ROOT_REF] = {}
             unions: dict[str, list[UnionCodec]] = {}
             definitions = {}
-            for ref in lowering.kept:
+            for ref in lowering.kept_definitions:
                 definitions[ref] = self._lower(ref)
-                unions[ref] = [] if lowering.obstacles else lowering.choices
+                unions[ref] = [] if lowering.obstacles else lowering.union_codecs
             for ref, definition in definitions.items():
                 definition.ambiguous.extend(u for u in unions[ref] if not u.check_decodable())
             paths = {union.node.path for d in definitions.values() for union in d.ambiguous}
-            if not lowering.reshape or paths <= as_text:
+            if not lowering.reshape or paths <= json_text_paths:
                 return definitions
-            as_text |= paths
+            json_text_paths |= paths
 
     def _lower(self, ref: str) -> _LoweredDefinition:
         lowering, failure = self.lowering, None
@@ -100,11 +108,11 @@ class SharedLowering:
         except (SlowPattern, RecursionError) as error:  # only the tools that use it are refused
             failure = error
         return _LoweredDefinition(
-            lowering.wire.definitions.setdefault(ref, {}),
-            list(lowering.used),
+            lowering.sent.definitions.setdefault(ref, {}),
+            list(lowering.used_refs),
             lowering.diagnostics,
             lowering.obstacles,
-            lowering.spent,
+            lowering.copied_size,
             failure,
             ambiguous=[],
         )

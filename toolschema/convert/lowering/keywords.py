@@ -1,13 +1,13 @@
-"""Carrying a node's keywords over: each is sent, or moves into the description."""
+"""Copying a node's keywords to the sent schema. One that cannot be sent becomes a hint."""
 
 from collections.abc import Collection, Mapping
 
 from toolschema.convert.lowering.context import Lowering
 from toolschema.convert.lowering.hints import (
-    described,
-    is_formatted_text,
-    is_machine_bound,
-    sentences,
+    has_string_format,
+    hints_for,
+    is_generated_bound,
+    with_hints,
 )
 from toolschema.convert.lowering.support import always_sent, can_send
 from toolschema.diagnostics import Effect
@@ -24,12 +24,12 @@ _RULES = {
     "enum": RuleName.UNSUPPORTED_ENUM,
     "const": RuleName.UNSUPPORTED_ENUM,
 }
-# What these mean is said with the keyword that they belong to.
-_PART_OF = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
-_JUDGES_MEMBERS = (
+# The hint for `if` or `contains` covers these too.
+_DESCRIBED_WITH_ANOTHER = frozenset({"then", "else", "minContains", "maxContains"})
+_NO_EFFECT_IF_ANY = (
     "propertyNames", "additionalProperties", "unevaluatedProperties", "unevaluatedItems"
 )  # fmt: skip
-_IDLE_IF_EMPTY = frozenset({
+_NO_EFFECT_IF_EMPTY = frozenset({
     "uniqueItems", "minLength", "minItems", "minProperties", "pattern", "required",
     "patternProperties", "dependentRequired", "dependentSchemas",
 })  # fmt: skip
@@ -38,40 +38,45 @@ _IDLE_IF_EMPTY = frozenset({
 def copy_supported_keywords(
     lowering: Lowering, node: Node, built: Mapping[str, Json], describe_only: Collection[str] = ()
 ) -> Keywords:
-    """`node` in its own order, with the `built` keywords in place of its own.
+    """Build the schema to send for `node`, keeping the order of its keywords.
 
-    Any other keyword that holds schemas, and those in `describe_only`, are put in words.
+    `built` has the keywords that the caller has lowered, which replace those of `node`. Any other
+    keyword becomes a hint if it holds schemas, is unsupported or is in `describe_only`.
     """
     target = lowering.target
-    plain = always_sent(target)
-    if not describe_only and plain.issuperset(node.keys() - built.keys()):
+    supported = always_sent(target)
+    if not describe_only and supported.issuperset(node.keys() - built.keys()):
         return {**node, **built}
-    wire, lost = {}, []
+    sent, lost = {}, []
     for keyword, value in node.items():
         if keyword in describe_only:
             lost.append(keyword)
         elif keyword in built:
-            wire[keyword] = built[keyword]
-        elif keyword in plain or (keyword not in HOLDS_SCHEMAS and can_send(node, keyword, target)):
-            wire[keyword] = value
+            sent[keyword] = built[keyword]
+        elif keyword in supported or (
+            keyword not in HOLDS_SCHEMAS and can_send(node, keyword, target)
+        ):
+            sent[keyword] = value
         else:
             lost.append(keyword)
-    wire.update(built)
-    return described(wire, loosen(lowering, node, lost)) if lost else wire
+    sent.update(built)
+    return with_hints(sent, move_to_description(lowering, node, lost)) if lost else sent
 
 
-def loosen(lowering: Lowering, node: Node, keywords: list[str], lead: str = "Must") -> list[str]:
-    """Report that `keywords` are not sent, and give the sentences that stand in for them."""
-    telling = [keyword for keyword in keywords if _tells_anything(node, keyword)]
-    for keyword in telling:
+def move_to_description(
+    lowering: Lowering, node: Node, keywords: list[str], lead: str = "Must"
+) -> list[str]:
+    """Report that `keywords` are not sent, and return the hints that replace them."""
+    effective = [keyword for keyword in keywords if _has_effect(node, keyword)]
+    for keyword in effective:
         rule, path = _RULES.get(keyword, RuleName.UNSUPPORTED_KEYWORD), node.path_of(keyword)
         what = f"`format: {node[keyword]}`" if keyword == "format" else f"`{keyword}`"
         if keyword in CONSTRAINTS or (
-            keyword == "format" and is_formatted_text(node, lowering.schema)
+            keyword == "format" and has_string_format(node, lowering.schema)
         ):
             message = f"{lowering.vendor} cannot enforce this {what} on {subject(node.path)}"
-            is_said = not is_machine_bound(node, keyword)
-            action = "puts it in the description" if is_said else "leaves it out"
+            is_described = not is_generated_bound(node, keyword)
+            action = "puts it in the description" if is_described else "leaves it out"
             lowering.note(Effect.LOOSENED, rule, path, f"{message}; convert {action}")
         elif lowering.target.keywords[keyword] in SEVERITY_AS_IS:
             lowering.note(
@@ -80,37 +85,42 @@ def loosen(lowering: Lowering, node: Node, keywords: list[str], lead: str = "Mus
                 path,
                 f"{lowering.vendor} cannot take {what}; convert leaves it out",
             )
-    return sentences(node, telling, lowering.schema, lead)
+    return hints_for(node, effective, lowering.schema, lead)
 
 
-def _tells_anything(node: Node, keyword: str) -> bool:
+def _has_effect(node: Node, keyword: str) -> bool:
+    """Whether a keyword needs a report and a hint of its own. `minLength: 0` does not."""
     value = node[keyword]
     if keyword == "propertyNames" and value.get("type") == "string":
-        value = value.without("type")
-    if keyword in _JUDGES_MEMBERS:
+        value = value.without("type")  # every key is a string
+    if keyword in _NO_EFFECT_IF_ANY:
         return not is_any(value)
     if keyword == "if":
         return not all(is_any(node.get(outcome, True)) for outcome in ("then", "else"))
-    return keyword not in _PART_OF and (keyword not in _IDLE_IF_EMPTY or bool(value))
+    return keyword not in _DESCRIBED_WITH_ANOTHER and (
+        keyword not in _NO_EFFECT_IF_EMPTY or bool(value)
+    )
 
 
 def annotations_of(node: Node) -> Node:
     return node.derive({key: value for key, value in node.items() if key not in CONSTRAINTS})
 
 
-def with_annotations(lowering: Lowering, wire: Keywords, node: Node) -> Keywords:
-    """`wire`, which stands for the constraints of `node`, with what else `node` says."""
-    notes = annotations_of(node)
-    if not notes:
-        return wire
-    if "description" in wire and wire["description"] not in notes.get("description", ""):
-        notes["description"] = f"{notes.get('description', '')}\n{wire['description']}".lstrip()
-    added = copy_supported_keywords(lowering, notes.without("format"), {})
+def with_annotations(lowering: Lowering, sent: Keywords, node: Node) -> Keywords:
+    """Add the annotations of `node` to `sent`, which holds its lowered constraints."""
+    annotations = annotations_of(node)
+    if not annotations:
+        return sent
+    if "description" in sent and sent["description"] not in annotations.get("description", ""):
+        annotations["description"] = (
+            f"{annotations.get('description', '')}\n{sent['description']}".lstrip()
+        )
+    added = copy_supported_keywords(lowering, annotations.without("format"), {})
     if "format" in node:
-        added = described(added, loosen(lowering, node, ["format"]))
-    return {**wire, **added}
+        added = with_hints(added, move_to_description(lowering, node, ["format"]))
+    return {**sent, **added}
 
 
-def examples_in(node: Node) -> list[str]:
-    """The keywords that show a value of `node`, and so go wrong when its shape changes."""
+def example_keywords(node: Node) -> list[str]:
+    """List the keywords that hold a sample list or object, which a codec would make wrong."""
     return [key for key in ("default", "examples") if isinstance(node.get(key), dict | list)]

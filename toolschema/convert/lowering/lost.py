@@ -3,14 +3,15 @@
 from collections.abc import Collection
 
 from toolschema.convert.lowering.context import Lowering
-from toolschema.convert.lowering.references import can_stay
-from toolschema.convert.lowering.support import can_send, limits_names
+from toolschema.convert.lowering.references import can_keep
+from toolschema.convert.lowering.support import can_send, restricts_property_names
 from toolschema.schema.graph import components
 from toolschema.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, IN_PLACE
 from toolschema.schema.node import ROOT_REF, Node, children, walk
 from toolschema.targets.literals import name_construct
 
-# Loosening a schema under one of these would make the whole stricter.
+# Dropping a constraint under one of these could make the whole schema stricter, so they are sent
+# intact or not at all.
 _INVERTING = frozenset({"not", "if", "oneOf", "contains"})
 # Each of these would mean something else without the keywords that it lists.
 _DEPENDS_ON = {
@@ -25,7 +26,7 @@ _DEPENDS_ON = {
 
 
 def lost_keywords(lowering: Lowering, node: Node, also: Collection[str] = ()) -> list[str]:
-    """List the constraints of `node` that have to go, given that those in `also` do."""
+    """List the constraints of `node` that cannot be sent. Those in `also` count as unsupported."""
     lost = [
         keyword
         for keyword in node
@@ -41,10 +42,10 @@ def lost_keywords(lowering: Lowering, node: Node, also: Collection[str] = ()) ->
     return [key for key in node if not {key, *_DEPENDS_ON.get(key, ())}.isdisjoint(lost)]
 
 
-def lost_names(lowering: Lowering, node: Node) -> list[str]:
+def refused_property_names(lowering: Lowering, node: Node) -> list[str]:
     """List the properties of `node` whose names the target cannot take."""
     unsupported = lowering.target.unsupported
-    if "properties" not in node or not limits_names(lowering.target):
+    if "properties" not in node or not restricts_property_names(lowering.target):
         return []
     # Leaving one out opens the object, where further names may be refused.
     opened = {"additionalProperties": True}
@@ -54,6 +55,7 @@ def lost_names(lowering: Lowering, node: Node) -> list[str]:
 
 
 def _is_loosened_below(lowering: Lowering, node: Node, keyword: str) -> bool:
+    """Whether some constraint under `keyword` cannot be sent, following references."""
     refs = _loosened_refs(lowering)
     if not refs:
         return False
@@ -63,8 +65,8 @@ def _is_loosened_below(lowering: Lowering, node: Node, keyword: str) -> bool:
 
 def _loosened_refs(lowering: Lowering) -> set[str]:
     """Find the references, `#` among them, under which some constraint cannot be sent."""
-    if lowering.loosened is not None:
-        return lowering.loosened
+    if lowering.loosened_refs is not None:
+        return lowering.loosened_refs
     schema, found = lowering.schema, set()
     if lowering.shared:
         found = _loosened_refs(lowering.shared) - schema.local_definitions.keys()
@@ -75,16 +77,18 @@ def _loosened_refs(lowering: Lowering) -> set[str]:
         edges[ref] = [inner for inner in refs if not lowering.is_shared(inner)]
         if not found.isdisjoint(refs) or any(_is_loosened(lowering, node) for node in nodes):
             found.add(ref)
+    # Each component comes after those that it refers to, so one pass is enough.
     for component in components(edges):
         if any(ref in found or not found.isdisjoint(edges[ref]) for ref in component):
             found.update(component)
-    lowering.loosened = found
+    lowering.loosened_refs = found
     return found
 
 
 def _is_loosened(lowering: Lowering, node: Node) -> bool:
-    if id(node) in lowering.looping or lost_names(lowering, node):
+    """Whether `node` itself loses a constraint when it is lowered."""
+    if id(node) in lowering.required_loop_ids or refused_property_names(lowering, node):
         return True
-    if node.get("$ref") in lowering.schema.recursive and not can_stay(lowering, node):
-        return True  # writing it out stops where it recurs
+    if node.get("$ref") in lowering.schema.recursive and not can_keep(lowering, node):
+        return True  # inlining stops where the schema recurs
     return any(not can_send(node, key, lowering.target) for key in node.keys() & CONSTRAINTS)

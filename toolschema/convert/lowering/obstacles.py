@@ -1,11 +1,11 @@
-"""What a form cannot hold: the tool falls back or, with reshape, the value becomes JSON text."""
+"""Values that a target cannot express: the tool falls back or, with reshape, sends JSON text."""
 
 from itertools import islice
 from typing import NamedTuple
 
 from toolschema.convert.codecs.values import JsonStringCodec
 from toolschema.convert.lowering.context import Lowered, Lowering
-from toolschema.convert.lowering.hints import described, sentences
+from toolschema.convert.lowering.hints import hints_for, with_hints
 from toolschema.convert.lowering.support import takes_any_value, takes_open_objects
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.fix import Fix
@@ -18,10 +18,12 @@ from toolschema.schema.subject import subject
 from toolschema.values import compact
 from toolschema.wording import join_words
 
-_LARGEST_QUOTED = 40  # nodes of a schema that is still worth quoting in a description
+_MAX_QUOTED_NODES = 40  # a larger schema is not quoted in a description
 
 
 class Obstacle(NamedTuple):
+    """A reason why a target cannot express a value, in the words of its diagnostic."""
+
     rule: RuleName
     cause: str  # follows the name of the value
     remedy: str
@@ -71,7 +73,10 @@ AMBIGUOUS_UNION = Obstacle(
 def fall_back(
     lowering: Lowering, node: Node, obstacle: Obstacle, fix: Fix | None = None
 ) -> Lowered:
-    """Record why the tool cannot have this form. The lowering goes on, to find the other causes."""
+    """Record an obstacle, which makes the tool fall back.
+
+    Returns a placeholder, so that lowering goes on and finds the other obstacles too.
+    """
     message = f"{subject(node.path)} {obstacle.cause}, which {lowering.vendor} cannot express"
     can_reshape = lowering.is_restricted and obstacle is not NULLABLE
     help = f"{obstacle.remedy}, or convert with --reshape" if can_reshape else obstacle.remedy
@@ -85,20 +90,20 @@ def note_reshape(lowering: Lowering, node: Node, obstacle: Obstacle, result: str
 
 
 def lower_unsupported(lowering: Lowering, node: Node, obstacle: Obstacle) -> Lowered:
-    """Do the best that the target allows for a value that it cannot describe."""
-    if _can_leave_unchecked(lowering, obstacle):
-        return _unchecked(lowering, node, obstacle)
+    """Lower a value that the target cannot express: to its type, to JSON text or to an obstacle."""
+    if _can_send_type_only(lowering, obstacle):
+        return _lower_to_type_only(lowering, node, obstacle)
     if not lowering.reshape:
         return fall_back(lowering, node, obstacle)
     note_reshape(lowering, node, obstacle, "it is sent as JSON text")
-    types, wire, hints = _outline(node, lowering.schema)
+    types, sent, hints = _summarise(node, lowering.schema)
     what = f"the {join_words(types, 'or')}" if types else "the value"
     quotes = ", a string with its quotes" if not types or "string" in types else ""
     hints.insert(0, f"Write {what} as JSON text{quotes}.")
-    return Lowered(described({"type": "string", **wire}, hints), JsonStringCodec())
+    return Lowered(with_hints({"type": "string", **sent}, hints), JsonStringCodec())
 
 
-def _can_leave_unchecked(lowering: Lowering, obstacle: Obstacle) -> bool:
+def _can_send_type_only(lowering: Lowering, obstacle: Obstacle) -> bool:
     if not lowering.is_restricted:
         return True
     if obstacle is FREE_FORM:
@@ -106,53 +111,53 @@ def _can_leave_unchecked(lowering: Lowering, obstacle: Obstacle) -> bool:
     return obstacle is ANY_VALUE and takes_any_value(lowering.target)
 
 
-def _unchecked(lowering: Lowering, node: Node, obstacle: Obstacle) -> Lowered:
-    """Send only a value's type, with the rest of its schema in words."""
-    types, wire, hints = _outline(node, lowering.schema)
+def _lower_to_type_only(lowering: Lowering, node: Node, obstacle: Obstacle) -> Lowered:
+    """Send only a value's type, with the rest of its schema as hints."""
+    types, sent, hints = _summarise(node, lowering.schema)
     if _says_more_than_type(node) or (types and obstacle is ANY_VALUE):
         what = subject(node.path)
         message = f"{what} {obstacle.cause}; {lowering.vendor} can be told only its type"
         lowering.note(Effect.LOOSENED, obstacle.rule, node.path, message)
-    wire = described(wire, hints)
+    sent = with_hints(sent, hints)
     if not lowering.is_restricted:
         if types:
-            wire = {"type": types[0] if len(types) == 1 else types, **wire}
-        return lowering.lower(node.derive(wire))  # the target may lack a construct in that too
+            sent = {"type": types[0] if len(types) == 1 else types, **sent}
+        return lowering.lower(node.derive(sent))  # the target may lack a construct in that too
     if obstacle is FREE_FORM:
-        wire = {"type": "object", **wire, "additionalProperties": True}
-    return Lowered(wire)
+        sent = {"type": "object", **sent, "additionalProperties": True}
+    return Lowered(sent)
 
 
-def _outline(node: Node, schema: Schema) -> tuple[list[str], Keywords, list[str]]:
-    """Give a value's types (none for any), its description, and hints on the rest of it."""
+def _summarise(node: Node, schema: Schema) -> tuple[list[str], Keywords, list[str]]:
+    """Return a value's types (none for any type), a schema with only its description, and hints."""
     allowed = kinds(node, schema.definitions)
-    about = schema.lookup(node, "description")
-    hints = [*_quoted(node, schema), *sentences(node, [*node.keys() & {"default"}], schema)]
+    description = schema.lookup(node, "description")
+    hints = [*_schema_hints(node, schema), *hints_for(node, [*node.keys() & {"default"}], schema)]
     types = [] if allowed == ALL_KINDS else as_types(allowed)
-    return types, {"description": about} if about else {}, hints
+    return types, {"description": description} if description else {}, hints
 
 
 def _says_more_than_type(node: Node) -> bool:
     constraints = node.keys() & CONSTRAINTS - {"type"}
-    return not all(_says_nothing(keyword, node[keyword]) for keyword in constraints)
+    return not all(_allows_anything(keyword, node[keyword]) for keyword in constraints)
 
 
-def _quoted(node: Node, schema: Schema) -> list[str]:
-    """The source schema for a description, where it says more than a type; if long, its keys."""
+def _schema_hints(node: Node, schema: Schema) -> list[str]:
+    """Quote a schema that says more than a type, as a hint. Of a large one, list only the keys."""
     if not _says_more_than_type(node):
         return []
     root: Keywords = {key: value for key, value in node.items() if key in CONSTRAINTS}
     if root == {"$ref": ROOT_REF}:
         return ["It has the same fields as the tool's own arguments."]
-    reached = list(islice(walk([root], schema.definitions), _LARGEST_QUOTED + 1))
-    if len(reached) > _LARGEST_QUOTED or any(part.get("$ref") == ROOT_REF for part in reached):
-        pieces = islice(walk([node], schema.definitions, COMBINATORS), _LARGEST_QUOTED)
+    reached = list(islice(walk([root], schema.definitions), _MAX_QUOTED_NODES + 1))
+    if len(reached) > _MAX_QUOTED_NODES or any(part.get("$ref") == ROOT_REF for part in reached):
+        pieces = islice(walk([node], schema.definitions, COMBINATORS), _MAX_QUOTED_NODES)
         names = dict.fromkeys(name for piece in pieces for name in piece.get("properties", ()))
-        return [f"Its keys: {join_words(names, most=_LARGEST_QUOTED)}."] if names else []
+        return [f"Its keys: {join_words(names, most=_MAX_QUOTED_NODES)}."] if names else []
     return [f"Its schema: {compact(bundle(root, schema.definitions))}"]
 
 
-def _says_nothing(keyword: str, value: Keywords) -> bool:
+def _allows_anything(keyword: str, value: Keywords) -> bool:
     if keyword == "propertyNames":
         return value in ({}, {"type": "string"})
     return is_any(value) if keyword in ("additionalProperties", "items") else value in ({}, [])

@@ -1,10 +1,10 @@
-"""Exact rewrites for a permissive target: the same values, without a construct that it lacks."""
+"""Exact rewrites for a permissive target. Each removes a construct and allows the same values."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from toolschema.convert.lowering.arrays import bounded
+from toolschema.convert.lowering.arrays import with_max_items
 from toolschema.convert.lowering.context import Lowering
 from toolschema.convert.lowering.keywords import annotations_of
 from toolschema.convert.lowering.lost import lost_keywords
@@ -25,10 +25,12 @@ from toolschema.values import json_type
 from toolschema.wording import join_code
 
 _GIVES_A_TYPE = frozenset({"type", "enum", "const", "$ref", *COMBINATORS})
-_NEEDS_TYPE = {"items": "array", "properties": "object", "required": "object"}
+_APPLIES_TO = {"items": "array", "properties": "object", "required": "object"}
 
 
 class _Rewritten(NamedTuple):
+    """The result of one rewrite, and what to report about it."""
+
     node: Node
     keyword: str  # where to report it; "" for the node itself
     rule: RuleName
@@ -42,12 +44,12 @@ _Rewrite = Callable[[Lowering, Node], _Rewritten | None]
 def rewrite(lowering: Lowering, node: Node) -> Node:
     """Apply each rewrite that the target needs to `node` itself, and report it."""
     for step in _rewrites_for(lowering.target):
-        if done := step(lowering, node):
-            message = f"{lowering.vendor} {done.report}"
-            lowering.note(Effect.EXACT, done.rule, node.path_of(done.keyword), message)
-            if done.obstacle:
-                fall_back(lowering, node, done.obstacle)
-            node = done.node
+        if rewritten := step(lowering, node):
+            message = f"{lowering.vendor} {rewritten.report}"
+            lowering.note(Effect.EXACT, rewritten.rule, node.path_of(rewritten.keyword), message)
+            if rewritten.obstacle:
+                fall_back(lowering, node, rewritten.obstacle)
+            node = rewritten.node
     return node
 
 
@@ -67,6 +69,7 @@ def _rewrites_for(target: Target) -> list[_Rewrite]:
 
 
 def _write_out_escapes(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """Rewrite a pattern without the escapes that the target refuses."""
     if "pattern" not in node or can_send(node, "pattern", lowering.target):
         return None
     plain = node.derive({**node, "pattern": without_escapes(node["pattern"])})
@@ -76,14 +79,18 @@ def _write_out_escapes(lowering: Lowering, node: Node) -> _Rewritten | None:
     return _Rewritten(plain, "pattern", RuleName.UNSUPPORTED_PATTERN, report)
 
 
-def _bound_tuple(lowering: Lowering, node: Node) -> _Rewritten | None:
+def _replace_items_false(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """Replace `items: false` with `maxItems`."""
     if node.get("items") is not False:
         return None
     report = "cannot take `items: false`; convert writes the `maxItems` it amounts to"
-    return _Rewritten(bounded(node).without("items"), "items", RuleName.UNTYPED_VALUE, report)
+    return _Rewritten(
+        with_max_items(node).without("items"), "items", RuleName.UNTYPED_VALUE, report
+    )
 
 
-def _drop_misfits(lowering: Lowering, node: Node) -> _Rewritten | None:
+def _drop_invalid_literals(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """Remove the values of `enum` or `const` that the rest of the node refuses."""
     values = enum_values(node)
     if values is None:
         return None
@@ -97,38 +104,42 @@ def _drop_misfits(lowering: Lowering, node: Node) -> _Rewritten | None:
     return _Rewritten(kept, "enum", RuleName.UNSUPPORTED_ENUM, report)
 
 
-def _drop_misplaced(lowering: Lowering, node: Node) -> _Rewritten | None:
+def _drop_misplaced_keywords(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """Remove keywords that belong to another type, such as `items` on a string."""
     types = types_of(node)
-    idle = [key for key, needed in _NEEDS_TYPE.items() if key in node and needed not in types]
-    if not types or not idle:
+    misplaced = [key for key, needed in _APPLIES_TO.items() if key in node and needed not in types]
+    if not types or not misplaced:
         return None
-    report = f"cannot take {join_code(idle)} on this type; convert leaves it out"
-    return _Rewritten(node.without(*idle), idle[0], RuleName.UNSUPPORTED_KEYWORD, report)
+    report = f"cannot take {join_code(misplaced)} on this type; convert leaves it out"
+    return _Rewritten(node.without(*misplaced), misplaced[0], RuleName.UNSUPPORTED_KEYWORD, report)
 
 
-def _state_type(lowering: Lowering, node: Node) -> _Rewritten | None:
+def _add_type(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """List the allowed types on a node without `type`, if the target needs one there."""
     if "type" in node or not _needs_type(lowering, node):
         return None
     # Where no value fits, any one type will do.
     types = as_types(kinds(node, lowering.schema.definitions)) or ["string"]
     typed = node.derive({"type": types[0] if len(types) == 1 else types, **node})
     if Construct.MISPLACED_KEYWORD in lowering.target.unsupported:
-        typed = typed.without(*[key for key, needed in _NEEDS_TYPE.items() if needed not in types])
+        typed = typed.without(*[key for key, needed in _APPLIES_TO.items() if needed not in types])
     report = "will need a type here; convert lists the types that are allowed"
     return _Rewritten(typed, "", RuleName.UNTYPED_VALUE, report)
 
 
 def _needs_type(lowering: Lowering, node: Node) -> bool:
     unsupported = lowering.target.unsupported
-    types_enums = not unsupported.isdisjoint((Construct.UNTYPED_ENUM, Construct.MIXED_ENUM))
-    if types_enums and ("enum" in node or "const" in node):
+    needs_typed_enums = not unsupported.isdisjoint((Construct.UNTYPED_ENUM, Construct.MIXED_ENUM))
+    if needs_typed_enums and ("enum" in node or "const" in node):
         return True
-    if Construct.MISPLACED_KEYWORD in unsupported and not node.keys().isdisjoint(_NEEDS_TYPE):
+    if Construct.MISPLACED_KEYWORD in unsupported and not node.keys().isdisjoint(_APPLIES_TO):
         return True
     if Construct.UNTYPED_VALUE not in unsupported:
         return False
-    giving = _GIVES_A_TYPE.intersection(node).difference(lost_keywords(lowering, node))
-    return not giving and not ("oneOf" in node and lowering.target.supports_keyword("anyOf"))
+    typing_keywords = _GIVES_A_TYPE.intersection(node).difference(lost_keywords(lowering, node))
+    return not typing_keywords and not (
+        "oneOf" in node and lowering.target.supports_keyword("anyOf")
+    )
 
 
 def _split_by_type(lowering: Lowering, node: Node) -> _Rewritten | None:
@@ -140,17 +151,19 @@ def _split_by_type(lowering: Lowering, node: Node) -> _Rewritten | None:
     allowed = own_kinds(node) & set(map(json_type, values)) if values else own_kinds(node)
     if "null" in allowed and not lowering.schema.validator.fits(node, None):
         allowed -= {"null"}
-    branches = [_of_type(lowering, node, name) for name in as_types(allowed, types_of(node))]
-    notes = annotations_of(node).without("format")
+    branches = [
+        _branch_for_type(lowering, node, name) for name in as_types(allowed, types_of(node))
+    ]
+    annotations = annotations_of(node).without("format")
     obstacle = None
     if "null" in allowed and null_schema(lowering.target) is None:
         obstacle = NULLABLE
     elif len(branches) > 1 and not lowering.target.supports_keyword("anyOf"):
         obstacle = UNION
     if len(branches) > 1:
-        split = node.derive({"anyOf": branches, **notes})
+        split = node.derive({"anyOf": branches, **annotations})
     else:
-        split = node.derive({**(branches[0] if branches else node.never()), **notes})
+        split = node.derive({**(branches[0] if branches else node.never()), **annotations})
     if split == node:
         return None
     report = f"cannot take {construct.meaning}; convert writes a schema for each type"
@@ -169,8 +182,8 @@ def _reason_to_split(node: Node, target: Target) -> Construct | None:
     return next((name for name in present if present[name] and name in target.unsupported), None)
 
 
-def _of_type(lowering: Lowering, node: Node, name: str) -> Node:
-    """Give the constraints of `node` on the values of one type."""
+def _branch_for_type(lowering: Lowering, node: Node, name: str) -> Node:
+    """Return the constraints of `node` on the values of one type."""
     if name == "null":
         # Without a way to write null the tool falls back, and any schema will do here.
         return node.derive(null_schema(lowering.target) or {"type": "string"})
@@ -188,14 +201,14 @@ def _distribute(lowering: Lowering, node: Node) -> _Rewritten | None:
     keyword = "oneOf" if becomes_any_of and "anyOf" not in node else "anyOf"
     if keyword not in node or not lowering.target.supports_keyword("anyOf"):
         return None
-    beside = [key for key in node if key in CONSTRAINTS and key != keyword]
-    if not beside and "discriminator" not in node:
+    siblings = [key for key in node if key in CONSTRAINTS and key != keyword]
+    if not siblings and "discriminator" not in node:
         return None
-    common = node.derive({key: node[key] for key in beside})
+    common = node.derive({key: node[key] for key in siblings})
     definitions = lowering.schema.definitions
     branches = []
     for branch in node[keyword]:
-        is_implied = beside == ["type"] and kinds(branch, definitions) <= own_kinds(node)
+        is_implied = siblings == ["type"] and kinds(branch, definitions) <= own_kinds(node)
         joined = branch if is_implied else all_of([branch, common])
         if kinds(joined, definitions):
             branches.append(joined)
@@ -206,6 +219,7 @@ def _distribute(lowering: Lowering, node: Node) -> _Rewritten | None:
 
 
 def _add_items(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """Add `items: {}` to an array that has none."""
     if "items" in node or "array" not in types_of(node):
         return None
     report = "will need `items` on every array; convert adds one for any value"
@@ -214,6 +228,7 @@ def _add_items(lowering: Lowering, node: Node) -> _Rewritten | None:
 
 
 def _declare_required(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """Add each required name to `properties`, or remove an empty `required`."""
     declared = node.get("properties", {})
     if "required" not in node or (
         declared and Construct.UNDECLARED_REQUIRED not in lowering.target.unsupported
@@ -231,7 +246,8 @@ def _declare_required(lowering: Lowering, node: Node) -> _Rewritten | None:
     return _Rewritten(node.without("required"), "required", RuleName.UNSUPPORTED_KEYWORD, report)
 
 
-def _say_open(lowering: Lowering, node: Node) -> _Rewritten | None:
+def _mark_open(lowering: Lowering, node: Node) -> _Rewritten | None:
+    """Add `additionalProperties: true` to a nested object that names no key."""
     is_root = node.path == lowering.schema.root.path
     if is_root or "object" not in types_of(node) or node.get("properties"):
         return None
@@ -245,11 +261,11 @@ def _say_open(lowering: Lowering, node: Node) -> _Rewritten | None:
 # Each rewrite, and the constructs that call for it.
 _STEPS: list[tuple[_Rewrite, list[Construct]]] = [
     (_write_out_escapes, [Construct.PATTERN_ESCAPE]),
-    (_bound_tuple, [Construct.BOOLEAN_SCHEMA]),
-    (_drop_misfits, [Construct.MISTYPED_LITERAL, Construct.ENUM_WITHOUT_VALUES]),
-    (_drop_misplaced, [Construct.MISPLACED_KEYWORD]),
+    (_replace_items_false, [Construct.BOOLEAN_SCHEMA]),
+    (_drop_invalid_literals, [Construct.MISTYPED_LITERAL, Construct.ENUM_WITHOUT_VALUES]),
+    (_drop_misplaced_keywords, [Construct.MISPLACED_KEYWORD]),
     (
-        _state_type,
+        _add_type,
         [
             Construct.UNTYPED_VALUE,
             Construct.UNTYPED_ENUM,
@@ -270,5 +286,5 @@ _STEPS: list[tuple[_Rewrite, list[Construct]]] = [
     (_distribute, [Construct.TYPED_UNION, Construct.ANNOTATED_UNION]),
     (_add_items, [Construct.ARRAY_WITHOUT_ITEMS]),
     (_declare_required, [Construct.UNDECLARED_REQUIRED, Construct.REQUIRED_WITHOUT_PROPERTIES]),
-    (_say_open, [Construct.IMPLICIT_FREE_FORM]),
+    (_mark_open, [Construct.IMPLICIT_FREE_FORM]),
 ]

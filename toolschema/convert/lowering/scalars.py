@@ -1,4 +1,4 @@
-"""Enums, strings and numbers, in a tight form."""
+"""Lowering enums, strings and numbers for a restricted target."""
 
 import math
 
@@ -26,12 +26,16 @@ def lower_scalar(lowering: Lowering, node: Node) -> Lowered:
     takes = lowering.target.supports_keyword
     for keyword, inclusive in _INCLUSIVE.items():
         if keyword in node and not takes(keyword) and takes(inclusive):
-            node = _with_inclusive(lowering, node, keyword)
+            node = _with_inclusive_bound(lowering, node, keyword)
     return Lowered(copy_supported_keywords(lowering, node, {}))
 
 
-def _with_inclusive(lowering: Lowering, node: Node, keyword: str) -> Node:
-    """For an integer that says it all; for a number it is the nearest that can be enforced."""
+def _with_inclusive_bound(lowering: Lowering, node: Node, keyword: str) -> Node:
+    """Add the inclusive bound nearest to an exclusive one.
+
+    For an integer it is equivalent, and replaces it: `exclusiveMinimum: 0` is `minimum: 1`. For a
+    number the exclusive bound stays, to become a hint.
+    """
     inclusive, bound = _INCLUSIVE[keyword], node[keyword]
     tighter = max if inclusive == "minimum" else min
     if node["type"] == "integer":
@@ -47,14 +51,15 @@ def _with_inclusive(lowering: Lowering, node: Node, keyword: str) -> Node:
 
 
 def lower_literals(lowering: Lowering, node: Node) -> Lowered:
-    """The values that fit the whole node say everything, so its other constraints can go."""
+    """Lower `enum` or `const` to the values that fit the node. No other constraint is needed."""
     values = fitting_values(lowering, node)
     if values and node.get("type") == "string" and "const" not in node:  # as most enums are
-        return Lowered(_of_one_type(lowering, node, "string", values))
+        return Lowered(_typed_enum(lowering, node, "string", values))
     types = as_types(frozenset(map(json_type, values)) - {"null"})
     if "array" in types or "object" in types:
         return lower_unsupported(lowering, node, CONTAINER_ENUM)
-    # Left over from a merge, that is a branch to drop. Written so, it is a slip to point out.
+    # An enum that is written with no valid value is a mistake to report. One that a merge emptied
+    # is only an impossible branch, and is dropped below.
     if not values and not node.origins and enum_values(node) is node.written.get("enum"):
         return lower_unsupported(lowering, node, NO_VALUE)
     if not types:
@@ -65,20 +70,20 @@ def lower_literals(lowering: Lowering, node: Node) -> Lowered:
     if "const" in node and not lowering.target.supports_keyword("const"):
         message = f"{lowering.vendor} cannot take `const`; convert writes an `enum` of one value"
         lowering.note(Effect.EXACT, RuleName.UNSUPPORTED_KEYWORD, node.path_of("const"), message)
-    wire = _of_one_type(lowering, node, types[0], [v for v in values if v is not None])
-    return Lowered(with_null(lowering, wire, node) if None in values else wire)
+    sent = _typed_enum(lowering, node, types[0], [v for v in values if v is not None])
+    return Lowered(with_null(lowering, sent, node) if None in values else sent)
 
 
 def fitting_values(lowering: Lowering, node: Node) -> list[Json]:
     """List the different values of `enum` or `const` that fit the rest of `node`."""
     values = enum_values(node) or []
-    if len(node.keys() & CONSTRAINTS) == 2 and node.get("type") == "string":
+    if len(node.keys() & CONSTRAINTS) == 2 and node.get("type") == "string":  # no other constraint
         return list(dict.fromkeys([value for value in values if isinstance(value, str)]))
     rest, validator = node.without("enum", "const"), lowering.schema.validator
     return [v for v in {hash_key(v): v for v in values}.values() if validator.fits(rest, v)]
 
 
-def _of_one_type(lowering: Lowering, node: Node, name: str, values: list[Json]) -> Keywords:
+def _typed_enum(lowering: Lowering, node: Node, name: str, values: list[Json]) -> Keywords:
     plain = node.derive({"type": name, **annotations_of(node), "enum": values})
     if name == "boolean" and len(values) == 2:
         return copy_supported_keywords(lowering, plain.without("enum"), {})

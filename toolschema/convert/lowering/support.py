@@ -1,4 +1,4 @@
-"""What a target can be sent, judged for one keyword or value at a time."""
+"""Questions about what a target supports, for one keyword or value at a time."""
 
 from functools import cache
 
@@ -18,7 +18,7 @@ from toolschema.targets.target import Target
 from toolschema.values import Json
 
 NULL: Keywords = {"type": "null"}
-_ABOUT_LITERALS = LITERAL_CONSTRUCTS | {
+_ENUM_CONSTRUCTS = LITERAL_CONSTRUCTS | {
     Construct.UNTYPED_ENUM,
     Construct.MIXED_ENUM,
     Construct.REF_AS_DATA,
@@ -27,15 +27,20 @@ _ABOUT_LITERALS = LITERAL_CONSTRUCTS | {
 
 @cache
 def is_restricted(target: Target) -> bool:
-    """Whether schemas must be rebuilt for a target, and not just edited keyword by keyword.
+    """Whether a target is restricted: its schemas are rebuilt, not edited keyword by keyword.
 
-    That is so if it needs objects closed or complete, or has no way to say "any value".
+    That is so if it needs every object closed or every property required, or cannot say "any
+    value".
     """
     unsupported = target.unsupported
-    on_objects = (Construct.FREE_FORM_OBJECT, Construct.OPEN_OBJECT, Construct.OPTIONAL_PROPERTY)
+    object_constructs = (
+        Construct.FREE_FORM_OBJECT,
+        Construct.OPEN_OBJECT,
+        Construct.OPTIONAL_PROPERTY,
+    )
     return (
         target.dialect == "openapi"
-        or not unsupported.isdisjoint(on_objects)
+        or not unsupported.isdisjoint(object_constructs)
         or unsupported.issuperset((Construct.UNTYPED_VALUE, Construct.ARRAY_WITHOUT_ITEMS))
     )
 
@@ -65,7 +70,7 @@ def takes_recursion(target: Target) -> bool:
 
 
 @cache
-def limits_names(target: Target) -> bool:
+def restricts_property_names(target: Target) -> bool:
     """Whether the target refuses some names of properties, at any depth."""
     refusing = (Construct.REF_AS_DATA, Construct.ODD_NAME_IN_OPEN_OBJECT)
     return not target.unsupported.isdisjoint(refusing)
@@ -73,9 +78,9 @@ def limits_names(target: Target) -> bool:
 
 @cache
 def always_sent(target: Target) -> frozenset[str]:
-    """Give the keywords that the target takes whatever their value, and that hold no schema."""
+    """Return the keywords that the target takes whatever their value, and that hold no schema."""
     depend_on_value = {"pattern", "format", "minItems"}
-    if not target.unsupported.isdisjoint(_ABOUT_LITERALS):
+    if not target.unsupported.isdisjoint(_ENUM_CONSTRUCTS):
         depend_on_value |= {"enum", "const"}
     if Construct.REF_AS_DATA in target.unsupported:
         depend_on_value |= {"default", "examples", "dependentRequired"}
@@ -114,9 +119,9 @@ def can_send(node: Node, keyword: str, target: Target) -> bool:
         case "minItems" if value > 1 and Construct.MIN_ITEMS_OVER_ONE in unsupported:
             return False
         case "minLength" if value > node.get("maxLength", value):
-            return False  # a target that limits lengths builds a repeat of them, which would fail
+            return False  # a vendor may compile the two to a repeat such as `{5,2}`, and fail
         case "enum" | "const":
-            return can_list(value if keyword == "enum" else [value], types_of(node), target)
+            return can_send_enum(value if keyword == "enum" else [value], types_of(node), target)
         case "allOf":
             return Construct.LAYERED_ALL_OF not in unsupported or not is_layered(value)
     if Construct.REF_AS_DATA in unsupported and keyword not in HOLDS_SCHEMAS and has_ref_key(value):
@@ -124,7 +129,7 @@ def can_send(node: Node, keyword: str, target: Target) -> bool:
     return keyword not in CONSTRAINTS or bound_excess(keyword, value, target) is None
 
 
-def can_list(values: list[Json], types: list[str], target: Target) -> bool:
+def can_send_enum(values: list[Json], types: list[str], target: Target) -> bool:
     """Whether the target takes these values under `enum`, beside these types."""
     unsupported = target.unsupported
     present = set(map(literal_construct, values))
@@ -141,8 +146,8 @@ def can_list(values: list[Json], types: list[str], target: Target) -> bool:
 
 @cache
 def null_schema(target: Target) -> Keywords | None:
-    """Give the schema that only null fits, as the target takes it. None if it takes none."""
+    """Return the schema that only null fits, as the target takes it. None if it takes none."""
     if target.dialect == "openapi" or Construct.NULL_TYPE not in target.unsupported:
-        return NULL  # which that dialect writes as `nullable`
-    is_listable = target.supports_keyword("enum") and can_list([None], [], target)
+        return NULL  # the OpenAPI dialect later writes it as `nullable`
+    is_listable = target.supports_keyword("enum") and can_send_enum([None], [], target)
     return {"enum": [None]} if is_listable else None

@@ -1,11 +1,11 @@
-"""Unions, lists of types and null, in a tight form."""
+"""Lowering unions, lists of types and null for a restricted target."""
 
 from functools import cache
 
 from toolschema.convert.codecs.union import Branch, UnionCodec
 from toolschema.convert.codecs.values import IDENTITY
 from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
-from toolschema.convert.lowering.hints import described
+from toolschema.convert.lowering.hints import with_hints
 from toolschema.convert.lowering.keywords import with_annotations
 from toolschema.convert.lowering.obstacles import (
     AMBIGUOUS_UNION,
@@ -30,25 +30,25 @@ from toolschema.values import Json
 
 
 def lower_union(lowering: Lowering, node: Node) -> Lowered:
-    """What stands beside the union goes into each branch, since each has to be whole."""
+    """Lower `anyOf` or `oneOf`. Constraints beside the union are copied into each branch."""
     keyword = "anyOf" if "anyOf" in node else "oneOf"
     common = node.derive({k: v for k, v in node.items() if k in CONSTRAINTS and k != keyword})
     if common:
         branches = [all_of([branch, common]) for branch in node[keyword]]
-        lowered = lowering.expand((), lambda: lower_any_of(lowering, node, branches))
+        lowered = lowering.lower_copy((), lambda: lower_any_of(lowering, node, branches))
     else:
         branches = node[keyword]
         lowered = lower_any_of(lowering, node, branches)
     if lowered is None:
         return lower_unsupported(lowering, node, TOO_LARGE)
     if keyword == "oneOf" and lowered is not UNSATISFIABLE:
-        said = one_of_as_any_of(lowering, node, branches)
-        return lowered._replace(wire=described(lowered.wire, said))
+        hints = one_of_as_any_of(lowering, node, branches)
+        return lowered._replace(sent=with_hints(lowered.sent, hints))
     return lowered
 
 
 def one_of_as_any_of(lowering: Lowering, node: Node, branches: list[Node]) -> list[str]:
-    """Report the change, and give the words that make up for it."""
+    """Report that `oneOf` is sent as `anyOf`. Return a hint if the branches may overlap."""
     path = node.path_of("oneOf")
     if are_exclusive(branches, lowering.schema.definitions):
         message = (
@@ -67,21 +67,22 @@ def one_of_as_any_of(lowering: Lowering, node: Node, branches: list[Node]) -> li
 
 
 def lower_types(lowering: Lowering, node: Node) -> Lowered:
-    """A list of types, as the union of the node under each."""
+    """Lower a list of types as a union with a branch for each, or as one nullable type."""
     types = types_of(node)
     if len(set(types) - {"null"}) == 1 and len(types) == 2:
-        single = lowering.lower(node.derive({**node, "type": types[types[0] == "null"]}))
+        name = types[1] if types[0] == "null" else types[0]
+        single = lowering.lower(node.derive({**node, "type": name}))
         if single is UNSATISFIABLE:
             return lower_null(lowering, node)
-        return single._replace(wire=with_null(lowering, single.wire, node))
+        return single._replace(sent=with_null(lowering, single.sent, node))
     common = {k: v for k, v in node.items() if k in CONSTRAINTS or k == "format"}
     branches = [node.derive({**common, "type": name}) for name in types]
     return lower_any_of(lowering, node.without("format"), branches)
 
 
 def lower_any_of(lowering: Lowering, node: Node, sources: list[Node]) -> Lowered:
-    """The union of `sources`, with the annotations of `node`."""
-    if node.path in lowering.as_text:
+    """Lower the union of `sources`, and add the annotations of `node`."""
+    if node.path in lowering.json_text_paths:
         return lower_unsupported(lowering, node, AMBIGUOUS_UNION)
     definitions = lowering.schema.definitions
     branches, has_null = [], False
@@ -92,41 +93,42 @@ def lower_any_of(lowering: Lowering, node: Node, sources: list[Node]) -> Lowered
             branches.append(Branch(source, *lowered))
     if not branches:
         return lower_null(lowering, node) if has_null else UNSATISFIABLE
-    wires = _folded([wire for branch in branches for wire in _alternatives(branch.wire)])
-    if len(wires) > 1 and not lowering.target.supports_keyword("anyOf"):
+    alternatives = _merge_enums([sent for branch in branches for sent in _branches_of(branch.sent)])
+    if len(alternatives) > 1 and not lowering.target.supports_keyword("anyOf"):
         return lower_unsupported(lowering, node, UNION)
     codec = branches[0].codec
     if len(branches) > 1 and any(branch.codec is not IDENTITY for branch in branches):
-        codec = UnionCodec(lowering.schema, lowering.wire, node, branches)
-        lowering.choices.append(codec)
-    wire = wires[0] if len(wires) == 1 else {"anyOf": wires}
-    wire = with_null(lowering, wire, node) if has_null else wire
-    return Lowered(with_annotations(lowering, wire, node), codec)
+        codec = UnionCodec(lowering.schema, lowering.sent, node, branches)
+        lowering.union_codecs.append(codec)
+    sent = alternatives[0] if len(alternatives) == 1 else {"anyOf": alternatives}
+    sent = with_null(lowering, sent, node) if has_null else sent
+    return Lowered(with_annotations(lowering, sent, node), codec)
 
 
 def lower_null(lowering: Lowering, node: Node) -> Lowered:
+    """Lower a node that only null fits."""
     if Construct.NULL_TYPE in lowering.target.unsupported:
         return lower_unsupported(lowering, node, ONLY_NULL)
     return Lowered(with_annotations(lowering, NULL, node))
 
 
-def with_null(lowering: Lowering, wire: Keywords, node: Node) -> Keywords:
-    """Make `wire`, which stands for `node`, allow null as well."""
-    target, named = lowering.target, wire.get("type")
-    if named == "null" or (isinstance(named, list) and "null" in named):
-        return wire
-    if named and _can_add_null_type(target, "enum" in wire):
-        widened = {**wire, "type": [named, "null"]}
-        return {**widened, "enum": [*wire["enum"], None]} if "enum" in wire else widened
-    if is_any(wire):
-        return wire
+def with_null(lowering: Lowering, sent: Keywords, node: Node) -> Keywords:
+    """Make the schema `sent` allow null as well. An obstacle is reported at `node`."""
+    target, type_name = lowering.target, sent.get("type")
+    if type_name == "null" or (isinstance(type_name, list) and "null" in type_name):
+        return sent
+    if type_name and _can_add_null_type(target, "enum" in sent):
+        widened = {**sent, "type": [type_name, "null"]}
+        return {**widened, "enum": [*sent["enum"], None]} if "enum" in sent else widened
+    if is_any(sent):
+        return sent
     null = null_schema(target)
     if null is None or not target.supports_keyword("anyOf"):
-        return fall_back(lowering, node, NULLABLE).wire
-    if "anyOf" in wire:
-        return wire if null in wire["anyOf"] else {**wire, "anyOf": [*wire["anyOf"], null]}
-    inner = {key: value for key, value in wire.items() if key in CONSTRAINTS or key == "format"}
-    return {"anyOf": [inner, null], **{k: v for k, v in wire.items() if k not in inner}}
+        return fall_back(lowering, node, NULLABLE).sent
+    if "anyOf" in sent:
+        return sent if null in sent["anyOf"] else {**sent, "anyOf": [*sent["anyOf"], null]}
+    inner = {key: value for key, value in sent.items() if key in CONSTRAINTS or key == "format"}
+    return {"anyOf": [inner, null], **{k: v for k, v in sent.items() if k not in inner}}
 
 
 @cache
@@ -139,22 +141,22 @@ def _can_add_null_type(target: Target, has_enum: bool) -> bool:
     return target.unsupported.isdisjoint(needed)
 
 
-def _folded(wires: list[Keywords]) -> list[Keywords]:
-    """Bare enums of one type as one, since generators write a list of values as a union."""
-    folded: list[Keywords] = []
+def _merge_enums(alternatives: list[Keywords]) -> list[Keywords]:
+    """Merge the branches that are plain enums of one type. Generators write one for each value."""
+    merged: list[Keywords] = []
     values: dict[str, list[Json]] = {}
-    for wire in wires:
-        if wire.keys() != {"type", "enum"} or not isinstance(wire["type"], str):
-            folded.append(wire)
-        elif wire["type"] in values:
-            values[wire["type"]].extend(wire["enum"])
+    for sent in alternatives:
+        if sent.keys() != {"type", "enum"} or not isinstance(sent["type"], str):
+            merged.append(sent)
+        elif sent["type"] in values:
+            values[sent["type"]].extend(sent["enum"])
         else:
-            values[wire["type"]] = list(wire["enum"])
-            folded.append({**wire, "enum": values[wire["type"]]})
+            values[sent["type"]] = list(sent["enum"])
+            merged.append({**sent, "enum": values[sent["type"]]})
     for listed in values.values():
         listed[:] = dict.fromkeys(listed)
-    return folded
+    return merged
 
 
-def _alternatives(wire: Keywords) -> list[Keywords]:
-    return wire["anyOf"] if wire.keys() == {"anyOf"} else [wire]
+def _branches_of(sent: Keywords) -> list[Keywords]:
+    return sent["anyOf"] if sent.keys() == {"anyOf"} else [sent]

@@ -1,120 +1,145 @@
-"""One schema that allows what several do, for when a union or a condition cannot be sent."""
+"""Widening: building one schema that allows all that several do.
+
+It is used where a union or a condition cannot be sent.
+"""
 
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, DESCRIBING, IN_PLACE
+from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, DESCRIBING, IN_PLACE, OTHER_KEYS
 from toolschema.schema.kinds import as_types, enum_values, kinds
 from toolschema.schema.merge import flatten, member_of
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node, children, is_any, is_never
 from toolschema.values import hash_key, json_type
 
-_OPENING = ("additionalProperties", "patternProperties")
-_ALSO_OPENING = ("unevaluatedProperties", "patternProperties")
-
 
 def any_of(nodes: list[Node], schema: Schema) -> Node:
-    """The union of `nodes`, without repeats. Lists of values become one list."""
+    """Return the union of `nodes`, without duplicates. A union of enums becomes one enum."""
     if len(nodes) == 1:
         return nodes[0]
     distinct: dict[object, Node] = {}
     for node in nodes:
         distinct.setdefault(hash_key({k: v for k, v in node.items() if k in CONSTRAINTS}), node)
     first, variants = nodes[0], list(distinct.values())
-    about = "\n".join(dict.fromkeys(n["description"] for n in nodes if n.get("description")))
-    notes = {"description": about} if about else {}
+    description = "\n".join(dict.fromkeys(n["description"] for n in nodes if n.get("description")))
+    annotations = {"description": description} if description else {}
     if len(variants) == 1:
-        return first.derive({**first, **notes})
+        return first.derive({**first, **annotations})
     if all("default" in node and node["default"] == first["default"] for node in nodes):
-        notes["default"] = first["default"]
+        annotations["default"] = first["default"]
     if any(map(is_any, variants)):
-        return first.derive(notes)
+        return first.derive(annotations)
     lists = [enum_values(flatten(variant, schema.definitions)) for variant in variants]
     if None in lists:
-        return first.derive({"anyOf": [node.without(*notes) for node in variants], **notes})
+        return first.derive(
+            {"anyOf": [node.without(*annotations) for node in variants], **annotations}
+        )
     values = list({hash_key(v): v for listed in lists for v in listed or ()}.values())
     types = as_types(frozenset(map(json_type, values)))
     return first.derive(
-        {**({"type": types[0]} if len(types) == 1 else {}), "enum": values, **notes}
+        {**({"type": types[0]} if len(types) == 1 else {}), "enum": values, **annotations}
     )
 
 
-def declare_all(node: Node, keywords: Collection[str], schema: Schema) -> Node:
-    """An object that also names the keys which only its `keywords` spoke of.
+def declare_branch_properties(node: Node, keywords: Collection[str], schema: Schema) -> Node:
+    """Add to an object's `properties` the keys that are mentioned only under `keywords`.
 
-    Those keywords are about to be lost, and a model is offered only the keys that are named.
+    The caller is about to drop those keywords, and a model is offered only declared keys. So
+    `anyOf: [{properties: {a: A}}, {properties: {b: B}}]` adds `properties: {a: A, b: B}`.
     """
     if node.get("additionalProperties") is False:
         return node
     own = node.get("properties", {})
     widened = node.derive(node)
     branches = list(_branches(node, keywords, schema, frozenset(own), set()))
-    found = _declared(node, branches)
-    for name in _mentioned(node, [branch for branch, _ in branches]):
+    schemas_by_name = _branch_properties(node, branches)
+    for name in _mentioned_names(node, [branch for branch, _ in branches]):
         if name not in own:
-            found.setdefault(name, [member_of(node, name)])
+            schemas_by_name.setdefault(name, [member_of(node, name)])
     open_branches = [branch for branch, _ in branches if is_open(branch)]
     if open_branches and "additionalProperties" not in node:
         widened["additionalProperties"] = True
-        _add_unnamed(found, open_branches)
-    if found:
-        widened["properties"] = own | {name: any_of(v, schema) for name, v in found.items()}
+        _add_from_open_branches(schemas_by_name, open_branches)
+    if schemas_by_name:
+        widened["properties"] = own | {
+            name: any_of(v, schema) for name, v in schemas_by_name.items()
+        }
     if required := _always_required(node, keywords, schema):
         widened["required"] = required
     return widened
 
 
-def _declared(node: Node, branches: list[tuple[Node, frozenset[str]]]) -> dict[str, list[Node]]:
-    """For each name that only the branches declare, the schemas that its value may have."""
-    found: dict[str, list[Node]] = {}
-    for branch, known in branches:
+def _branch_properties(
+    node: Node, branches: list[tuple[Node, frozenset[str]]]
+) -> dict[str, list[Node]]:
+    """Map each key that only the branches declare to the schemas that its value may have."""
+    schemas_by_name: dict[str, list[Node]] = {}
+    for branch, outer_names in branches:
         for name, member in branch.get("properties", {}).items():
-            if name not in known and not is_never(member):
-                found.setdefault(name, []).append(member)
+            if name not in outer_names and not is_never(member):
+                schemas_by_name.setdefault(name, []).append(member)
     if is_open(node):
         is_conditional = not node.keys().isdisjoint(CONDITIONS)
-        for name, variants in found.items():
+        for name, variants in schemas_by_name.items():
             if is_conditional or len(variants) < len(branches):
+                # Where no branch that declares the key applies, the object's own rule does.
                 variants.append(member_of(node, name))
-    return found
+    return schemas_by_name
 
 
-def _add_unnamed(found: dict[str, list[Node]], open_branches: list[Node]) -> None:
-    """Add to each name's schemas what the branches that do not name it allow there."""
+def _add_from_open_branches(
+    schemas_by_name: dict[str, list[Node]], open_branches: list[Node]
+) -> None:
+    """Add to each key's schemas what the open branches that do not declare it allow there."""
+    # Branches with the same rules for undeclared keys give the same schema, so one is enough.
     alike: dict[object, list[Node]] = {}
     for branch in open_branches:
-        alike.setdefault(hash_key([branch.get(key) for key in _OPENING]), []).append(branch)
-    for name, variants in found.items():
+        rules = [branch.get(key) for key in ("additionalProperties", "patternProperties")]
+        alike.setdefault(hash_key(rules), []).append(branch)
+    for name, variants in schemas_by_name.items():
         for group in alike.values():
-            silent = (branch for branch in group if name not in branch.get("properties", ()))
-            variants += [member_of(branch, name) for branch in islice(silent, 1)]
+            undeclaring = (branch for branch in group if name not in branch.get("properties", ()))
+            variants += [member_of(branch, name) for branch in islice(undeclaring, 1)]
 
 
 def is_open(node: Node) -> bool:
     """Whether an object says that it takes keys besides those it names."""
-    if node.get("additionalProperties", False) is False and node.keys().isdisjoint(_ALSO_OPENING):
-        return False
-    rest = (node.get(key, False) for key in ("additionalProperties", "unevaluatedProperties"))
+    if (
+        node.get("additionalProperties", False) is False
+        and "unevaluatedProperties" not in node
+        and "patternProperties" not in node
+    ):
+        return False  # a shortcut for the usual case
+    rest = (node.get(key, False) for key in OTHER_KEYS)
     return not all(map(is_never, (*rest, *node.get("patternProperties", {}).values())))
 
 
 def _branches(
-    node: Node, keywords: Collection[str], schema: Schema, known: frozenset[str], seen: set[int]
+    node: Node,
+    keywords: Collection[str],
+    schema: Schema,
+    outer_names: frozenset[str],
+    seen: set[int],
 ) -> Iterator[tuple[Node, frozenset[str]]]:
-    """Each schema that may apply to the object, and the names that one around it declares."""
-    unmerged = set(map(id, node.get("allOf", ())))
+    """Yield each subschema under `keywords` that may apply to the object, at any depth.
+
+    Each comes with the property names that its enclosing schemas declare.
+    """
+    # An `allOf` here holds what `flatten` could not merge, so it is not flattened again.
+    all_of_ids = set(map(id, node.get("allOf", ())))
     for child in children(node, DESCRIBING.intersection(keywords)):
         if id(child) not in seen and "object" in kinds(child, schema.definitions):
             seen.add(id(child))
-            branch = child if id(child) in unmerged else flatten(child, schema.definitions)
-            yield branch, known
+            branch = child if id(child) in all_of_ids else flatten(child, schema.definitions)
+            yield branch, outer_names
             if not DESCRIBING.isdisjoint(branch):
-                inside = known.union(branch.get("properties", ()))
-                yield from _branches(branch, IN_PLACE, schema, inside, seen)
+                names = outer_names.union(branch.get("properties", ()))
+                yield from _branches(branch, IN_PLACE, schema, names, seen)
 
 
-def _mentioned(node: Node, branches: list[Node]) -> Iterator[str]:
+def _mentioned_names(node: Node, branches: list[Node]) -> Iterator[str]:
+    """Yield the keys that `required`, conditions and object literals refer to."""
     for part in (node, *branches):
         yield from part.get("required", ())
         for name, needs in part.get("dependentRequired", {}).items():
@@ -127,6 +152,7 @@ def _mentioned(node: Node, branches: list[Node]) -> Iterator[str]:
 
 
 def _always_required(node: Node, keywords: Collection[str], schema: Schema) -> list[str]:
+    """List the keys that the object requires, and those that every branch of a union does."""
     required = list(node.get("required", ()))
     for keyword in ("anyOf", "oneOf"):
         if keyword in node and keyword in keywords:

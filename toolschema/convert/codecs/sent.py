@@ -6,13 +6,13 @@ from toolschema.schema.node import ROOT_REF, Keywords
 from toolschema.schema.validate import Validator
 
 
-class WireSchemas:
-    """The lowered definitions by `$ref`, the root among them. They fill up during lowering."""
+class SentSchemas:
+    """The lowered definitions by `$ref`, including the root. Lowering adds them one by one."""
 
     def __init__(self) -> None:
         self.definitions: dict[str, Keywords] = {}
 
     @cached_property
     def validator(self) -> Validator:
-        """For use once the lowering is complete."""
+        """A validator for the sent schemas. Use it only after lowering is complete."""
         return Validator(self.definitions[ROOT_REF], self.definitions)
