@@ -154,7 +154,7 @@ def _sample(schema, root, random, depth):
 
 
 def _sample_all(objects, root, random, depth):
-    """Whether parts share a key or are open, so that one would get keys that it does not name."""
+    """Sample one object for all the parts. Gives up if two share a key that holds objects."""
     names = [name for part in objects for name in part["properties"]]
     if len(set(names)) < len(names):
         first, second = (part["properties"] for part in objects)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.schema.flow import schema_of
-from toolschema.schema.describe import sentence
+from toolschema.schema.describe import constraint_sentence
 
 
 @pytest.mark.parametrize(
@@ -74,4 +74,4 @@ from toolschema.schema.describe import sentence
 )
 def test_the_first_keyword_in_words(written, expected):
     schema = schema_of(written)
-    assert sentence(next(iter(schema.root)), schema.root, schema.definitions) == expected
+    assert constraint_sentence(next(iter(schema.root)), schema.root, schema.definitions) == expected

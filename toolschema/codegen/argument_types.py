@@ -8,7 +8,7 @@ import re
 from textwrap import indent
 
 from toolschema.codegen.literals import doc_comment, literal
-from toolschema.schema.keywords import BY_TYPE, CONDITIONS, DESCRIBING
+from toolschema.schema.keywords import BY_TYPE, CONDITIONS, DESCRIBING_KEYWORDS
 from toolschema.schema.kinds import ALL_KINDS, as_types, enum_values, kinds
 from toolschema.schema.model import Schema
 from toolschema.schema.node import REF_PREFIX, Definitions, Keywords, children, is_never, walk
@@ -116,7 +116,7 @@ class ArgumentTypes:
 
 def _conditional(schema: Keywords, definitions: Definitions) -> list[str]:
     """List the keys that an object's conditions, such as `then`, declare."""
-    parts = walk(children(schema, CONDITIONS), definitions, DESCRIBING)
+    parts = walk(children(schema, CONDITIONS), definitions, DESCRIBING_KEYWORDS)
     return [name for part in parts for name in part.get("properties", ())]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
-from toolschema.targets.names import allowed_name, is_allowed, name_diagnostic
+from toolschema.targets.names import allowed_name, name_checker, name_diagnostic
 from toolschema.targets.target import Target
 
 
@@ -21,7 +21,7 @@ class Namer:
         """Return the name to send, and what there is to report about it."""
         is_new = tool.name not in self._namespaces
         seen_in = self._namespaces.setdefault(tool.name, set())
-        if is_new and not tool.namespace and is_allowed("tool", target)(tool.name):
+        if is_new and not tool.namespace and name_checker("tool", target)(tool.name):
             seen_in.add("")
             return tool.name, []
         is_duplicate = tool.namespace in seen_in

@@ -18,7 +18,7 @@ from toolschema.targets.fields import field_diagnostics, is_called_by_code
 from toolschema.targets.limits import (
     SchemaSizes,
     excesses,
-    has_budgets,
+    has_strict_budgets,
     schema_excesses,
     strict_cost,
 )
@@ -115,7 +115,7 @@ class _Planner:
             # The root is among the definitions too.
             keywords = [*schema.root, "$defs"] if len(schema.definitions) > 1 else [*schema.root]
             plan.report(*variant_diagnostics(plan.tool, plan.name, keywords, form))
-        if has_budgets(form):
+        if has_strict_budgets(form):
             self._strict_usage += strict_cost(schema.root)
 
     def _limit_obstacles(self, plan: ToolPlan, schema: LoweredSchema) -> list[Diagnostic]:
@@ -136,7 +136,7 @@ class _Planner:
             message = f"{form.vendor} cannot take a tool that code execution may call"
             path, help = tool.path_of("allowed_callers"), "set `strict: false` on it"
             found.append(Diagnostic(path, message, help, rule=RuleName.INVALID_FIELD))
-        elif has_budgets(form):
+        elif has_strict_budgets(form):
             for excess in excesses(self._strict_usage + strict_cost(schema.root), form):
                 message = f"with this tool, a request to {form.vendor} would have {excess}"
                 help = "set `strict: false` on the tools that need it least, or send fewer"

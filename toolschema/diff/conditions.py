@@ -13,7 +13,7 @@ from toolschema.diff.change import ABSENT, Kind
 from toolschema.diff.pair import Claim, Difference, Place, View, verb
 from toolschema.diff.samples import samples
 from toolschema.schema.formats import FORMATS
-from toolschema.schema.keywords import BY_TYPE, MEMBERS, TYPE_SPECIFIC
+from toolschema.schema.keywords import BY_TYPE, PROPERTY_KEYWORDS, TYPE_SPECIFIC
 from toolschema.schema.kinds import are_exclusive
 from toolschema.schema.merge import as_node, flatten, member_of
 from toolschema.schema.node import Keywords, Node, is_any, is_never, walk
@@ -205,7 +205,9 @@ def _context_dependent_keyword(case: Case) -> str:
     found = [
         keyword for keyword in _CONTEXT_DEPENDENT for part in (own, *unmerged) if keyword in part
     ]
-    found += ["patternProperties" for part in unmerged if not part.keys().isdisjoint(MEMBERS)]
+    found += [
+        "patternProperties" for part in unmerged if not part.keys().isdisjoint(PROPERTY_KEYWORDS)
+    ]
     return next((keyword for keyword in found if keyword in BY_TYPE[case.kind]), "")
 
 

@@ -63,8 +63,8 @@ def _candidates(
         return KeyIndex([[tags[t][name]] if name in tags[t] else None for t in targets])
 
     for source in sources:
-        lists = [by_tag(name).with_room_for([tag]) for name, tag in tags[source].items()]
-        yield min([by_key.with_room_for(source.node.get("required", ())), *lists], key=len)
+        lists = [by_tag(name).candidates([tag]) for name, tag in tags[source].items()]
+        yield min([by_key.candidates(source.node.get("required", ())), *lists], key=len)
 
 
 def _traits(case: Case) -> set[object]:

@@ -47,7 +47,7 @@ class Settings:
         if not self.targets_are_explicit:
             own = [target for target in self.profiles if target.input_format == tool.input_format]
             return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.input_format)]
-        forms = {target: target.form_that_reads(tool.input_format) for target in self.profiles}
+        forms = {target: target.form_for_format(tool.input_format) for target in self.profiles}
         if self.as_is:
             return list(dict.fromkeys(form or target for target, form in forms.items()))
         return list(dict.fromkeys(filter(None, forms.values()))) or [load_target(tool.input_format)]
@@ -58,7 +58,7 @@ class Settings:
             return []
         if tool.input_format is None:
             return self.profiles
-        return [target for target in self.profiles if not target.form_that_reads(tool.input_format)]
+        return [target for target in self.profiles if not target.form_for_format(tool.input_format)]
 
 
 def rules_named(names: Iterable[str]) -> set[str]:

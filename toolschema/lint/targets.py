@@ -9,7 +9,7 @@ from toolschema.lint.run_check import check_all, check_each
 from toolschema.lint.settings import Settings
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
-from toolschema.targets.catalogue import as_marked, form_for
+from toolschema.targets.catalogue import form_for, strict_only_where_marked
 from toolschema.targets.target import Target
 
 
@@ -52,7 +52,9 @@ def _as_is_findings(
     tools: list[Tool], target: Target, settings: Settings, checked: set[Tool]
 ) -> Iterator[Finding]:
     if target.strict and any(tool.strict and target.reads(tool.input_format) for tool in tools):
-        target = as_marked(target)  # the vendor's own file says which tools are strict
+        target = strict_only_where_marked(
+            target
+        )  # the vendor's own file says which tools are strict
     forms = {tool: form_for(target, tool) for tool in tools}
     unchecked = [tool for tool in forms if tool not in checked]
     for rule in settings.rules.values():

@@ -11,7 +11,7 @@ from toolschema.diagnostics import Effect
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import form_for, load_target
-from toolschema.targets.limits import STRICT_BUDGETS, has_budgets, strict_cost
+from toolschema.targets.limits import STRICT_BUDGETS, has_strict_budgets, strict_cost
 from toolschema.targets.target import Target
 
 _SHOWN_BY_DEFAULT = "anthropic-strict"
@@ -45,7 +45,7 @@ def strict_budget(
     """Measure the budget of the first target that has one, or else of Anthropic's strict form."""
     for target, target_plans in plans.items():
         for form in dict.fromkeys(form_for(target, tool) for tool in tools):
-            if has_budgets(form):
+            if has_strict_budgets(form):
                 return _budget(form, target_plans, reshape, applies=True)
     form = load_target(_SHOWN_BY_DEFAULT)
     return _budget(

@@ -1,4 +1,8 @@
-"""Constraints in a few plain words, for a model to read in a description or an error."""
+"""Putting constraints in plain words, for a model to read in a description or an error.
+
+A predicate is the text that follows "must", such as "be at least 1". A clause is a predicate with
+its subject. Clauses are worded as a rule ("a must be given") or as a fact ("a is given").
+"""
 
 import json
 from collections.abc import Collection
@@ -23,13 +27,14 @@ _ARTICLES = {"integer": "an ", "array": "an ", "object": "an ", "null": ""}
 _THIRD_PERSON = {"be": "is", "have": "has", "match": "matches", "meet": "meets"}
 _GIVEN = "be given"
 _ANYTHING = "be anything"
-# Past this, words stop helping.
-_DEEPEST = 4
-_MOST_SCHEMAS = 60
-_MOST_KEYS_SHOWN = 12
+# A longer description would not help a model, so it ends in `_TRUNCATED`.
+_MAX_DEPTH = 4
+_MAX_SCHEMAS = 60
+_TRUNCATED = "meet further rules"
+
+_MAX_KEYS_SHOWN = 12
 _LONGEST_KEY_COMPARED = 100
 _IMPLY_TYPE = ("enum", "const", "format", "properties", "required")
-_UNSAID = "meet further rules"
 
 
 class _Clause(NamedTuple):
@@ -40,53 +45,55 @@ class _Clause(NamedTuple):
 
 
 def describe_constraint(keyword: str, schema: Keywords, definitions: Definitions) -> str:
-    """Say what `keyword` asks of a value, to follow "must". Empty if it asks nothing."""
+    """Return the predicate for one keyword, such as "be at least 1". Empty if it asks nothing."""
     return _predicate(_Describer(definitions).clauses(keyword, schema))
 
 
-def sentence(keyword: str, schema: Keywords, definitions: Definitions, lead: str = "Must") -> str:
-    """Describe `keyword` in a sentence, which starts with `lead` if it is on the whole value."""
+def constraint_sentence(
+    keyword: str, schema: Keywords, definitions: Definitions, lead: str = "Must"
+) -> str:
+    """Describe one keyword in a sentence. `lead` replaces an opening "It must"."""
     describer = _Describer(definitions)
     if cases := describer.cases(keyword, schema):
         return " ".join(
-            f"If {_as_fact(test)}, {_as_rule(then)}." if test else _capitalised(then, lead)
+            f"If {_as_fact(test)}, {_as_rule(then)}." if test else _as_sentence(then, lead)
             for test, then in cases
         )
-    return _capitalised(describer.clauses(keyword, schema), lead)
+    return _as_sentence(describer.clauses(keyword, schema), lead)
 
 
-def unknown_key(key: str, declared: Collection[str]) -> str:
+def unknown_key_message(key: str, declared: Collection[str]) -> str:
     """Say that `key` is not allowed, with the nearest declared key, or else all of them."""
     nearest = closest(key[:_LONGEST_KEY_COMPARED], declared)
     if nearest not in (None, key):
         return f"is not a known key; did you mean `{nearest}`?"
     if not declared:
         return "is not a known key"
-    return f"is not a known key (known: {join_code(declared, most=_MOST_KEYS_SHOWN)})"
+    return f"is not a known key (known: {join_code(declared, most=_MAX_KEYS_SHOWN)})"
 
 
-def _capitalised(clauses: list[_Clause], lead: str) -> str:
+def _as_sentence(clauses: list[_Clause], lead: str) -> str:
     text = _as_rule(clauses)
     if text.startswith("it must"):
         return f"{lead}{text.removeprefix('it must')}."
-    # A property's name keeps its case, and the words for a part of a value have a space.
+    # A property's name keeps its case. Other subjects, such as "each item", contain a space.
     is_name = not clauses or " " not in clauses[0].subject
     return text and f"{text[0] if is_name else text[0].upper()}{text[1:]}."
 
 
-def choices(values: list[Json]) -> str:
+def list_values(values: list[Json]) -> str:
     """List values as JSON, joined by "or"."""
     return join_words((json.dumps(value, ensure_ascii=False) for value in values), "or") or "absent"
 
 
-def joined(predicates: list[str]) -> str:
+def join_predicates(predicates: list[str]) -> str:
     """Join predicates without repeating a verb: "be at least 1 and at most 9"."""
-    said, last_verb = [], ""
+    phrases, last_verb = [], ""
     for text in sorted(dict.fromkeys(filter(None, predicates)), key=_rank):
         verb, _, rest = text.partition(" ")
-        said.append(rest if verb == last_verb and verb in ("be", "have") else text)
+        phrases.append(rest if verb == last_verb and verb in ("be", "have") else text)
         last_verb = "" if text == _GIVEN else verb
-    return " and ".join(said)
+    return " and ".join(phrases)
 
 
 def _rank(predicate: str) -> int:
@@ -99,7 +106,7 @@ def _rank(predicate: str) -> int:
 
 
 def _either(predicates: list[str]) -> str:
-    """Alternatives, with one verb where that is plain: "be a string, a number or null"."""
+    """Join predicates with "or", sharing the verb if possible: "be a string, a number or null"."""
     predicates = list(dict.fromkeys(predicates))
     if all(p.startswith("be ") and " and " not in p and " or " not in p for p in predicates):
         return "be " + join_words((predicate[3:] for predicate in predicates), "or")
@@ -121,23 +128,23 @@ def _by_subject(clauses: list[_Clause]) -> dict[str, list[str]]:
 
 def _as_rule(clauses: list[_Clause]) -> str:
     """Word clauses as a rule: "a must be given"."""
-    alike: dict[str, list[str]] = {}
+    subjects_by_predicate: dict[str, list[str]] = {}
     for name, own in _by_subject(clauses).items():
-        alike.setdefault(joined(own), []).append(name)
-    said = []
-    for wanted, names in alike.items():
+        subjects_by_predicate.setdefault(join_predicates(own), []).append(name)
+    phrases = []
+    for wanted, names in subjects_by_predicate.items():
         must = "must each" if len(names) > 1 and wanted != _GIVEN else "must"
-        said.append(f"{join_words(names)} {must} {wanted}")
-    return join_words(said)
+        phrases.append(f"{join_words(names)} {must} {wanted}")
+    return join_words(phrases)
 
 
 def _as_fact(clauses: list[_Clause]) -> str:
     """Word clauses as a fact: "a is given"."""
-    said = [
+    phrases = [
         f"{name} {' and '.join(map(_in_third_person, _without_presence(own)))}"
         for name, own in _by_subject(clauses).items()
     ]
-    return " and ".join(said) or "it is anything"
+    return " and ".join(phrases) or "it is anything"
 
 
 def _without_presence(predicates: list[str]) -> list[str]:
@@ -156,7 +163,7 @@ def _predicate(clauses: list[_Clause]) -> str:
     """Word clauses to follow "must": "be such that a is given"."""
     if any(clause.subject for clause in clauses):
         return f"be such that {_as_fact(clauses)}"
-    return joined([clause.predicate for clause in clauses])
+    return join_predicates([clause.predicate for clause in clauses])
 
 
 def _amount(least: float | None, most: float | None, noun: str) -> str:
@@ -168,7 +175,7 @@ def _amount(least: float | None, most: float | None, noun: str) -> str:
     return f"exactly {upper}" if least == most else f"{int(least):,} to {upper}"
 
 
-def _simple(keyword: str, schema: Keywords) -> str:
+def _simple_predicate(keyword: str, schema: Keywords) -> str:
     """Describe a keyword that holds no schema. Empty for any other."""
     value = schema[keyword]
     if keyword in _COMPARISONS:
@@ -181,7 +188,7 @@ def _simple(keyword: str, schema: Keywords) -> str:
         case "type":
             return "be " + join_words((_ARTICLES.get(t, "a ") + t for t in types_of(schema)), "or")
         case "const" | "enum":
-            return "be " + choices([value] if keyword == "const" else value)
+            return "be " + list_values([value] if keyword == "const" else value)
         case "format" if value in FORMATS:
             return f'be {FORMATS[value].noun} such as "{FORMATS[value].example}"'
         case "pattern":
@@ -191,8 +198,8 @@ def _simple(keyword: str, schema: Keywords) -> str:
     return ""
 
 
-def _members(keyword: str, schema: Keywords) -> dict[str, Keywords | bool]:
-    """The schemas that `keyword` holds for parts of a value, by what to call those parts."""
+def _subschemas_by_subject(keyword: str, schema: Keywords) -> dict[str, Keywords | bool]:
+    """Return the subschemas of `keyword` by the subject that each is about, such as "each item"."""
     value = schema[keyword]
     match keyword:
         case "properties":
@@ -212,7 +219,7 @@ def _members(keyword: str, schema: Keywords) -> dict[str, Keywords | bool]:
 
 
 def _keywords_to_describe(schema: Keywords) -> list[str]:
-    """The keywords that constrain a value, without a `type` that the others imply."""
+    """List the keywords that constrain a value, without a `type` that the others imply."""
     found = [keyword for keyword in schema if keyword in CONSTRAINTS]
     if schema.get("format") in FORMATS:
         found.append("format")
@@ -222,6 +229,7 @@ def _keywords_to_describe(schema: Keywords) -> list[str]:
 
 
 def _opposite(test: list[_Clause]) -> list[_Clause]:
+    """Negate the test of an `if`, for its `else`. A compound test becomes "that is not so"."""
     own = _without_presence([clause.predicate for clause in test])
     if len(_by_subject(test)) == len(own) == 1:
         return [_Clause(test[0].subject, _negated(own[0]))]
@@ -234,61 +242,68 @@ class _Describer:
     def __init__(self, definitions: Definitions) -> None:
         self._definitions = definitions
         self._depth = 0
-        self._schemas = 0
+        self._schema_count = 0
 
     def clauses(self, keyword: str, schema: Keywords) -> list[_Clause]:
+        """Describe one keyword of `schema`."""
         value = schema[keyword]
         if keyword == "required":
             return [_Clause(name, _GIVEN) for name in value]
         if keyword == "allOf":
-            return [clause for part in value for clause in self._whole(part)]
-        if predicate := _simple(keyword, schema) or self._compound(keyword, schema):
+            return [clause for part in value for clause in self._all_clauses(part)]
+        if predicate := _simple_predicate(keyword, schema) or self._compound_predicate(
+            keyword, schema
+        ):
             return [_Clause("", predicate)]
         return [
-            _Clause(f"{name}.{subject}" if subject and " " not in name + subject else name, said)
-            for name, member in islice(_members(keyword, schema).items(), _MOST_SCHEMAS)
-            for subject, said in self._of_member(name, member)
+            _Clause(f"{name}.{subject}" if subject and " " not in name + subject else name, phrases)
+            for name, member in islice(
+                _subschemas_by_subject(keyword, schema).items(), _MAX_SCHEMAS
+            )
+            for subject, phrases in self._member_clauses(name, member)
         ]
 
     def cases(self, keyword: str, schema: Keywords) -> list[tuple[list[_Clause], list[_Clause]]]:
-        """For a condition: each test, and what must hold if it does."""
+        """Split a conditional keyword into pairs of test and consequence. Others have none."""
         value, found = schema[keyword], []
         if keyword == "if":
-            test = [] if is_never(value) else self._whole(value)
+            test = [] if is_never(value) else self._all_clauses(value)
             if not is_never(value):
-                found.append((test, self._whole(schema.get("then", True))))
+                found.append((test, self._all_clauses(schema.get("then", True))))
             if test or is_never(value):
-                found.append((test and _opposite(test), self._whole(schema.get("else", True))))
+                found.append(
+                    (test and _opposite(test), self._all_clauses(schema.get("else", True)))
+                )
         elif keyword in ("dependentRequired", "dependentSchemas"):
             for name, needs in value.items():
-                then = self._whole({"required": needs} if isinstance(needs, list) else needs)
+                then = self._all_clauses({"required": needs} if isinstance(needs, list) else needs)
                 found.append(([_Clause(name, _GIVEN)], then))
         return [(test, then) for test, then in found if then]
 
-    def _compound(self, keyword: str, schema: Keywords) -> str:
+    def _compound_predicate(self, keyword: str, schema: Keywords) -> str:
         value = schema[keyword]
         if keyword == "not":
-            refused = self._whole(value)
+            refused = self._all_clauses(value)
             if len(refused) > 1:
                 return f"not be such that {_as_fact(refused)}"
             return _negated(_predicate(refused) or _GIVEN)
         if keyword in ("anyOf", "oneOf"):
-            options = [self._whole(branch) for branch in value if not is_never(branch)]
+            options = [self._all_clauses(branch) for branch in value if not is_never(branch)]
             only = ", but only one of these" if keyword == "oneOf" and len(options) > 1 else ""
             if any(clause.subject for option in options for clause in option):
                 return f"be such that {', or '.join(dict.fromkeys(map(_as_fact, options)))}{only}"
             return _either([_predicate(o) or _ANYTHING for o in options] or ["be left out"]) + only
         if keyword == "contains":
-            return self._containing(schema)
+            return self._contains_predicate(schema)
         cases = [
             f"if {_as_fact(test)} then {_as_fact(then)}"
             for test, then in self.cases(keyword, schema)
         ]
         return f"be such that {', and '.join(cases)}" if cases else ""
 
-    def _containing(self, schema: Keywords) -> str:
+    def _contains_predicate(self, schema: Keywords) -> str:
         amount = _amount(schema.get("minContains", 1), schema.get("maxContains"), "item")
-        wanted = self._whole(schema["contains"])
+        wanted = self._all_clauses(schema["contains"])
         if not wanted:
             return f"have {amount}"
         test = _as_fact(wanted)
@@ -297,21 +312,22 @@ class _Describer:
         lead = " that" if amount.endswith("item") else " of which each"
         return f"have {amount}{lead}{test.removeprefix('it')}"
 
-    def _of_member(self, name: str, member: Keywords | bool) -> list[_Clause]:
-        clauses = self._whole(member)
+    def _member_clauses(self, name: str, member: Keywords | bool) -> list[_Clause]:
+        """Describe a property or item. Its subjects stay only if they can form a path: `a.b`."""
+        clauses = self._all_clauses(member)
         if any(" " in name + subject for subject, _ in clauses if subject):
             return [_Clause("", _predicate(clauses))]
         return clauses
 
-    def _whole(self, schema: Keywords | bool) -> list[_Clause]:
+    def _all_clauses(self, schema: Keywords | bool) -> list[_Clause]:
         """Describe every constraint of `schema`."""
         if is_any(schema):
             return []
         if isinstance(schema, bool) or is_never(schema):
             return [_Clause("", "be left out")]
-        self._schemas += 1
-        if self._depth >= _DEEPEST or self._schemas > _MOST_SCHEMAS:
-            return [_Clause("", _UNSAID)]
+        self._schema_count += 1
+        if self._depth >= _MAX_DEPTH or self._schema_count > _MAX_SCHEMAS:
+            return [_Clause("", _TRUNCATED)]
         self._depth += 1
         clauses = [
             clause

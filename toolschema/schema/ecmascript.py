@@ -1,8 +1,8 @@
-"""JavaScript's regular expressions, which are JSON Schema's, rewritten to mean one thing anywhere.
+"""Translating ECMAScript regular expressions, so that Python and JavaScript match alike.
 
-A pattern is read as under the `u` flag. What that flag refuses is read as JavaScript does without
-it, so `{id}` and `[\\w-_]` are plain characters. Only syntax that is plainly another language's,
-such as `(?i)`, `(?P<name>` and `\\A`, keeps that language's meaning.
+JSON Schema's patterns are ECMAScript's. A pattern is read as under the `u` flag. Syntax which that
+flag refuses is read as without it, so `{id}` and `[\\w-_]` are literal characters. Syntax that is
+clearly from another language, such as `(?i)`, `(?P<name>` and `\\A`, keeps its meaning there.
 """
 
 import re
@@ -20,7 +20,7 @@ _GROUP = r"\(\?(?:<?[=!]|P?<[\w$]{1,60}>|P=\w{1,60}\)|#[^)]*\)|[a-zA-Z-]*[:)]|.)
 _OUTSIDE_CLASS = rf"{_ESCAPE}|\[\^?\]|\[\^?|{_GROUP}|\{{[0-9]{{1,9}}(?:,[0-9]{{0,9}})?\}}|."
 _INSIDE_CLASS = rf"\\c[0-9_]|{_ESCAPE}|."
 
-_LAST = "\U0010ffff"
+_LAST_CODE_POINT = "\U0010ffff"
 _WORD = "0-9A-Z_a-z"
 _LINE_BREAK = r"\n\r\u2028\u2029"
 _ANY = r"[\s\S]"
@@ -28,17 +28,17 @@ _END = rf"(?!{_ANY})"
 # What each shorthand stands for between brackets.
 _SETS = {
     r"\d": "0-9",
-    r"\D": rf"\x00-\x2f\x3a-{_LAST}",
+    r"\D": rf"\x00-\x2f\x3a-{_LAST_CODE_POINT}",
     r"\w": _WORD,
-    r"\W": rf"\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-{_LAST}",
+    r"\W": rf"\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-{_LAST_CODE_POINT}",
     r"\s": r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff",
     r"\S": (
         r"\x00-\x08\x0e-\x1f\x21-\x9f\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u202a-\u202e"
-        rf"\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-{_LAST}"
+        rf"\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-{_LAST_CODE_POINT}"
     ),
 }
-_LOOKAROUND = ("(?=", "(?!", "(?<=", "(?<!")
-_ASSERTIONS = (*_LOOKAROUND, "^", "$", r"\A", r"\Z", r"\z")
+LOOKAROUND = ("(?=", "(?!", "(?<=", "(?<!")
+_ASSERTIONS = (*LOOKAROUND, "^", "$", r"\A", r"\Z", r"\z")
 _SPECIAL = {
     ".": f"[^{_LINE_BREAK}]",
     "$": _END,
@@ -50,7 +50,7 @@ _SPECIAL = {
     r"\Z": _END,
     r"\z": _END,
     **{token: token for token in ("^", "|", ")", "*", "+", "?", "(?:")},
-    **{token: token for token in _LOOKAROUND},
+    **{token: token for token in LOOKAROUND},
 }
 _SPECIAL_UNDER_FLAG = {
     "s": {".": _ANY},
@@ -60,7 +60,7 @@ _CONTROLS = {r"\b": "\b", r"\f": "\f", r"\n": "\n", r"\r": "\r", r"\t": "\t", r"
 
 
 class Rewritten(NamedTuple):
-    """A pattern for the `regex` package, and for `RegExp` with the `u` flag if that can say it."""
+    """A pattern for the `regex` package, and for `RegExp` with the `u` flag if it has one."""
 
     python: str
     javascript: str | None
@@ -82,7 +82,7 @@ def is_counted_repeat(token: str) -> bool:
 
 
 def rewrite(pattern: str) -> Rewritten:
-    """Spell out all that the two languages read differently."""
+    """Rewrite a pattern, expanding each token that the two languages read differently."""
     leading = re.match(r"\(\?([imsu]+)\)", pattern)
     flags = leading[1] if leading else ""
     found = list(tokens(pattern[leading.end() :] if leading else pattern))
@@ -94,16 +94,16 @@ def rewrite(pattern: str) -> Rewritten:
     if any(_needs_python(token, special) for token in outside):
         return Rewritten(pattern, None, ignores_case=False)
     python, javascript = [], []
-    for token, members in _with_classes_whole(found):
+    for token, members in _group_classes(found):
         if members is None and (number := _group_number(token, groups)):
             # In JavaScript, a reference to a group that has not matched is empty.
             python.append(rf"(?({number})\g<{number}>|)")
             javascript.append(rf"(?:\{number})")
             continue
-        piece = _outside(token, special) if members is None else token + _class_body(members)
+        piece = _rewrite_token(token, special) if members is None else token + _class_body(members)
         python.append(piece)
         javascript.append(piece)
-    source = None if _has_foreign_repeat(outside) else "".join(javascript)
+    source = None if _has_non_javascript_repeat(outside) else "".join(javascript)
     return Rewritten("".join(python), source, ignores_case="i" in flags)
 
 
@@ -117,7 +117,7 @@ def _needs_python(token: str, special: dict[str, str]) -> bool:
     return token.startswith("(?") and not is_known
 
 
-def _has_foreign_repeat(outside: list[str]) -> bool:
+def _has_non_javascript_repeat(outside: list[str]) -> bool:
     """Whether some repeat is one that the `u` flag refuses: possessive, or of an assertion."""
     openers, previous = [], ""
     for token in outside:
@@ -135,8 +135,8 @@ def _is_repeat(token: str) -> bool:
     return token in ("*", "+", "?") or is_counted_repeat(token)
 
 
-def _with_classes_whole(found: list[tuple[str, bool]]) -> list[tuple[str, list[str] | None]]:
-    """Give each token outside a class; an opening bracket has the tokens up to its closing one."""
+def _group_classes(found: list[tuple[str, bool]]) -> list[tuple[str, list[str] | None]]:
+    """Pair each token outside a class with None, and each `[` with the tokens up to its `]`."""
     grouped: list[tuple[str, list[str] | None]] = []
     members: list[str] = []
     for token, inside in found:
@@ -151,7 +151,7 @@ def _with_classes_whole(found: list[tuple[str, bool]]) -> list[tuple[str, list[s
 
 
 def _group_number(token: str, groups: list[str]) -> int | None:
-    """The number of the group that a backreference names, if `token` is one."""
+    """Return the number of the group that `token` refers to, if it is a backreference."""
     if token.startswith("\\") and re.fullmatch("[1-9][0-9]*", token[1:]):
         return int(token[1:]) if int(token[1:]) <= len(groups) else None
     if token.startswith((r"\k<", "(?P=")):
@@ -160,7 +160,8 @@ def _group_number(token: str, groups: list[str]) -> int | None:
     return None
 
 
-def _outside(token: str, special: dict[str, str]) -> str:
+def _rewrite_token(token: str, special: dict[str, str]) -> str:
+    """Rewrite one token that is outside a character class."""
     if token in special:
         return special[token]
     if is_counted_repeat(token):
@@ -169,18 +170,18 @@ def _outside(token: str, special: dict[str, str]) -> str:
         return "("
     if token.startswith("(?#"):
         return ""
-    if members := _set_of(token):
+    if members := _class_members(token):
         return f"[{members}]"
     return "".join(map(_escaped, _characters(token)))
 
 
 def _class_body(members: list[str]) -> str:
-    """Rewrite the inside of a class, with its closing bracket. A dash beside a set is a dash."""
+    """Rewrite the inside of a class and its `]`. A dash next to a shorthand is literal."""
     *inner, closing = members or [""]
     # Each is its text, and whether it is one character.
     atoms: list[tuple[str, bool]] = []
     for token in inner:
-        if found := _set_of(token):
+        if found := _class_members(token):
             atoms.append((found, False))
         elif token == "-":
             atoms.append(("-", True))
@@ -198,8 +199,8 @@ def _class_body(members: list[str]) -> str:
     return "".join(pieces) + closing
 
 
-def _set_of(token: str) -> str | None:
-    """What a shorthand or a Unicode property stands for between brackets."""
+def _class_members(token: str) -> str | None:
+    """Expand a shorthand or a Unicode property for use inside a class. None for other tokens."""
     if token.startswith((r"\p", r"\P")) and len(token) > 2:
         return f"{token[:2]}{{{token[2:].strip('{}')}}}"
     return _SETS.get(token)
@@ -221,12 +222,14 @@ def with_properties_as_ranges(javascript: str) -> str:
 
 
 def _characters(token: str) -> str:
-    """The text that a literal or an escape matches."""
+    """Return the text that a literal or an escape matches."""
     if not token.startswith("\\") or token in ("\\", r"\c"):
         return token
     kind, rest = token[1], token[2:]
     if kind in "uUx" and rest:
-        units = "".join(chr(min(int(n, 16), ord(_LAST))) for n in re.findall(f"{_HEX}+", rest))
+        units = "".join(
+            chr(min(int(n, 16), ord(_LAST_CODE_POINT))) for n in re.findall(f"{_HEX}+", rest)
+        )
         return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     if kind == "c":
         return chr(ord(rest) % 32)
@@ -236,7 +239,7 @@ def _characters(token: str) -> str:
 
 
 def _escaped(character: str) -> str:
-    """Spell one character so that it is itself, inside a class or out."""
+    """Escape a character so that it is literal, both inside and outside a class."""
     if character.isascii() and not character.isalnum():
         return rf"\x{ord(character):02x}"
     return character

@@ -1,8 +1,8 @@
-"""A small validator for the keywords that nearly every tool is limited to.
+"""A small validator for the common keywords, which are all that most tools use.
 
-It exists for speed: `jsonschema` takes 65 ms to import, which lint would pay on every commit, and
-many times the whole budget of a decode to run. It gives only a verdict. `jsonschema` decides the
-rest and explains failures, and a test holds the two to the same answers.
+It exists for speed. `jsonschema` takes 65 ms to import, which lint would pay on every commit, and
+it is many times too slow for decoding. This validator only says yes or no. `jsonschema` handles the
+other keywords and explains failures, and a test checks that the two agree.
 """
 
 import operator
@@ -14,7 +14,7 @@ from toolschema.schema.keywords import BY_TYPE, CONSTRAINTS, TYPE_SPECIFIC
 from toolschema.schema.kinds import own_kinds
 from toolschema.schema.node import Definitions, Keywords
 from toolschema.schema.patterns import matches
-from toolschema.schema.validation_scope import remembered
+from toolschema.schema.validation_scope import memoised
 from toolschema.values import Json, hash_key, json_type
 
 
@@ -26,7 +26,7 @@ def _is_listed(value: Json, listed: list[Json]) -> bool:
 
 
 def is_multiple(number: float, step: float) -> bool:
-    """Divide in decimal: in binary floating point, 19.99 is no multiple of 0.01."""
+    """Whether `number` is a multiple of `step` in decimal, as 19.99 is of 0.01."""
     from fractions import Fraction
 
     return Fraction(str(number)) % Fraction(str(step)) == 0
@@ -66,7 +66,7 @@ class Undecided(Exception):
 
 
 class FastValidator:
-    """Judges values against the schemas that share `definitions`."""
+    """Validates values against the schemas that share `definitions`."""
 
     def __init__(self, definitions: Definitions) -> None:
         self._definitions = definitions
@@ -83,12 +83,12 @@ class FastValidator:
             if keyword not in relevant:
                 continue
             test = _TESTS.get(keyword)
-            if not (test(value, wanted) if test else self._fits_below(keyword, schema, value)):
+            if not (test(value, wanted) if test else self._fits_applicator(keyword, schema, value)):
                 return False
         return True
 
-    def _fits_below(self, keyword: str, schema: Keywords, value: Json) -> bool:
-        """Judge a keyword that holds or points at other schemas."""
+    def _fits_applicator(self, keyword: str, schema: Keywords, value: Json) -> bool:
+        """Validate against a keyword that holds or points at other schemas."""
         wanted = schema[keyword]
         match keyword:
             case "properties":
@@ -112,5 +112,5 @@ class FastValidator:
                 return not self.fits(wanted, value)
             case "$ref":
                 definition = self._definitions[wanted]
-                return remembered(self, definition, value, lambda: self.fits(definition, value))
+                return memoised(self, definition, value, lambda: self.fits(definition, value))
         raise Undecided

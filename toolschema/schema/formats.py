@@ -1,4 +1,7 @@
-"""The string formats that are checked, as people use them. Any other is an annotation."""
+"""The string formats that are validated, a little more leniently than their RFCs ask.
+
+Any other format is only an annotation.
+"""
 
 import re
 from typing import NamedTuple

@@ -9,32 +9,33 @@ Vertex = TypeVar("Vertex", bound=Hashable)
 def components(edges: Mapping[Vertex, Collection[Vertex]]) -> list[list[Vertex]]:
     """List the strongly connected components, each after all that it leads to (Tarjan)."""
     found: list[list[Vertex]] = []
-    lowest: dict[Vertex, int] = {}
-    open_vertices: list[Vertex] = []
+    low_link: dict[Vertex, int] = {}
+    stack: list[Vertex] = []
     for start in edges:
-        if start in lowest:
+        if start in low_link:
             continue
-        trail = [(start, iter(edges[start]), len(open_vertices))]
-        lowest[start] = len(open_vertices)
-        open_vertices.append(start)
-        while trail:
-            vertex, successors, index = trail[-1]
+        path = [(start, iter(edges[start]), len(stack))]
+        low_link[start] = len(stack)
+        stack.append(start)
+        while path:
+            vertex, successors, index = path[-1]
             for successor in successors:
-                if successor not in lowest:
-                    lowest[successor] = len(open_vertices)
-                    trail.append((successor, iter(edges[successor]), len(open_vertices)))
-                    open_vertices.append(successor)
+                if successor not in low_link:
+                    low_link[successor] = len(stack)
+                    path.append((successor, iter(edges[successor]), len(stack)))
+                    stack.append(successor)
                     break
-                lowest[vertex] = min(lowest[vertex], lowest[successor])
+                low_link[vertex] = min(low_link[vertex], low_link[successor])
             else:
-                trail.pop()
-                if lowest[vertex] == index:
-                    found.append(open_vertices[index:])
-                    del open_vertices[index:]
-                    lowest.update(dict.fromkeys(found[-1], len(edges)))
+                path.pop()
+                if low_link[vertex] == index:
+                    found.append(stack[index:])
+                    del stack[index:]
+                    # A value above every stack index, so that a finished vertex lowers no other's.
+                    low_link.update(dict.fromkeys(found[-1], len(edges)))
                 else:
-                    parent = trail[-1][0]
-                    lowest[parent] = min(lowest[parent], lowest[vertex])
+                    parent = path[-1][0]
+                    low_link[parent] = min(low_link[parent], low_link[vertex])
     return found
 
 

@@ -10,10 +10,10 @@ _FIRST_INEXACT = 2**53
 
 
 def restore_integers(value: Json, place: Place) -> tuple[Json, list[Violation]]:
-    """Turn 3.0 into 3 wherever the schema speaks of an integer.
+    """Turn 3.0 into 3 wherever the schema has the type `integer` or lists one.
 
     A float too large to tell which integer was meant stays a float, and is a violation unless the
-    schema takes any number there. One that the schema lists is that integer.
+    schema takes any number there. One that equals an `enum` value becomes that integer.
     """
     inexact: list[Violation] = []
     if _has_whole_float(value):

@@ -14,7 +14,10 @@ class KeyIndex:
             for key in keys or ():
                 self._by_key.setdefault(key, []).append(position)
 
-    def with_room_for(self, keys: Iterable[Hashable]) -> Sequence[int]:
-        """Give the positions of the branches that allow the rarest of `keys`."""
+    def candidates(self, keys: Iterable[Hashable]) -> Sequence[int]:
+        """Return the positions of the branches that allow the rarest of `keys`.
+
+        These include every branch that allows all of `keys`.
+        """
         rarest = min((self._by_key.get(key, []) for key in keys), key=len, default=None)
         return range(self._count) if rarest is None else [*rarest, *self._open]

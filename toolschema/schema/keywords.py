@@ -19,14 +19,14 @@ HOLDS_SCHEMAS = ONE_SCHEMA | SCHEMA_LIST | SCHEMA_MAP
 DEFINITIONS = ("$defs", "definitions")
 REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 
-# These judge the value itself, not a member of it.
+# In-place applicators: their subschemas apply to the value itself, not to a member of it.
 COMBINATORS = ("allOf", "anyOf", "oneOf")
 CONDITIONS = ("if", "then", "else", "dependentSchemas")
 IN_PLACE = (*COMBINATORS, *CONDITIONS, "not")
-# Of those, the ones that describe the value rather than test it.
-DESCRIBING = frozenset(IN_PLACE) - {"not", "if"}
-# These say together what each member of an object may be.
-MEMBERS = ("properties", "patternProperties", "additionalProperties")
+# Those whose subschemas say what the value is like. `not` and `if` only test it.
+DESCRIBING_KEYWORDS = frozenset(IN_PLACE) - {"not", "if"}
+# Together, these give the schema of each member of an object.
+PROPERTY_KEYWORDS = ("properties", "patternProperties", "additionalProperties")
 # These apply to the keys that no other keyword covers.
 OTHER_KEYS = ("additionalProperties", "unevaluatedProperties")
 # Most object schemas have no other constraint.
@@ -55,8 +55,8 @@ TYPE_SPECIFIC = frozenset().union(*BY_TYPE.values())
 # Every other keyword is an annotation: it never makes a value invalid.
 CONSTRAINTS = TYPE_SPECIFIC | {"type", "enum", "const", "$ref", *IN_PLACE}
 
-# These steer reading a schema, and say nothing about a value.
-BOOKKEEPING = frozenset({
+# These identify and link schemas, and constrain no value. The normaliser consumes them.
+CORE_KEYWORDS = frozenset({
     "$schema", "$id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary", "$comment",
     IGNORE_KEY, *DEFINITIONS, *REFERENCES,
 })  # fmt: skip
@@ -87,7 +87,7 @@ def _is_anchor(value: Json) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[A-Za-z_][-\w.]*", value, re.ASCII))
 
 
-def _all(shape: Shape, *keywords: str) -> dict[str, Shape]:
+def _for_each(shape: Shape, *keywords: str) -> dict[str, Shape]:
     return dict.fromkeys(keywords, shape)
 
 
@@ -107,30 +107,30 @@ SHAPES: dict[str, Shape] = {
         "a mapping from a URI to true or false",
     ),
     "$recursiveAnchor": Shape(lambda v: isinstance(v, bool) or _is_anchor(v), "true or false"),
-    **_all(Shape(_is_anchor, "a plain name, without `#`"), "$anchor", "$dynamicAnchor"),
-    **_all(Shape(lambda v: True, "any value"), "const", "default"),
-    **_all(Shape(lambda v: isinstance(v, list), "a list"), "enum", "examples"),
-    **_all(
+    **_for_each(Shape(_is_anchor, "a plain name, without `#`"), "$anchor", "$dynamicAnchor"),
+    **_for_each(Shape(lambda v: True, "any value"), "const", "default"),
+    **_for_each(Shape(lambda v: isinstance(v, list), "a list"), "enum", "examples"),
+    **_for_each(
         Shape(lambda v: isinstance(v, str), "a string"),
         *("description", "title", "format", "pattern", "contentEncoding", "contentMediaType"),
         *("$schema", "$id", "$comment", *REFERENCES),
     ),
-    **_all(
+    **_for_each(
         Shape(lambda v: isinstance(v, bool), "true or false"),
         *("uniqueItems", "deprecated", "readOnly", "writeOnly"),
     ),
-    **_all(Shape(is_number, "a number"), *sorted(_NUMBER_KEYWORDS - {"multipleOf"})),
-    **_all(
+    **_for_each(Shape(is_number, "a number"), *sorted(_NUMBER_KEYWORDS - {"multipleOf"})),
+    **_for_each(
         Shape(lambda v: is_number(v) and v >= 0 and v == int(v), "a whole number, 0 or more"),
         *("minLength", "maxLength", "minItems", "maxItems", "minContains", "maxContains"),
         *("minProperties", "maxProperties"),
     ),
-    **_all(Shape(lambda v: isinstance(v, dict | bool), "a schema"), *sorted(ONE_SCHEMA)),
-    **_all(
+    **_for_each(Shape(lambda v: isinstance(v, dict | bool), "a schema"), *sorted(ONE_SCHEMA)),
+    **_for_each(
         Shape(lambda v: isinstance(v, list) and bool(v), "a list of one or more schemas"),
         *sorted(SCHEMA_LIST),
     ),
-    **_all(
+    **_for_each(
         Shape(lambda v: isinstance(v, dict), "a mapping from names to schemas"),
         *sorted(SCHEMA_MAP),
         *DEFINITIONS,

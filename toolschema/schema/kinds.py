@@ -1,4 +1,8 @@
-"""Which kinds of value a schema allows. A kind is a JSON type, with `number` for fractions only."""
+"""Which kinds of value a schema allows, and whether the branches of a union overlap.
+
+A kind is a JSON type, except that kinds do not overlap: the kind `number` excludes integers. So
+`type: number` allows two kinds, `integer` and `number`.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
@@ -8,16 +12,15 @@ from toolschema.schema.keywords import TYPES
 from toolschema.schema.node import Definitions, Keywords, is_never, parts
 from toolschema.values import Json, hash_key, json_type
 
-# As a kind, "number" is a fraction: the type `number` covers it and "integer".
 ALL_KINDS = frozenset(TYPES)
 _KINDS_OF_TYPE = {name: frozenset({name}) for name in TYPES} | {
     "number": frozenset({"integer", "number"})
 }
-_MOST_PAIRS = 2_000
+_MAX_PAIRS = 2_000  # with more to compare, branches are assumed to overlap
 
 
 def enum_values(schema: Keywords) -> list[Json] | None:
-    """Give the values that `enum` and `const` leave, or None if the schema has neither."""
+    """Return the values that `enum` and `const` leave, or None if the schema has neither."""
     if "const" not in schema:
         return schema.get("enum")
     listed = map(hash_key, schema.get("enum", [schema["const"]]))
@@ -25,7 +28,7 @@ def enum_values(schema: Keywords) -> list[Json] | None:
 
 
 def own_kinds(schema: Keywords) -> frozenset[str]:
-    """Give the kinds that the schema's own `type` allows."""
+    """Return the kinds that the schema's own `type` allows."""
     named = schema.get("type")
     if isinstance(named, str):
         return _KINDS_OF_TYPE[named]
@@ -33,7 +36,7 @@ def own_kinds(schema: Keywords) -> frozenset[str]:
 
 
 def as_types(kinds: frozenset[str], order: Sequence[str] = TYPES) -> list[str]:
-    """Give the shortest list of types that covers `kinds`."""
+    """Return the shortest list of types that covers `kinds`."""
     wanted = kinds - {"integer"} if "number" in kinds else kinds
     return [name for name in dict.fromkeys([*order, *TYPES]) if name in wanted]
 
@@ -41,7 +44,7 @@ def as_types(kinds: frozenset[str], order: Sequence[str] = TYPES) -> list[str]:
 def kinds(
     schema: Keywords, definitions: Definitions, known: dict[str, frozenset[str]] | None = None
 ) -> frozenset[str]:
-    """Give every kind of value that `schema` may allow. Any other is certainly refused."""
+    """Return every kind of value that `schema` may allow. Any other is certainly refused."""
     if is_never(schema):
         return frozenset()
     found = own_kinds(schema)
@@ -64,17 +67,18 @@ def kinds(
 
 def are_exclusive(branches: Sequence[Keywords], definitions: Definitions) -> bool:
     """Whether it is certain that no value fits two of `branches`."""
-    outlines = [_Outline(branch, definitions) for branch in branches]
+    summaries = [_Summary(branch, definitions) for branch in branches]
     for kind in TYPES:
-        rivals = [outline for outline in outlines if kind in outline.kinds]
-        if len(rivals) > 1 and not (
-            _have_distinct_values(rivals) or (kind == "object" and _objects_differ(rivals))
+        same_kind = [summary for summary in summaries if kind in summary.kinds]
+        if len(same_kind) > 1 and not (
+            _have_distinct_values(same_kind)
+            or (kind == "object" and _are_objects_exclusive(same_kind))
         ):
             return False
     return True
 
 
-class _Outline:
+class _Summary:
     """What surely holds for every value that fits a schema."""
 
     def __init__(self, schema: Keywords, definitions: Definitions) -> None:
@@ -90,12 +94,12 @@ class _Outline:
         """The only keys that an object may have, or None if it is open."""
         return next((part.get("properties", {}) for part in self._parts if is_closed(part)), None)
 
-    def member(self, name: str) -> "_Outline":
+    def member(self, name: str) -> "_Summary":
         schemas = [
             part.get("properties", {}).get(name, {"not": {}} if is_closed(part) else {})
             for part in self._parts
         ]
-        return _Outline({"allOf": schemas}, self._definitions)
+        return _Summary({"allOf": schemas}, self._definitions)
 
 
 def is_closed(schema: Keywords) -> bool:
@@ -103,30 +107,31 @@ def is_closed(schema: Keywords) -> bool:
     return schema.get("additionalProperties") is False and "patternProperties" not in schema
 
 
-def _have_distinct_values(outlines: Sequence[_Outline]) -> bool:
-    sets = [outline.values for outline in outlines if outline.values is not None]
-    return len(sets) == len(outlines) and sum(map(len, sets)) == len(set().union(*sets))
+def _have_distinct_values(summaries: Sequence[_Summary]) -> bool:
+    sets = [summary.values for summary in summaries if summary.values is not None]
+    return len(sets) == len(summaries) and sum(map(len, sets)) == len(set().union(*sets))
 
 
-def _objects_differ(objects: Sequence[_Outline]) -> bool:
-    tags = set.intersection(*(outline.required for outline in objects))
-    if any(_have_distinct_values([outline.member(tag) for outline in objects]) for tag in tags):
+def _are_objects_exclusive(objects: Sequence[_Summary]) -> bool:
+    """Whether a discriminator, or else some required key for each pair, tells objects apart."""
+    tags = set.intersection(*(summary.required for summary in objects))
+    if any(_have_distinct_values([summary.member(tag) for summary in objects]) for tag in tags):
         return True
-    pairs = list(islice(_possible_overlaps(objects), _MOST_PAIRS + len(objects)))
-    return len(pairs) < _MOST_PAIRS + len(objects) and all(
-        any(_differ(a.member(name), b.member(name)) for name in a.required | b.required)
+    pairs = list(islice(_possible_overlaps(objects), _MAX_PAIRS + len(objects)))
+    return len(pairs) < _MAX_PAIRS + len(objects) and all(
+        any(_are_disjoint(a.member(name), b.member(name)) for name in a.required | b.required)
         for a, b in pairs
     )
 
 
-def _possible_overlaps(objects: Sequence[_Outline]) -> Iterator[tuple[_Outline, _Outline]]:
-    """Pair the objects, except where one requires a key that the other has no room for."""
-    index = KeyIndex([outline.allowed_keys for outline in objects])
-    for position, outline in enumerate(objects):
-        for other in index.with_room_for(outline.required):
+def _possible_overlaps(objects: Sequence[_Summary]) -> Iterator[tuple[_Summary, _Summary]]:
+    """Pair the objects, except where one requires a key that the other does not allow."""
+    index = KeyIndex([summary.allowed_keys for summary in objects])
+    for position, summary in enumerate(objects):
+        for other in index.candidates(summary.required):
             if other > position:
-                yield outline, objects[other]
+                yield summary, objects[other]
 
 
-def _differ(first: _Outline, second: _Outline) -> bool:
+def _are_disjoint(first: _Summary, second: _Summary) -> bool:
     return not first.kinds & second.kinds or _have_distinct_values([first, second])

@@ -1,4 +1,4 @@
-"""Recursion that no finite value is sure to get out of."""
+"""Finding required recursion: cycles of references with no optional step."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,18 +9,19 @@ from toolschema.schema.node import Node, children
 
 
 def required_loops(schema: Schema, among: Iterable[str] | None = None) -> list[Node]:
-    """The `$ref` nodes on a loop with no optional property, and no array that may be empty.
+    """List the `$ref` nodes on a cycle with no optional property and no array that may be empty.
 
-    Null does not count as a way out, nor does a map that may be empty.
+    Neither a nullable value nor a map that may be empty counts as an optional step.
     """
     refs = sorted(schema.recursive if among is None else among)
-    referring = {ref: list(_unavoidable(schema.definitions[ref])) for ref in refs}
+    referring = {ref: list(_required_refs(schema.definitions[ref])) for ref in refs}
     by_id = {id(node): node for nodes in referring.values() for node in nodes}
     edges = {key: [*map(id, referring.get(node["$ref"], ()))] for key, node in by_id.items()}
     return [by_id[key] for key in on_cycles(edges)]
 
 
-def _unavoidable(node: Node) -> Iterator[Node]:
+def _required_refs(node: Node) -> Iterator[Node]:
+    """Yield the `$ref` nodes that are reached from `node` without an optional step."""
     if "$ref" in node:
         yield node
     required = set(node.get("required", ()))
@@ -29,4 +30,4 @@ def _unavoidable(node: Node) -> Iterator[Node]:
     if node.get("minItems") or isinstance(node.get("type"), list):
         below += children(node, ("items",))
     for child in below:
-        yield from _unavoidable(child)
+        yield from _required_refs(child)

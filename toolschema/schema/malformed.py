@@ -7,7 +7,7 @@ from toolschema.schema.keywords import SHAPES, TYPES
 from toolschema.values import Json, KeyPath
 from toolschema.wording import closest, join_code, short_json
 
-_TYPES_ELSEWHERE = {
+_TYPE_SYNONYMS = {
     "string": ("str", "text", "char", "varchar"),
     "integer": ("int", "long", "int32", "int64", "bigint"),
     "number": ("float", "double", "decimal", "real"),
@@ -16,6 +16,7 @@ _TYPES_ELSEWHERE = {
     "object": ("dict", "map", "hash", "record", "dictionary"),
     "null": ("none", "nonetype", "nil"),
 }
+_USE_A_TYPE = f"use {join_code(TYPES, 'or', most=None)}"
 
 
 def invalid(path: KeyPath, message: str, help: str = "", fix: Fix | None = None) -> Diagnostic:
@@ -30,13 +31,13 @@ def not_a_schema(value: Json, path: KeyPath) -> Diagnostic:
     message = f"{name} must be a schema, not {short_json(value)}"
     if path[-2:-1] == ("properties",) and path[-1] in ("type", "required", "additionalProperties"):
         return invalid(path, message, f"move `{path[-1]}` out of `properties`, to stand beside it")
-    if meant := _type_meant(value):
-        fix = Fix((Put(path, {"type": meant}),))
-        return invalid(path, message, f"write `{{type: {meant}}}`", fix)
+    if intended := _intended_type(value):
+        fix = Fix((Put(path, {"type": intended}),))
+        return invalid(path, message, f"write `{{type: {intended}}}`", fix)
     return invalid(path, message, "write a mapping, such as `{type: string}`")
 
 
-def misshapen(keyword: str, value: Json, path: KeyPath) -> Diagnostic:
+def malformed_keyword(keyword: str, value: Json, path: KeyPath) -> Diagnostic:
     """Report a keyword whose value the metaschema refuses. `path` is the keyword's."""
     if keyword == "type" and (diagnostic := _unknown_type(value, path)):
         return diagnostic
@@ -49,15 +50,17 @@ def misshapen(keyword: str, value: Json, path: KeyPath) -> Diagnostic:
             else "remove it: a property is optional unless its object lists it under `required`",
         )
     message = f"`{keyword}` must be {SHAPES[keyword].wanted}, not {short_json(value)}"
-    for meant in _values_meant(value):
-        if SHAPES[keyword].fits(meant):
-            return invalid(path, message, f"write {short_json(meant)}", Fix((Put(path, meant),)))
+    for intended in _likely_corrections(value):
+        if SHAPES[keyword].fits(intended):
+            return invalid(
+                path, message, f"write {short_json(intended)}", Fix((Put(path, intended),))
+            )
     return invalid(path, message)
 
 
-def _values_meant(value: Json) -> list[Json]:
+def _likely_corrections(value: Json) -> list[Json]:
     if value == []:
-        return [{}]  # PHP and Lua write an empty mapping so
+        return [{}]  # PHP and Lua write an empty mapping as `[]`
     if isinstance(value, list) and all(isinstance(name, str) for name in value):
         return [list(dict.fromkeys(value))]
     if isinstance(value, str) and value.lower() in ("true", "false"):
@@ -65,11 +68,11 @@ def _values_meant(value: Json) -> list[Json]:
     return [[value]] if isinstance(value, str) and value.isidentifier() else []
 
 
-def _type_meant(name: Json) -> str | None:
+def _intended_type(name: Json) -> str | None:
     if not isinstance(name, str):
         return None
     word = name.lower()
-    return next((t for t, others in _TYPES_ELSEWHERE.items() if word in (t, *others)), None)
+    return next((t for t, others in _TYPE_SYNONYMS.items() if word in (t, *others)), None)
 
 
 def _unknown_type(value: Json, path: KeyPath) -> Diagnostic | None:
@@ -82,13 +85,10 @@ def _unknown_type(value: Json, path: KeyPath) -> Diagnostic | None:
     if unknown is None:
         return None
     message = f"`{unknown}` is not a JSON Schema type"
-    if meant := _type_meant(unknown):
+    if intended := _intended_type(unknown):
         place = (*path, names.index(unknown)) if isinstance(value, list) else path
-        return invalid(path, message, f"write `{meant}`", Fix((Put(place, meant),)))
+        return invalid(path, message, f"write `{intended}`", Fix((Put(place, intended),)))
     if unknown.lower() == "any":
         return invalid(path, message, "leave `type` out to allow any value")
     guess = closest(unknown, TYPES)
     return invalid(path, message, f"did you mean `{guess}`?" if guess else _USE_A_TYPE)
-
-
-_USE_A_TYPE = f"use {join_code(TYPES, 'or', most=None)}"

@@ -1,9 +1,9 @@
-"""Several schemas that all apply to one value, as one."""
+"""Merging schemas that all apply to one value, as those under `allOf` do."""
 
 import math
 from collections.abc import Callable, Iterable
 
-from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE, MEMBERS
+from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE, PROPERTY_KEYWORDS
 from toolschema.schema.kinds import as_types, enum_values, own_kinds
 from toolschema.schema.node import Node, is_never, parts, types_of
 from toolschema.schema.patterns import matches
@@ -19,7 +19,7 @@ _TIGHTER: dict[str, Callable[[Json, Json], Json]] = {
 # The keywords of a group depend on each other, so they move together.
 _ITEMS = ("prefixItems", "items")
 _GROUPS = (
-    MEMBERS,
+    PROPERTY_KEYWORDS,
     _ITEMS,
     ("enum", "const"),
     ("if", "then", "else"),
@@ -30,32 +30,34 @@ _UNEVALUATED = {"unevaluatedProperties": "additionalProperties", "unevaluatedIte
 
 
 def flatten(node: Node, definitions: dict[str, Node]) -> Node:
-    """`node` with its `$ref` and `allOf` merged in. What cannot be merged stays under `allOf`."""
+    """Merge the `$ref` and `allOf` of `node` into it. What cannot be merged stays in `allOf`."""
     pieces = [
-        part.without("$ref", "allOf") if "$ref" in part or "allOf" in part else _evaluated(part)
+        part.without("$ref", "allOf")
+        if "$ref" in part or "allOf" in part
+        else _simplify_unevaluated(part)
         for part in parts(node, definitions, ("allOf",))
     ]
-    return _evaluated(_merge_all(pieces))
+    return _simplify_unevaluated(_merge_all(pieces))
 
 
 def all_of(nodes: Iterable[Node]) -> Node:
-    """A node for values that fit all of `nodes`. It is merged only when it is looked at."""
+    """Return a node that allows what all of `nodes` do. `flatten` does the merging, later."""
     given = list(nodes)
-    telling = [node for node in given if node] or given[:1]
-    if all(node == telling[0] for node in telling[1:]):
-        return telling[0]
-    return telling[0].derive({"allOf": telling})
+    non_empty = [node for node in given if node] or given[:1]
+    if all(node == non_empty[0] for node in non_empty[1:]):
+        return non_empty[0]
+    return non_empty[0].derive({"allOf": non_empty})
 
 
-def as_node(schema: Node | bool, beside: Node) -> Node:
-    """A sub-schema of `beside` that may be a boolean, as a node."""
+def as_node(schema: Node | bool, parent: Node) -> Node:
+    """Turn a subschema of `parent` into a node, if it is a boolean."""
     if isinstance(schema, bool):
-        return beside.derive({}) if schema else beside.never()
+        return parent.derive({}) if schema else parent.never()
     return schema
 
 
 def member_of(owner: Node, name: str) -> Node:
-    """What `owner` itself asks of the value under `name`."""
+    """Return the schema of the key `name` in `owner`, ignoring `$ref` and in-place applicators."""
     patterned = owner.get("patternProperties", {})
     found = [owner["properties"][name]] if name in owner.get("properties", ()) else []
     found += [schema for pattern, schema in patterned.items() if matches(pattern, name)]
@@ -63,23 +65,23 @@ def member_of(owner: Node, name: str) -> Node:
 
 
 def item_of(owner: Node, index: int) -> Node:
-    """What `owner` itself asks of the item at `index`."""
+    """Return the schema of the item at `index`, ignoring `$ref` and in-place applicators."""
     prefix = owner.get("prefixItems", ())
     return as_node(prefix[index] if index < len(prefix) else owner.get("items", True), owner)
 
 
-def _evaluated(node: Node) -> Node:
-    """With nothing beside it that evaluates members, `unevaluated...` is the plainer keyword."""
-    for keyword, plainer in _UNEVALUATED.items():
+def _simplify_unevaluated(node: Node) -> Node:
+    """Replace `unevaluated...` with `additionalProperties` or `items` where they mean the same."""
+    for keyword, simpler in _UNEVALUATED.items():
         if keyword in node and node.keys().isdisjoint((*IN_PLACE, "contains")):
             rest = node[keyword]
             node = node.without(keyword)
-            node.setdefault(plainer, as_node(rest, node) if rest and plainer == "items" else rest)
+            node.setdefault(simpler, as_node(rest, node) if rest and simpler == "items" else rest)
     return node
 
 
 def _merge_all(pieces: list[Node]) -> Node:
-    """By halves: one after another, each step would copy and nest all that came before."""
+    """Merge by halves. Merging one at a time would copy the growing result at each step."""
     if len(pieces) == 1:
         return pieces[0]
     half = len(pieces) // 2
@@ -106,7 +108,7 @@ def _merge(first: Node, second: Node) -> Node:
 
 
 def _combine(merged: Node, other: Node, group: tuple[str, ...]) -> bool:
-    """Tighten `merged` by the `group` keywords of `other`; say whether that took in all of them."""
+    """Merge one group of keywords from `other` into `merged`. False if they cannot be merged."""
     keyword = group[0]
     if keyword in _TIGHTER:
         merged[keyword] = _TIGHTER[keyword](merged[keyword], other[keyword])
@@ -119,7 +121,7 @@ def _combine(merged: Node, other: Node, group: tuple[str, ...]) -> bool:
             value for value in enum_values(merged) or () if hash_key(value) in allowed
         ]
         merged.pop("const", None)
-    elif group is MEMBERS:
+    elif group is PROPERTY_KEYWORDS:
         return _combine_members(merged, other)
     elif group is _ITEMS:
         _combine_items(merged, other)
@@ -136,13 +138,13 @@ def _combine_members(merged: Node, other: Node) -> bool:
     members = {name: all_of(member_of(side, name) for side in sides) for name in names}
     if members:
         merged["properties"] = members
-    ours, theirs = ({k: side[k] for k in MEMBERS[1:] if k in side} for side in sides)
+    ours, theirs = ({k: side[k] for k in PROPERTY_KEYWORDS[1:] if k in side} for side in sides)
     if not theirs or not ours:
         merged.update(theirs)
     elif "patternProperties" in ours or "patternProperties" in theirs:
         return ours == theirs
     else:
-        merged["additionalProperties"] = _both(merged, other, "additionalProperties")
+        merged["additionalProperties"] = _intersect(merged, other, "additionalProperties")
     return True
 
 
@@ -153,10 +155,12 @@ def _combine_items(merged: Node, other: Node) -> None:
             all_of(item_of(side, index) for side in sides) for index in range(length)
         ]
     if "items" in other:
-        merged["items"] = _both(merged, other, "items") if "items" in merged else other["items"]
+        merged["items"] = (
+            _intersect(merged, other, "items") if "items" in merged else other["items"]
+        )
 
 
-def _both(first: Node, second: Node, keyword: str) -> Node | bool:
+def _intersect(first: Node, second: Node, keyword: str) -> Node | bool:
     if first[keyword] is False or second[keyword] is False:
         return False
     return all_of(as_node(side[keyword], side) for side in (first, second))

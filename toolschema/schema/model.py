@@ -33,22 +33,23 @@ class Parameter(NamedTuple):
 class Schema:
     """A normalised schema.
 
-    A definition that several tools share is among the `own_nodes` of the first only, and the others
-    borrow it. So a check of single nodes loops over `own_nodes`, and does shared work once.
+    A definition that several tools share is in the `own_nodes` of the first tool only, and in
+    `borrowed` for the others. So a check that loops over `own_nodes` visits each node once in a
+    file.
     """
 
     root: Node
     definitions: dict[str, Node] = field(default_factory=dict)  # all that it reaches, by `$ref`
     own_nodes: list[Node] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    declared: list[KeyPath] = field(default_factory=list)  # its own `$defs` entries
+    declared: list[KeyPath] = field(default_factory=list)  # the paths of its own `$defs` entries
     is_old_draft: bool = False
     shared: "Schema | None" = None  # holds the file's shared definitions, if this reaches any
     borrowed: dict[str, list[Node]] = field(default_factory=dict)  # their nodes, by `$ref`
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """Every node that is written, borrowed ones too."""
+        """Every node of the schema, including the borrowed ones."""
         if not self.borrowed:
             return self.own_nodes
         return [*self.own_nodes, *chain.from_iterable(self.borrowed.values())]
@@ -66,7 +67,7 @@ class Schema:
         return parts(node, self.definitions)
 
     def lookup(self, node: Node, keyword: str) -> Json:
-        """Give the value of `keyword` in the first of `parts(node)` that has it, or None."""
+        """Return the value of `keyword` in the first of `parts(node)` that has it, or None."""
         if keyword in node:
             return node[keyword]
         for part in parts(node, self.definitions):

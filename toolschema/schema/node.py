@@ -21,7 +21,7 @@ REF_PREFIX = "#/$defs/"
 
 
 class Node(dict[str, Json]):
-    """Well-formed 2020-12 keywords, whose sub-schemas are nodes too.
+    """Well-formed 2020-12 keywords, whose subschemas are nodes too.
 
     A boolean schema stays one only under `additionalProperties` and the two `unevaluated`
     keywords, and as `items: false`. Nodes are shared, so none is changed once it is built.
@@ -31,7 +31,7 @@ class Node(dict[str, Json]):
 
     path: KeyPath  # in the document
     source: Json  # as it is written there
-    origins: Mapping[str, KeyPath] | None  # keywords that are written elsewhere, or otherwise
+    origins: Mapping[str, KeyPath] | None  # the paths of merged or renamed keywords
 
     @property
     def written(self) -> Keywords:
@@ -39,13 +39,13 @@ class Node(dict[str, Json]):
         return self.source if isinstance(self.source, dict) else {}
 
     def path_of(self, keyword: str) -> KeyPath:
-        """Give the path where `keyword` is written, or the node's own if it is not."""
+        """Return the path where `keyword` is written, or the node's own if it is not."""
         if self.origins and keyword in self.origins:
             return self.origins[keyword]
         return (*self.path, keyword) if keyword in self.written else self.path
 
     def derive(self, keywords: Mapping[str, Json]) -> "Node":
-        """Make a node with other keywords, at this node's position."""
+        """Make a node that has only `keywords`, and this node's position in the source."""
         node = Node(keywords)
         node.path, node.source, node.origins = self.path, self.source, self.origins
         return node
@@ -82,7 +82,7 @@ def types_of(schema: Keywords) -> list[str]:
 
 
 def children(schema: AnySchema, keywords: Collection[str] = HOLDS_SCHEMAS) -> list[AnySchema]:
-    """List the sub-schemas directly under `keywords`, other than booleans."""
+    """List the subschemas directly under `keywords`, other than booleans."""
     found = []
     for keyword, value in schema.items():
         if keyword not in keywords:

@@ -3,8 +3,8 @@
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import (
-    BOOKKEEPING,
     CONSTRAINTS,
+    CORE_KEYWORDS,
     DEFINITIONS,
     HOLDS_SCHEMAS,
     IN_PLACE,
@@ -14,7 +14,7 @@ from toolschema.schema.keywords import (
     SHAPES,
     TYPES,
 )
-from toolschema.schema.malformed import invalid, misshapen, not_a_schema
+from toolschema.schema.malformed import invalid, malformed_keyword, not_a_schema
 from toolschema.schema.node import Keywords, Node, new_node, types_of
 from toolschema.schema.patterns import why_invalid
 from toolschema.schema.references import Located, Reference, Resolver
@@ -26,8 +26,8 @@ _SINCE_2019 = frozenset({
     "prefixItems", "dependentRequired", "dependentSchemas", "unevaluatedItems",
     "unevaluatedProperties", "minContains", "maxContains",
 })  # fmt: skip
-_READ_BY_DRAFT = _SINCE_2019 | {"$ref", "id"}
-_NEEDS_WORK = HOLDS_SCHEMAS | BOOKKEEPING | {"title", "pattern", "nullable"}
+_DEPENDS_ON_DRAFT = _SINCE_2019 | {"$ref", "id"}
+_NEEDS_WORK = HOLDS_SCHEMAS | CORE_KEYWORDS | {"title", "pattern", "nullable"}
 # The commonest keywords are well-formed if their value has this type, which is quick to test.
 _USUAL_TYPE = {"description": str, "title": str, "properties": dict, "items": dict, "enum": list}
 
@@ -49,26 +49,26 @@ class NodeBuilder:
         self._resolver = resolver
 
     def build(self, written: Json, path: KeyPath, base: str, name: str = "") -> Node:
-        """Build the node of a schema and those below it. `name` is what a title may repeat."""
+        """Build the node of a schema and those below it. A title that repeats `name` is dropped."""
         node = new_node(path, written)
         self.nodes.append(node)
         if not isinstance(written, dict):
-            return self._scalar(node)
+            return self._build_boolean(node)
         keywords = written if self._is_plain(written) else self._upgrade_and_check(node)
         if _NEEDS_WORK.isdisjoint(keywords):
             node.update(keywords)
             return node
         references = []
-        if not BOOKKEEPING.isdisjoint(keywords):
+        if not CORE_KEYWORDS.isdisjoint(keywords):
             base = self._register_definitions(node, keywords, base)
             references = [keyword for keyword in REFERENCES if keyword in keywords]
         for keyword, value in keywords.items():
             if keyword in HOLDS_SCHEMAS:
                 below = node.path_of(keyword) if node.origins else (*path, keyword)
-                node[keyword] = self._below(keyword, value, below, base)
-            elif keyword not in BOOKKEEPING:
+                node[keyword] = self._build_subschemas(keyword, value, below, base)
+            elif keyword not in CORE_KEYWORDS:
                 node[keyword] = value
-        if "title" in node and _only_repeats(node["title"], name):
+        if "title" in node and _repeats_name(node["title"], name):
             del node["title"]
         if "pattern" in node or "patternProperties" in node:
             self._check_patterns(node)
@@ -78,7 +78,7 @@ class NodeBuilder:
             self.references.append(Reference(holder, keyword, keywords[keyword], base))
         return node
 
-    def _scalar(self, node: Node) -> Node:
+    def _build_boolean(self, node: Node) -> Node:
         if node.source is False:
             node["not"] = new_node(node.path)
         elif node.source is not True:
@@ -93,7 +93,7 @@ class NodeBuilder:
             shape = SHAPES.get(keyword)
             if not (shape.fits(value) if shape else value is not None):
                 return False
-        if self.is_old_draft and not _READ_BY_DRAFT.isdisjoint(written):
+        if self.is_old_draft and not _DEPENDS_ON_DRAFT.isdisjoint(written):
             return False
         return OLD_KEYWORDS.isdisjoint(written) and written.get("format") != "enum"
 
@@ -112,13 +112,14 @@ class NodeBuilder:
         keywords, names = upgrade_keywords(written)
         if self._is_draft_4 and isinstance(keywords.get("id"), str):
             keywords["$id"], names["$id"] = keywords.pop("id"), "id"
-        # Elsewhere a null keyword is an absent one, but this is YAML's `- type: null`.
+        # A null keyword usually counts as absent. But a branch `- type: null` in YAML means the
+        # type, so it is kept, to be reported below.
         if written == {"type": None} and node.path and isinstance(node.path[-1], int):
             keywords = dict(written)
         node.origins = {keyword: (*node.path, name) for keyword, name in names.items()}
         for keyword, value in list(keywords.items()):
             if keyword in SHAPES and not SHAPES[keyword].fits(value):
-                self.diagnostics.append(misshapen(keyword, value, node.path_of(keyword)))
+                self.diagnostics.append(malformed_keyword(keyword, value, node.path_of(keyword)))
                 del keywords[keyword]
         return keywords
 
@@ -131,7 +132,7 @@ class NodeBuilder:
                 self.build(definition, path, base, name)
         return base
 
-    def _below(self, keyword: str, value: Json, path: KeyPath, base: str) -> Json:
+    def _build_subschemas(self, keyword: str, value: Json, path: KeyPath, base: str) -> Json:
         if keyword in SCHEMA_MAP:
             return {name: self.build(v, (*path, name), base, name) for name, v in value.items()}
         if keyword in SCHEMA_LIST:
@@ -153,9 +154,9 @@ class NodeBuilder:
                     node.pop(keyword, None)
 
 
-def _allow_null(node: Node, refers: bool) -> Node:
-    """Carry out OpenAPI's `nullable`, and give the node that now holds the constraints."""
-    if refers or "const" in node or not node.keys().isdisjoint(IN_PLACE):
+def _allow_null(node: Node, has_reference: bool) -> Node:
+    """Rewrite OpenAPI's `nullable: true`, and return the node that now holds the constraints."""
+    if has_reference or "const" in node or not node.keys().isdisjoint(IN_PLACE):
         inner = node.derive({key: node.pop(key) for key in list(node) if key in CONSTRAINTS})
         node["anyOf"] = [inner, new_node(node.path).derive({"type": "null"})]
         return inner
@@ -166,7 +167,8 @@ def _allow_null(node: Node, refers: bool) -> Node:
     return node
 
 
-def _only_repeats(title: str, name: str) -> bool:
+def _repeats_name(title: str, name: str) -> bool:
+    """Whether a title is only generated from the name, as `User Id` is from `user_id`."""
     title, name = ["".join(filter(str.isalnum, text)).lower() for text in (title, name)]
     return title in (name, f"{name}arguments", f"{name}input", f"{name}output")
 

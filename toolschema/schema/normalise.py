@@ -10,8 +10,8 @@ from toolschema.schema.references import (
     DefinitionNames,
     Located,
     Resolver,
-    cut_endless_chains,
     definition_name,
+    remove_reference_cycles,
 )
 from toolschema.schema.shared import FileScope, SharedDefinition
 from toolschema.values import Json, KeyPath
@@ -26,8 +26,8 @@ def normalise(
 ) -> Schema:
     """Normalise a schema. What is malformed is left out, and listed in `diagnostics`.
 
-    `name` is what a title on the root would only repeat. `claimed` has the shared definitions that
-    are among an earlier schema's `own_nodes`; this schema's are added to it.
+    A title on the root that only repeats `name` is dropped. `claimed` has the `$ref` of each shared
+    definition that an earlier schema has in its `own_nodes`; this call adds to it.
     """
     if not isinstance(scope, FileScope):
         scope = FileScope(scope)
@@ -58,7 +58,11 @@ def _add_shared(
 
 
 class _Normaliser:
-    """Normalises one schema. With `shares`, it only lists the shared definitions it uses."""
+    """Normalises one schema.
+
+    With `shares`, the file's shared definitions are listed in `shared`. Without, they are built
+    again as this schema's own.
+    """
 
     def __init__(self, root: Located, scope: FileScope, name: str, shares: bool) -> None:
         dialect = root.value.get("$schema", "") if isinstance(root.value, dict) else ""
@@ -88,11 +92,12 @@ class _Normaliser:
         return True
 
     def _link(self) -> None:
+        """Resolve each reference, and build the schemas that only a reference reaches."""
         schema, builder = self.schema, self._builder
         names = DefinitionNames({schema.root.path: ROOT_REF})
         by_path: dict[KeyPath, Node] = {}
         indexed, linked = 0, []
-        for reference in builder.references:  # which grows as more is built
+        for reference in builder.references:  # grows during the loop
             found = self._resolver.find(reference)
             if isinstance(found, Diagnostic):
                 schema.diagnostics.append(found)
@@ -110,4 +115,4 @@ class _Normaliser:
                 linked.append(reference.point_at(ref))
         schema.diagnostics += self._resolver.ambiguous_references()
         definitions = ChainMap(schema.definitions, self._scope.schema.definitions)
-        schema.diagnostics += cut_endless_chains(linked, definitions)
+        schema.diagnostics += remove_reference_cycles(linked, definitions)

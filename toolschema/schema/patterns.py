@@ -20,11 +20,11 @@ from toolschema.schema.ecmascript import (
 if TYPE_CHECKING:
     import regex
 
-_SECONDS = 0.25  # for one match
+_MATCH_SECONDS = 0.25  # for one match
 _SHARED_SECONDS = 1.0  # for all the slow matches of one call, or of one lint run
 _QUICK_SECONDS = 0.0002  # a match within this is not slow
 _time_left: ContextVar[float | None] = ContextVar("time_left", default=None)
-_MOST_UNROLLED = 100_000  # `regex` unrolls counted repeats when it compiles
+_MAX_UNROLLED = 100_000  # `regex` unrolls counted repeats when it compiles
 
 
 class SlowPattern(Error):
@@ -35,7 +35,7 @@ class SlowPattern(Error):
 
 
 def repeat_counts(token: str) -> list[int]:
-    """The numbers in a token such as `{2,5}`. Any other token has none."""
+    """Return the numbers in a token such as `{2,5}`. Any other token has none."""
     if not is_counted_repeat(token):
         return []
     return [int(count) for count in token[1:-1].split(",") if count]
@@ -43,7 +43,7 @@ def repeat_counts(token: str) -> list[int]:
 
 @lru_cache(maxsize=1024)
 def python_error(pattern: str) -> str | None:
-    """Why Python's `re` cannot read `pattern`, or None if it can."""
+    """Say why Python's `re` cannot read `pattern`, or None if it can."""
     try:
         with warnings.catch_warnings(action="ignore"):
             re.compile(pattern)
@@ -53,7 +53,7 @@ def python_error(pattern: str) -> str | None:
 
 
 def why_invalid(pattern: str) -> str | None:
-    """Why neither Python nor ECMAScript can read `pattern`, or None if one can."""
+    """Say why neither Python nor ECMAScript can read `pattern`, or None if one can."""
     cause = python_error(pattern)
     try:
         return cause if cause and _compiled(pattern) is None else None
@@ -72,7 +72,7 @@ def _unrolled_size(pattern: str) -> int:
             continue
         if counts := repeat_counts(token):
             groups[-1] -= last
-            last = min(last * max(counts[0], 1), 2 * _MOST_UNROLLED)
+            last = min(last * max(counts[0], 1), 2 * _MAX_UNROLLED)
         else:
             last = groups.pop() if token == ")" and len(groups) > 1 else 1
         groups[-1] += last
@@ -83,7 +83,7 @@ def _unrolled_size(pattern: str) -> int:
 def _compiled(pattern: str) -> "regex.Pattern[str] | None":
     import regex
 
-    if _unrolled_size(pattern) > _MOST_UNROLLED:
+    if _unrolled_size(pattern) > _MAX_UNROLLED:
         raise SlowPattern(pattern)
     rewritten = rewrite(pattern)
     # What JavaScript cannot read at all may still be a pattern in Python.
@@ -96,7 +96,7 @@ def _compiled(pattern: str) -> "regex.Pattern[str] | None":
 
 
 def to_javascript(pattern: str) -> tuple[str, str] | None:
-    """Give the source and flags of a `RegExp` that matches as `matches` does, if there is one."""
+    """Return the source and flags of a `RegExp` that matches as `matches` does, if there is one."""
     rewritten, compiled = rewrite(pattern), _compiled(pattern)
     if rewritten.javascript is None or compiled is None or compiled.pattern != rewritten.python:
         return None
@@ -105,7 +105,7 @@ def to_javascript(pattern: str) -> tuple[str, str] | None:
 
 @contextmanager
 def shared_time_limit() -> Iterator[None]:
-    """Give the slow matches in this block one allowance. After that, only quick ones finish."""
+    """Limit the total time of the slow matches in this block. After it, only quick ones finish."""
     token = _time_left.set(_SHARED_SECONDS)
     try:
         yield
@@ -117,7 +117,7 @@ def matches(pattern: str, text: str) -> bool:
     """Whether `pattern` is found in `text`. Raises `SlowPattern` rather than hang."""
     compiled = _compiled(pattern)
     left, start = _time_left.get(), time.thread_time()
-    limit = _SECONDS if left is None else min(_SECONDS, max(left, _QUICK_SECONDS))
+    limit = _MATCH_SECONDS if left is None else min(_MATCH_SECONDS, max(left, _QUICK_SECONDS))
     try:
         return compiled is None or compiled.search(text, timeout=limit) is not None
     except (TimeoutError, MemoryError):

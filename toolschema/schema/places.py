@@ -1,60 +1,63 @@
-"""What a schema says about each place in a value, whichever branches the value takes.
+"""Places: the positions in a value, each with every schema that may apply there.
 
-JSON Schema lets any key pass unless told otherwise, so `dryRun` would pass for `dry_run`. Here an
-object is closed: it takes only the keys that some part of its schema names. Places are worked out
-on first use, and form a finite graph that generated code carries as data.
+JSON Schema allows undeclared keys by default, so a call with `dryRun` for `dry_run` would be valid.
+Here an object takes only the keys that some part of its schema names, unless the schema opens it.
+Places are built on first use. They form a finite graph, which generated code carries as data.
 """
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from toolschema.schema.describe import unknown_key
-from toolschema.schema.keywords import COMBINATORS, IN_PLACE, MEMBERS
+from toolschema.schema.describe import unknown_key_message
+from toolschema.schema.keywords import COMBINATORS, IN_PLACE, OTHER_KEYS, PROPERTY_KEYWORDS
 from toolschema.schema.kinds import enum_values, kinds
 from toolschema.schema.node import Definitions, Keywords, children, is_never, types_of, walk
 from toolschema.schema.patterns import matches
 from toolschema.values import Json, KeyPath
 
-_MOST_UNDECLARED = 20
+_MAX_UNDECLARED = 20
 _ANYTHING: Keywords = {}
-_REST = ("additionalProperties", "unevaluatedProperties")
 # A schema with none of these says nothing about what a value of that kind holds.
-_CONTENTS = {
-    "object": ("properties", *_REST),
+_CONTENT_KEYWORDS = {
+    "object": ("properties", *OTHER_KEYS),
     "array": ("prefixItems", "items", "unevaluatedItems"),
 }
 
 
-class Schemas(NamedTuple):
+class PlaceSchemas(NamedTuple):
     """The schemas for one place, by how surely they apply."""
 
-    certain: list[Keywords]  # all of them
-    options: list[Keywords]  # from a union's branches: some of them
-    conditional: list[Keywords]  # from `if`, `then`, `not` and the like: perhaps none
+    certain: list[Keywords]  # all of these apply
+    options: list[Keywords]  # from a union's branches: at least one applies
+    conditional: list[Keywords]  # from `if`, `then`, `not` and the like: perhaps none applies
 
 
-_Known: TypeAlias = dict[tuple[frozenset[int], ...], "Place"]
+_PlaceCache: TypeAlias = dict[tuple[frozenset[int], ...], "Place"]
 
 
 def root_place(root: Keywords, definitions: Definitions) -> "Place":
-    """The place of a call's arguments as a whole."""
-    return Place(Schemas([root], [], []), definitions, {}, is_root=True)
+    """Return the place of a call's arguments as a whole."""
+    return Place(PlaceSchemas([root], [], []), definitions, {}, is_root=True)
 
 
 class Place:
     """One position in a value, such as any item of `tags`."""
 
     def __init__(
-        self, schemas: Schemas, definitions: Definitions, known: _Known, is_root: bool = False
+        self,
+        schemas: PlaceSchemas,
+        definitions: Definitions,
+        cache: _PlaceCache,
+        is_root: bool = False,
     ) -> None:
         self.schemas = schemas
         self._definitions = definitions
-        self._known = known
+        self._cache = cache
         self._is_root = is_root
 
     def member(self, key: str) -> "Place | None":
-        """The place of the value under `key`, or None if the object does not take that key."""
+        """Return the place of the value under `key`, or None if the object refuses that key."""
         if key in self.members:
             return self.members[key]
         if any(matches(pattern, key) for pattern in self.patterns):
@@ -65,7 +68,7 @@ class Place:
         return self.items[min(index, len(self.items) - 1)]
 
     def undeclared_keys(self, value: Json) -> list[tuple[KeyPath, str]]:
-        """The path of each of the first few undeclared keys in `value`, with a message."""
+        """List the path of each of the first few undeclared keys in `value`, with a message."""
         found: list[tuple[KeyPath, str]] = []
         self._find_undeclared(value, (), found)
         return found
@@ -77,8 +80,8 @@ class Place:
             for key, member in value.items():
                 place = self.member(key)
                 if place is None:
-                    if len(found) < _MOST_UNDECLARED:
-                        found.append(((*path, key), unknown_key(key, self.members)))
+                    if len(found) < _MAX_UNDECLARED:
+                        found.append(((*path, key), unknown_key_message(key, self.members)))
                 elif isinstance(member, dict | list):
                     place._find_undeclared(member, (*path, key), found)
         elif isinstance(value, list):
@@ -106,15 +109,15 @@ class Place:
     @cached_property
     def patterned_member(self) -> "Place":
         """The place of a key that matches one of `patterns`, whichever that is."""
-        options = [s for part in self.parts for s in _below(part, MEMBERS[1:])]
-        return self._place(Schemas([], options, []))
+        options = [s for part in self.parts for s in _subschemas(part, PROPERTY_KEYWORDS[1:])]
+        return self._place(PlaceSchemas([], options, []))
 
     @cached_property
     def other_member(self) -> "Place | None":
         """The place of a key that nothing declares, or None if the object is closed."""
-        is_free_form = not self._is_root and "object" in self._free_kinds
-        if is_free_form or any(self._opens(part) for part in self.parts):
-            return self._child("object", self._pick(lambda part: _below(part, _REST)))
+        is_free_form = not self._is_root and "object" in self._free_form_kinds
+        if is_free_form or any(self._allows_other_keys(part) for part in self.parts):
+            return self._child("object", self._pick(lambda part: _subschemas(part, OTHER_KEYS)))
         return None
 
     @cached_property
@@ -144,39 +147,39 @@ class Place:
 
     @cached_property
     def parts(self) -> list[Keywords]:
-        """Every schema that speaks of this place, through `$ref`, unions and conditions."""
+        """Every schema that may apply here, through `$ref`, unions and conditions."""
         return [part for group in self._grouped_parts for part in group]
 
     @cached_property
-    def _grouped_parts(self) -> Schemas:
+    def _grouped_parts(self) -> PlaceSchemas:
         certain, options, conditional = self.schemas
         reached = (
             walk(certain, self._definitions, ("allOf",)),
             walk(certain + options, self._definitions, COMBINATORS),
             walk(certain + options + conditional, self._definitions, IN_PLACE),
         )
-        groups, seen = Schemas([], [], []), set[int]()
+        groups, seen = PlaceSchemas([], [], []), set[int]()
         for group, found in zip(groups, reached, strict=True):
             group += [part for part in found if id(part) not in seen]
             seen.update(map(id, group))
         return groups
 
-    def _opens(self, part: Keywords) -> bool:
+    def _allows_other_keys(self, part: Keywords) -> bool:
         """Whether `part` asks for keys besides those that it names."""
         return (
-            any(not is_never(part[keyword]) for keyword in _REST if keyword in part)
+            any(not is_never(part[keyword]) for keyword in OTHER_KEYS if keyword in part)
             or "propertyNames" in part
             or part.get("minProperties", 0) > len(self.members)
         )
 
-    def _is_free(self, kind: str) -> bool:
+    def _is_free_form(self, kind: str) -> bool:
         """Whether an object or array can fit here without any schema describing its contents."""
         verdicts: dict[int, bool] = {}
 
         def is_free(schema: Keywords) -> bool:
             if id(schema) not in verdicts:
                 verdicts[id(schema)] = (
-                    not any(schema.get(keyword, {}) != {} for keyword in _CONTENTS[kind])
+                    not any(schema.get(keyword, {}) != {} for keyword in _CONTENT_KEYWORDS[kind])
                     and all(map(is_free, schema.get("allOf", ())))
                     and ("$ref" not in schema or is_free(self._definitions[schema["$ref"]]))
                     and has_free_branch(schema.get("anyOf", []))
@@ -194,7 +197,7 @@ class Place:
         found = self._pick(lambda part: _member_schemas(part, name))
         if not found.certain and not found.options:
             # A key that only conditions describe has one of the forms that they give it.
-            found = Schemas([], found.conditional, [])
+            found = PlaceSchemas([], found.conditional, [])
         return self._child("object", found)
 
     def _item_at(self, index: int) -> "Place":
@@ -202,26 +205,26 @@ class Place:
         found.conditional.extend(part["contains"] for part in self.parts if "contains" in part)
         return self._child("array", found)
 
-    def _pick(self, pick: Callable[[Keywords], list[Keywords]]) -> Schemas:
-        """Take sub-schemas from each part. They apply as surely as their part does."""
+    def _pick(self, pick: Callable[[Keywords], list[Keywords]]) -> PlaceSchemas:
+        """Collect subschemas from each part, into the same group of `PlaceSchemas` as that part."""
         groups = self._grouped_parts
-        return Schemas(*([s for part in group for s in pick(part)] for group in groups))
+        return PlaceSchemas(*([s for part in group for s in pick(part)] for group in groups))
 
-    def _child(self, kind: str, found: Schemas) -> "Place":
+    def _child(self, kind: str, found: PlaceSchemas) -> "Place":
         """Make a place inside an object or array. A free-form branch may put anything there."""
-        if found.options and kind in self._free_kinds:
+        if found.options and kind in self._free_form_kinds:
             found.options.append(_ANYTHING)
         return self._place(found)
 
     @cached_property
-    def _free_kinds(self) -> list[str]:
-        return [kind for kind in _CONTENTS if self._is_free(kind)]
+    def _free_form_kinds(self) -> list[str]:
+        return [kind for kind in _CONTENT_KEYWORDS if self._is_free_form(kind)]
 
-    def _place(self, schemas: Schemas) -> "Place":
+    def _place(self, schemas: PlaceSchemas) -> "Place":
         key = tuple(frozenset(map(id, group)) for group in schemas)
-        if key not in self._known:
-            self._known[key] = Place(schemas, self._definitions, self._known)
-        return self._known[key]
+        if key not in self._cache:
+            self._cache[key] = Place(schemas, self._definitions, self._cache)
+        return self._cache[key]
 
 
 def _named_keys(part: Keywords) -> Iterator[str]:
@@ -232,8 +235,8 @@ def _named_keys(part: Keywords) -> Iterator[str]:
         yield from (name, *needed)
 
 
-def _below(part: Keywords, keywords: Collection[str]) -> list[Keywords]:
-    """The schemas under `keywords`, with `true` as the schema that takes anything."""
+def _subschemas(part: Keywords, keywords: Collection[str]) -> list[Keywords]:
+    """List the schemas under `keywords`, with `true` as the schema that takes anything."""
     return children(part, keywords) + [_ANYTHING for k in keywords if part.get(k) is True]
 
 
@@ -243,11 +246,11 @@ def _member_schemas(part: Keywords, name: str) -> list[Keywords]:
     ]
     if name in part.get("properties", ()):
         found.append(part["properties"][name])
-    return found or _below(part, ("additionalProperties",))
+    return found or _subschemas(part, ("additionalProperties",))
 
 
 def _item_schemas(part: Keywords, index: int) -> list[Keywords]:
     prefix = part.get("prefixItems", [])
     if index < len(prefix):
         return [prefix[index]]
-    return _below(part, ("items",)) or _below(part, ("unevaluatedItems",))
+    return _subschemas(part, ("items",)) or _subschemas(part, ("unevaluatedItems",))

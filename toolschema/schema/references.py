@@ -20,9 +20,9 @@ from toolschema.wording import closest, unused_name
 
 _DYNAMIC_ANCHORS = {"$dynamicRef": "$dynamicAnchor", "$recursiveRef": "$recursiveAnchor"}
 _LONGEST_CHAIN = 100
-# Guessing at a misspelt name is slow: it is done this often, among this many names.
-_MOST_GUESSES = 10
-_MOST_CANDIDATES = 200
+# Suggesting a name for a misspelt reference is slow, so both the tries and the names are limited.
+_MAX_GUESSES = 10
+_MAX_CANDIDATES = 200
 
 
 class Located(NamedTuple):
@@ -33,7 +33,7 @@ class Located(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """A `$ref`, or one of its dynamic kinds, that `node` has yet to be linked by."""
+    """An unresolved `$ref`, `$dynamicRef` or `$recursiveRef` on `node`."""
 
     node: Node
     keyword: str
@@ -45,7 +45,7 @@ class Reference(NamedTuple):
         return self.node.path_of(self.keyword)
 
     def point_at(self, ref: str) -> Node:
-        """Set the normalised `$ref`, and give the node that holds it."""
+        """Set the normalised `$ref`, and return the node that holds it."""
         node = self.node
         if "$ref" in node:
             node["allOf"] = [*node.get("allOf", ()), node.derive({})]
@@ -87,7 +87,7 @@ class Resolver:
         self._root = root
         self._shared = shared
         self._files = files
-        self._named = {"": root}
+        self._by_uri = {"": root}
         self._root_uri = ""
         # By name, and then by the URI of the resource that declares it.
         self._dynamic_anchors: dict[str, dict[str, Located]] = {}
@@ -95,43 +95,43 @@ class Resolver:
         self._guesses: dict[str, str | None] = {}
 
     def enter(self, schema: Located, base: str, own_id: Json = None) -> str:
-        """Record the identifiers of `schema`, and give the base URI for what is inside it."""
+        """Record the identifiers of `schema`, and return the base URI for what is inside it."""
         written = schema.value
         if isinstance(own_id := own_id or written.get("$id"), str):
             uri, _, anchor = _join(base, own_id).partition("#")
-            self._named.setdefault(f"{uri}#{anchor}" if anchor else uri, schema)
+            self._by_uri.setdefault(f"{uri}#{anchor}" if anchor else uri, schema)
             base = uri
         if written is self._root.value:
             self._root_uri = base
         for keyword in ("$anchor", "$dynamicAnchor"):
             if isinstance(written.get(keyword), str):
-                self._named.setdefault(f"{base}#{written[keyword]}", schema)
+                self._by_uri.setdefault(f"{base}#{written[keyword]}", schema)
         for keyword in _DYNAMIC_ANCHORS.values():
             if name := _anchor_name(written, keyword):
                 self._dynamic_anchors.setdefault(name, {}).setdefault(base, schema)
         return base
 
     def base_of(self, found: Located, referring_base: str) -> str:
-        """Give the base URI for a schema that only a reference leads to."""
+        """Return the base URI for a schema that only a reference leads to."""
         file = _file_of(found.path)
         return referring_base if file is None else _uri_of(file)
 
     def find(self, reference: Reference) -> Located | Diagnostic:
-        """Give what `reference` points at, or say why there is nothing."""
+        """Return what `reference` points at, or say why there is nothing."""
         uri, _, fragment = _join(reference.base, reference.written).partition("#")
-        if uri not in self._named:
+        if uri not in self._by_uri:
             try:
                 uri = self._open(reference) or uri
             except InputError as error:
                 message = f"`{reference.written}` cannot be followed: {error}"
                 return _dangling(reference.path, message, "put the definition under `$defs`")
         if fragment and not fragment.startswith("/"):
-            found = self._named.get(f"{uri}#{fragment}")
+            found = self._by_uri.get(f"{uri}#{fragment}")
         else:
             found = self._follow_pointer(reference, uri, _steps(fragment))
         if found is None:
-            return self._not_found(reference, is_outside=uri not in self._named)
-        return found if reference.keyword == "$ref" else self._dynamic(reference, found)
+            return self._not_found(reference, is_outside=uri not in self._by_uri)
+        return found if reference.keyword == "$ref" else self._resolve_dynamic(reference, found)
 
     def lookup(self, ref: str, at: KeyPath = ()) -> Located | Diagnostic:
         """Find the mapping that a `$ref` outside any schema points at. `at` is where it stands."""
@@ -139,7 +139,7 @@ class Resolver:
         return self.find(Reference(node, "$ref", ref, self.base_of(Located(node, at), "")))
 
     def ambiguous_references(self) -> list[Diagnostic]:
-        """Refuse each dynamic reference whose target depends on the way to it. Call it last."""
+        """Refuse each dynamic reference whose target depends on how it is reached. Call it last."""
         return [
             invalid(
                 reference.path,
@@ -152,19 +152,19 @@ class Resolver:
         ]
 
     def _open(self, reference: Reference) -> str | None:
-        """Read the file that `reference` names, if it may be followed, and give its URI."""
+        """Read the file that `reference` names, if it may be followed, and return its URI."""
         name = reference.written.partition("#")[0]
         if self._files is None or not name or re.match(r"[A-Za-z][A-Za-z0-9+.-]+:|//", name):
             return None
         file = self._files.open(_unquoted(name), _file_of(reference.node.path))
-        self._named.setdefault(_uri_of(file), Located(file.document.value, (file,)))
+        self._by_uri.setdefault(_uri_of(file), Located(file.document.value, (file,)))
         return _uri_of(file)
 
     def _follow_pointer(self, reference: Reference, uri: str, steps: list[str]) -> Located | None:
         file, at = _file_of(reference.node.path), reference.node.path
         if file is not None and uri == _uri_of(file):
             return _descend(Located(file.document.value, (file,)), steps)
-        found = _descend(self._named[uri], steps) if uri in self._named else None
+        found = _descend(self._by_uri[uri], steps) if uri in self._by_uri else None
         is_local = file is None and reference.written.startswith("#/")
         if self._shared and is_local and steps[0] in DEFINITIONS:
             # A shared definition means the same for every tool, whatever that tool defines.
@@ -173,7 +173,7 @@ class Resolver:
                 return _descend(self._shared, steps[1:]) or found
         return found
 
-    def _dynamic(self, reference: Reference, found: Located) -> Located:
+    def _resolve_dynamic(self, reference: Reference, found: Located) -> Located:
         """Resolve a dynamic reference: the outermost anchor of its name wins."""
         anchor = _anchor_name(found.value, _DYNAMIC_ANCHORS[reference.keyword])
         is_by_anchor = anchor is not None and reference.written.endswith(anchor)
@@ -187,8 +187,8 @@ class Resolver:
     def _not_found(self, reference: Reference, is_outside: bool) -> Diagnostic:
         ref, path = reference.written, reference.path
         message = f"`{ref}` points at nothing"
-        if ref not in self._guesses and len(self._guesses) < _MOST_GUESSES:
-            by_name = dict(islice(self._defined(), _MOST_CANDIDATES))
+        if ref not in self._guesses and len(self._guesses) < _MAX_GUESSES:
+            by_name = dict(islice(self._definition_refs(), _MAX_CANDIDATES))
             match = closest(ref.rpartition("/")[2], by_name)
             self._guesses[ref] = match and by_name[match]
         if (guess := self._guesses.get(ref)) and guess != ref:
@@ -197,7 +197,7 @@ class Resolver:
             message = f"`{ref}` is outside this file, and no vendor follows such a reference"
         return _dangling(path, message, "put the definition under `$defs`")
 
-    def _defined(self) -> Iterator[tuple[str, str]]:
+    def _definition_refs(self) -> Iterator[tuple[str, str]]:
         """Yield each definition's name, and the reference that reaches it."""
         containers = [(keyword, self._root.value.get(keyword)) for keyword in DEFINITIONS]
         for keyword, holder in (*containers, ("$defs", self._shared and self._shared.value)):
@@ -221,7 +221,7 @@ def _join(base: str, ref: str) -> str:
 
 
 def _anchor_name(schema: Json, keyword: str) -> str | None:
-    """Give a dynamic anchor as a reference to it ends. Draft 2019-09's has no name."""
+    """Return a dynamic anchor as a fragment: `#name`, or `#` for `$recursiveAnchor`."""
     value = schema.get(keyword) if isinstance(schema, dict) else None
     if keyword == "$recursiveAnchor":
         return "#" if value is True else None
@@ -261,8 +261,11 @@ def _descend(start: Located, steps: list[str]) -> Located | None:
     return Located(value, path) if isinstance(value, dict | bool) else None
 
 
-def cut_endless_chains(nodes: list[Node], definitions: Mapping[str, Node]) -> list[Diagnostic]:
-    """Remove and report each `$ref` that loops without ever reaching a property or item."""
+def remove_reference_cycles(nodes: list[Node], definitions: Mapping[str, Node]) -> list[Diagnostic]:
+    """Remove and report each `$ref` that cycles without passing through a property or item.
+
+    A validator would never finish with one. A chain past `_LONGEST_CHAIN` is removed too.
+    """
     by_id: dict[int, Node] = {}
     edges: dict[int, list[int]] = {}
     pending = [node for node in nodes if "$ref" in node]

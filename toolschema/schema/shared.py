@@ -14,8 +14,8 @@ from toolschema.schema.references import (
     Located,
     Reference,
     Resolver,
-    cut_endless_chains,
     definition_name,
+    remove_reference_cycles,
 )
 from toolschema.values import KeyPath
 
@@ -66,7 +66,7 @@ class FileScope:
         return shared is not None and path[: len(shared.path)] == shared.path
 
     def definition(self, written: Located) -> SharedDefinition:
-        """Give a shared schema, normalised together with all that it leads to."""
+        """Return a shared schema, normalised together with all that it leads to."""
         if written.path not in self._by_path:
             self._normalise(written)
         return self._by_path[written.path]
@@ -75,7 +75,7 @@ class FileScope:
         """List `starts`, and each definition that they lead to."""
         found = list(dict.fromkeys(starts))
         seen = set(found)
-        for definition in found:  # which grows
+        for definition in found:  # grows during the loop
             for used in definition.uses:
                 if used not in seen:
                     seen.add(used)
@@ -85,7 +85,7 @@ class FileScope:
     def _normalise(self, start: Located) -> None:
         pending = [self._build(start, "")]
         linked = []
-        for definition, references in pending:  # which grows
+        for definition, references in pending:  # grows during the loop
             for reference in references:
                 found = self._resolver.find(reference)
                 if isinstance(found, Diagnostic) or not self.holds(found.path):
@@ -97,10 +97,10 @@ class FileScope:
                     pending.append(self._build(found, reference.base))
                 definition.uses.append(self._by_path[found.path])
                 linked.append(reference.point_at(definition.uses[-1].ref))
-        for diagnostic in cut_endless_chains(linked, self.schema.definitions):
+        for diagnostic in remove_reference_cycles(linked, self.schema.definitions):
             for length in range(len(diagnostic.path)):
-                if around := self._by_path.get(diagnostic.path[:length]):
-                    around.diagnostics.append(diagnostic)
+                if enclosing := self._by_path.get(diagnostic.path[:length]):
+                    enclosing.diagnostics.append(diagnostic)
 
     def _build(self, written: Located, base: str) -> tuple[SharedDefinition, list[Reference]]:
         builder = NodeBuilder(self._resolver, is_yaml=self.is_yaml)

@@ -12,7 +12,7 @@ _PART_OF: dict[str | int, str] = {
 def subject(path: KeyPath) -> str:
     """Name the schema at `path` for a message, by the nearest property or definition."""
     found, index = "the root schema", 0
-    # Forwards, since a name may itself be `properties`.
+    # Scan forwards, since a property may itself be named `properties`.
     while index < len(path) - 1:
         if path[index] in _HOLDS_NAMES:
             below = path[index + 2] if index + 2 < len(path) else ""

@@ -24,7 +24,7 @@ _NUMBER = r"-?\d{1,19}(\.\d{1,19})?"
 
 
 def upgrade_keywords(written: Keywords) -> tuple[Keywords, dict[str, str]]:
-    """Give the keywords as 2020-12 has them, and the written name of each renamed one.
+    """Return the keywords as 2020-12 has them, and the written name of each renamed one.
 
     `nullable` is left for the caller, since it may need a node of its own.
     """
@@ -41,6 +41,7 @@ def upgrade_keywords(written: Keywords) -> tuple[Keywords, dict[str, str]]:
 
 
 def _upgraded(name: str, value: Json, written: Keywords) -> Keywords:
+    """Return the 2020-12 keywords that replace one written keyword. There may be none."""
     if name in _RENAMED and (name != "ref" or str(value).startswith("#/")):
         name = _RENAMED[name]
     match name, value:
@@ -63,10 +64,11 @@ def _upgraded(name: str, value: Json, written: Keywords) -> Keywords:
             return {name: [*map(_number, value)] if written.get("format") == "enum" else value}
         case "format", "enum":
             return {}
-    return _bound(name, value, written) if name in SHAPES else {name: value}
+    return _upgraded_bound(name, value, written) if name in SHAPES else {name: value}
 
 
-def _bound(name: str, value: Json, written: Keywords) -> Keywords:
+def _upgraded_bound(name: str, value: Json, written: Keywords) -> Keywords:
+    """Upgrade draft 4's boolean `exclusiveMinimum` and the like, and bounds given as strings."""
     if name in ("exclusiveMinimum", "exclusiveMaximum") and isinstance(value, bool):
         return {}
     if name in ("minimum", "maximum") and written.get(f"exclusive{name.title()}") is True:

@@ -9,8 +9,8 @@ from toolschema.schema.validation_scope import validation_scope
 from toolschema.values import Json, KeyPath
 
 if TYPE_CHECKING:
+    from toolschema.schema.full_validator import FullValidator
     from toolschema.schema.places import Place
-    from toolschema.schema.validator import FullValidator
 
 
 class Violation(NamedTuple):
@@ -20,7 +20,7 @@ class Violation(NamedTuple):
     message: str
 
     def sentence(self, whole: str) -> str:
-        """The message after the value's path, or after `whole` where the path is empty."""
+        """Return the message after the value's path, or after `whole` where the path is empty."""
         steps = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in self.path)
         subject = f"`{steps.removeprefix('.')}`" if self.path else whole
         return f"{subject} {self.message}"
@@ -41,14 +41,14 @@ class Validator:
             return self._full.fits(schema, value)
 
     def violations(self, schema: Keywords, value: Json) -> list[Violation]:
-        """What is wrong with `value`: nothing if it fits, and otherwise the first few causes."""
+        """List the first few reasons why `value` does not fit. Empty if it fits."""
         if self.fits(schema, value):
             return []
         with validation_scope():
             return [Violation(*found) for found in self._full.explain(schema, value)]
 
     def argument_violations(self, arguments: Json) -> list[Violation]:
-        """What is wrong with a call's arguments: undeclared keys, then what the root refuses."""
+        """List what is wrong with a call's arguments: undeclared keys, then other violations."""
         found = [Violation(*key) for key in self.root_place.undeclared_keys(arguments)]
         undeclared = {violation.path for violation in found}
         refused = self.violations(self._root, arguments)
@@ -62,6 +62,6 @@ class Validator:
 
     @cached_property
     def _full(self) -> "FullValidator":
-        from toolschema.schema.validator import FullValidator
+        from toolschema.schema.full_validator import FullValidator
 
         return FullValidator(self._definitions)

@@ -1,4 +1,4 @@
-"""One scope of validation, such as a call, in which no schema judges the same value twice.
+"""Memoising validation within a scope, such as one call, so that no check is done twice.
 
 Without it, each level of a recursive union would multiply the work.
 """
@@ -18,7 +18,7 @@ _results: ContextVar[dict[tuple[int, int, int], Json] | None] = ContextVar("resu
 
 @contextmanager
 def validation_scope() -> Iterator[None]:
-    """Let `remembered` reuse results within this block, which must not change any value."""
+    """Let `memoised` reuse results within this block, which must not change any value."""
     if _results.get() is not None:
         yield
         return
@@ -29,8 +29,8 @@ def validation_scope() -> Iterator[None]:
         _results.reset(token)
 
 
-def remembered(owner: object, schema: object, value: Json, work: Callable[[], Result]) -> Result:
-    """Do `work` once in the current scope for this very `owner`, `schema` and `value`."""
+def memoised(owner: object, schema: object, value: Json, work: Callable[[], Result]) -> Result:
+    """Run `work` once in the current scope for each `owner`, `schema` and `value`, by identity."""
     results = _results.get()
     if results is None:
         with validation_scope():

@@ -1,7 +1,7 @@
 """`jsonschema`'s validator, with our own version of each keyword that is slow or inexact there.
 
-A `$ref` or a union reports only that it failed, from remembered verdicts, which keeps the work
-linear. `validator.py` finds the cause afterwards.
+A `$ref` or a union reports only that it failed, from memoised results, which keeps the work
+linear. `full_validator.py` finds the cause afterwards.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,13 +11,13 @@ from typing import Any, TypeAlias
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
-from toolschema.schema.describe import unknown_key
+from toolschema.schema.describe import unknown_key_message
 from toolschema.schema.fast_validator import is_multiple, is_unique
 from toolschema.schema.formats import has_format
 from toolschema.schema.keywords import is_number
 from toolschema.schema.node import Definitions, Keywords, children
 from toolschema.schema.patterns import matches
-from toolschema.schema.validation_scope import remembered
+from toolschema.schema.validation_scope import memoised
 from toolschema.values import Json
 
 Errors: TypeAlias = Iterator[ValidationError]
@@ -42,9 +42,9 @@ def new_validator(definitions: Definitions) -> Any:
     return extended({}, registry=Registry())  # an empty registry fetches nothing
 
 
-def holds(validator: Any, schema: Keywords | bool, value: Json) -> bool:
+def is_valid(validator: Any, schema: Keywords | bool, value: Json) -> bool:
     """Whether `value` fits `schema`, worked out once in a scope."""
-    return remembered(
+    return memoised(
         type(validator), schema, value, lambda: next(validator.descend(value, schema), None) is None
     )
 
@@ -67,27 +67,27 @@ def _failing_unless(
 def _ref(
     definitions: Definitions, validator: Any, ref: str, value: Json, schema: Keywords
 ) -> Errors:
-    if not holds(validator, definitions[ref], value):
+    if not is_valid(validator, definitions[ref], value):
         yield ValidationError("")
 
 
 def _any_of(validator: Any, branches: list[Keywords], value: Json, schema: Keywords) -> Errors:
-    if not any(holds(validator, branch, value) for branch in branches):
+    if not any(is_valid(validator, branch, value) for branch in branches):
         yield ValidationError("")
 
 
 def _one_of(validator: Any, branches: list[Keywords], value: Json, schema: Keywords) -> Errors:
-    if sum(holds(validator, branch, value) for branch in branches) != 1:
+    if sum(is_valid(validator, branch, value) for branch in branches) != 1:
         yield ValidationError("")
 
 
 def _if(validator: Any, condition: Keywords, value: Json, schema: Keywords) -> Errors:
-    outcome = "then" if holds(validator, condition, value) else "else"
+    outcome = "then" if is_valid(validator, condition, value) else "else"
     yield from validator.descend(value, schema.get(outcome, True))
 
 
-def _keys(value: Json) -> Keywords:
-    """The members of an object. Keywords for objects pass any other value."""
+def _members(value: Json) -> Keywords:
+    """Return the members of an object. Any other value has none, so object keywords allow it."""
     return value if isinstance(value, dict) else {}
 
 
@@ -97,7 +97,7 @@ def _required(validator: Any, names: list[str], value: Json, schema: Keywords) -
 
 
 def _pattern_properties(validator: Any, members: Keywords, value: Json, schema: Keywords) -> Errors:
-    for name in _keys(value):
+    for name in _members(value):
         for pattern, member in members.items():
             if matches(pattern, name):
                 yield from validator.descend(value[name], member, path=name)
@@ -105,18 +105,18 @@ def _pattern_properties(validator: Any, members: Keywords, value: Json, schema: 
 
 def _additional_properties(validator: Any, rest: Json, value: Json, schema: Keywords) -> Errors:
     declared, patterns = schema.get("properties", {}), schema.get("patternProperties", ())
-    for name in _keys(value):
+    for name in _members(value):
         if name in declared or any(matches(pattern, name) for pattern in patterns):
             continue
         if rest is False:
-            yield ValidationError(unknown_key(name, declared), path=[name])
+            yield ValidationError(unknown_key_message(name, declared), path=[name])
         else:
             yield from validator.descend(value[name], rest, path=name)
 
 
 def _property_names(validator: Any, names: Keywords, value: Json, schema: Keywords) -> Errors:
-    for name in _keys(value):
-        if not holds(validator, names, name):
+    for name in _members(value):
+        if not is_valid(validator, names, name):
             yield ValidationError("", path=[name])
 
 
@@ -126,7 +126,7 @@ def _unevaluated_properties(
     if not isinstance(value, dict):
         return
     evaluated: Keywords = {"properties": {}, "patternProperties": {}}
-    for part in _applying(definitions, validator, schema, value):
+    for part in _applicable_schemas(definitions, validator, schema, value):
         is_nested = part is not schema
         if "additionalProperties" in part or (is_nested and "unevaluatedProperties" in part):
             return
@@ -141,14 +141,14 @@ def _unevaluated_items(
     if not isinstance(value, list):
         return
     prefix, contained = 0, []
-    for part in _applying(definitions, validator, schema, value):
+    for part in _applicable_schemas(definitions, validator, schema, value):
         is_nested = part is not schema
         if "items" in part or (is_nested and "unevaluatedItems" in part):
             return
         prefix = max(prefix, len(part.get("prefixItems", ())))
         contained += children(part, ("contains",))
     for index, item in enumerate(value[prefix:], prefix):
-        if any(holds(validator, wanted, item) for wanted in contained):
+        if any(is_valid(validator, wanted, item) for wanted in contained):
             continue
         if rest is False:
             yield ValidationError("is not allowed", path=[index])
@@ -156,10 +156,10 @@ def _unevaluated_items(
             yield from validator.descend(item, rest, path=index)
 
 
-def _applying(
+def _applicable_schemas(
     definitions: Definitions, validator: Any, schema: Keywords, value: Json
 ) -> Iterator[Keywords]:
-    """Give `schema`, and each schema under it that applies to `value` itself."""
+    """Yield `schema`, and each schema under it that applies to `value` itself."""
     pending, seen = [schema], set()
     while pending:
         part = pending.pop()
@@ -170,10 +170,12 @@ def _applying(
         pending += part.get("allOf", ())
         # A value that fits no branch fails anyway, and their keys should not be called unknown.
         branches = children(part, ("anyOf", "oneOf"))
-        pending += [s for s in branches if holds(validator, s, value)] or branches
-        pending += [s for key, s in part.get("dependentSchemas", {}).items() if key in _keys(value)]
+        pending += [s for s in branches if is_valid(validator, s, value)] or branches
+        pending += [
+            s for key, s in part.get("dependentSchemas", {}).items() if key in _members(value)
+        ]
         if "if" in part:
-            is_met = holds(validator, part["if"], value)
+            is_met = is_valid(validator, part["if"], value)
             pending += children(part, ("if", "then") if is_met else ("else",))
         if "$ref" in part:
             pending.append(definitions[part["$ref"]])

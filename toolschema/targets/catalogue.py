@@ -10,14 +10,14 @@ from typing import Literal
 from toolschema.errors import InputError, UsageError
 from toolschema.rulebook import RULEBOOK
 from toolschema.spec.model import Tool
-from toolschema.targets.inheritance import assumed, carried_over, overridden
+from toolschema.targets.inheritance import assumed, merge_into_form, overridden
 from toolschema.targets.target import Fact, Profile, Target, Variant
 from toolschema.values import Json
 from toolschema.wording import closest
 
 DEFAULT_TARGETS = ("openai-strict", "anthropic", "gemini")
 _FOLDER = RULEBOOK / "targets"
-_OTHER_NAMES = {
+_SUGGESTIONS = {
     "azure": "openai",
     "claude": "anthropic",
     "google": "gemini",
@@ -41,18 +41,18 @@ def load_target(target: str) -> Target:
 
 
 def form_for(target: Target, tool: Tool, strict: bool = False) -> Target:
-    """Give the strict or the plain form of a target, whichever `tool` is to have."""
+    """Return the strict or the plain form of a target, whichever applies to `tool`."""
     return _strict_form(target) if target.is_strict_for(tool, strict) else plain_form(target)
 
 
 def plain_form(target: Target) -> Target:
-    """Give the form of a target that has strict mode off."""
+    """Return the form of a target that has strict mode off."""
     return target.fallback if target.strict and target.fallback else target
 
 
 @cache
-def as_marked(target: Target) -> Target:
-    """Give a strict target as one under which only the tools that say so are strict."""
+def strict_only_where_marked(target: Target) -> Target:
+    """Return a copy of a strict target in which a tool is strict only if it or its file says so."""
     return replace(plain_form(target), name=target.name, strict_form=target)
 
 
@@ -62,7 +62,7 @@ def _strict_form(target: Target) -> Target:
         return target.strict_form
     if target.strict_form_name is None:
         return target
-    return _other_form(target, _built_in(target.strict_form_name))
+    return _adapt_form(target, _built_in(target.strict_form_name))
 
 
 @cache
@@ -74,7 +74,7 @@ def _built_in(name: str) -> Target:
 def _built_in_profile(name: str) -> Profile:
     names = target_names()
     if name not in names:
-        guess = _OTHER_NAMES.get(name.lower()) or closest(name, names, 0.6)
+        guess = _SUGGESTIONS.get(name.lower()) or closest(name, names, 0.6)
         hint = f"did you mean `{guess}`?" if guess else f"the targets are {', '.join(names)}"
         raise UsageError(f"unknown target `{name}`; {hint}")
     table = tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
@@ -119,11 +119,11 @@ def _target(name: str, profile: Profile) -> Target:
     if target.strict_form_name:
         _built_in_profile(target.strict_form_name)  # a misspelt name is an error now, not later
     if "fallback" in table:
-        target.fallback = _other_form(target, _built_in(table["fallback"]))
+        target.fallback = _adapt_form(target, _built_in(table["fallback"]))
     return target
 
 
-def _other_form(target: Target, form: Target) -> Target:
+def _adapt_form(target: Target, form: Target) -> Target:
     """Make the built-in `form` into the strict form or the fallback of `target`.
 
     The request still goes to the vendor of `target`, so that vendor's facts hold there too. A
@@ -142,8 +142,8 @@ def _other_form(target: Target, form: Target) -> Target:
     return replace(
         form,
         vendor=f"{vendor} strict" if form.strict else vendor,
-        facts=carried_over(_inherited_facts(layers), form, target.strict),
-        fallback=form.fallback and _other_form(target, form.fallback),
+        facts=merge_into_form(_inherited_facts(layers), form, target.strict),
+        fallback=form.fallback and _adapt_form(target, form.fallback),
         variants=target.variants,
         base_url=target.base_url,
         api_key_env=target.api_key_env,
@@ -159,7 +159,7 @@ def _inherited_facts(lineage: list[Profile]) -> list[Fact]:
 
 
 def _variants(target: Target) -> list[Variant]:
-    """Gather the facts that name one model or client, into a target for each."""
+    """Build a variant for each model or client that some fact names."""
     found: dict[tuple[Literal["model", "client"], str], list[Fact]] = {}
     for profile in target.lineage:
         for fact in profile.facts:

@@ -5,7 +5,7 @@ from typing import Self
 
 
 class Construct(StrEnum):
-    """A form of schema or tool. Its value is its name in a profile; `meaning` is for people."""
+    """A feature of a schema or tool. The value names it in profiles, and `meaning` in messages."""
 
     meaning: str
 

@@ -15,7 +15,7 @@ def vendor_diagnostics(
     fix: Fix | None = None,
     consequence: str = "",
 ) -> list[Diagnostic]:
-    """Give one diagnostic if `status` means trouble with this vendor, and otherwise none."""
+    """Return one diagnostic if `status` is refused, doubtful or ignored, and otherwise none."""
     if status not in SEVERITY_AS_IS:
         return []
     message = f"{cause}, so {target.vendor} {consequence or target.consequence(status)}"

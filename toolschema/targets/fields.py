@@ -22,10 +22,12 @@ _HTTP_TOKEN = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+"
 
 
 def fields_for(tool: Tool, target: Target) -> dict[str, Json]:
-    """Give those of the tool's vendor fields that this target has."""
+    """Return those of the tool's vendor fields that this target has."""
     if not tool.extras:
         return {}
-    return {name: value for name, value in tool.extras.items() if _takes(name, value, target)}
+    return {
+        name: value for name, value in tool.extras.items() if _accepts_field(name, value, target)
+    }
 
 
 @cache
@@ -41,9 +43,9 @@ def is_called_by_code(tool: Tool, target: Target) -> bool:
 
 
 def field_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
-    """Report the conflicts among a tool's fields. Only its author knows which side was meant."""
+    """Report the conflicts among a tool's fields. Only its author can say which to keep."""
     if "description-length" in target.limits:
-        yield from long_description(tool, target)
+        yield from description_length_diagnostics(tool, target)
     for construct, path, cause, help in _conflicts(tool, target):
         status = target.constructs[construct]
         consequence = "will drop this tool" if construct == Construct.INVALID_HEADER else ""
@@ -53,7 +55,7 @@ def field_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
             yield diagnostic._replace(rule=RuleName.INVALID_FIELD)
 
 
-def long_description(tool: Tool, target: Target) -> Iterator[Diagnostic]:
+def description_length_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
     """Report a description that is over the target's limit. Convert never cuts one."""
     for excess in excesses({"description-length": len(tool.description or "")}, target):
         cause = f"the description of `{tool.name}` has {excess.amount:,} characters"
@@ -67,8 +69,8 @@ def long_description(tool: Tool, target: Target) -> Iterator[Diagnostic]:
             yield diagnostic._replace(rule=RuleName.INVALID_FIELD)
 
 
-def foreign_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str, str]]:
-    """Give each key of a tool that its envelope lacks, with its status, cause and remedy."""
+def unexpected_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str, str]]:
+    """Yield each key of a tool that the target's format lacks, with a status, cause and remedy."""
     envelope, status = tool_keys(target.input_format), target.fields[ANY_OTHER]
     own = envelope.keys
     for key, value in tool.entry.items():
@@ -77,22 +79,26 @@ def foreign_keys(tool: Tool, target: Target) -> Iterator[tuple[str, Status, str,
         elif value is None or key in ("name", "description", *own):
             continue
         elif FIELD_OF.get(key) == "parameters":
-            grave = status if status in SEVERITY_AS_IS else "ignored"
-            yield key, grave, f"the schema is under `{key}`", f"put it under `{own[0]}`"
+            schema_status = status if status in SEVERITY_AS_IS else "ignored"
+            yield key, schema_status, f"the schema is under `{key}`", f"put it under `{own[0]}`"
         elif key in envelope.written_elsewhere:
             help = "keep the tool in a spec, and send what `toolschema convert` writes"
             yield key, status, f"a tool in this envelope has no field `{key}`", help
         elif key in tool.extras and target.fields[key] == "accepted":
-            if not _takes(key, value, target):
+            if not _accepts_field(key, value, target):
                 known = join_code(target.facts_for("fields", key)[0].detail["values"], "or")
                 yield key, status, f"`{key}` is {short_json(value)}", f"list only {known}"
         elif key != "type" or value != envelope.type_tag:
-            spelt = [name for name in own if FIELD_OF[name] == FIELD_OF.get(key)]
-            help = f"write `{spelt[0]}`" if spelt else "remove it, as `toolschema convert` does"
+            spellings = [name for name in own if FIELD_OF[name] == FIELD_OF.get(key)]
+            help = (
+                f"write `{spellings[0]}`"
+                if spellings
+                else "remove it, as `toolschema convert` does"
+            )
             yield key, status, f"a tool in this envelope has no field `{key}`", help
 
 
-def _takes(name: str, value: Json, target: Target) -> bool:
+def _accepts_field(name: str, value: Json, target: Target) -> bool:
     if target.fields[name] != "accepted":
         return False
     # Two vendors can have one field with different values.

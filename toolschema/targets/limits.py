@@ -14,7 +14,8 @@ from toolschema.spec.model import Tool
 from toolschema.targets.target import SEVERITY_AS_IS, Status, Target
 from toolschema.values import Json
 
-_OF_A_SCHEMA = {
+# Each limit's name in a profile, and the words that follow an amount of it in a message.
+_SCHEMA_LIMITS = {
     "properties": "properties",
     "object-depth": "levels of nested objects",
     "depth": "levels of nesting",
@@ -27,24 +28,30 @@ STRICT_BUDGETS = {
     "optional-parameters": "optional parameters in strict tools",
     "union-parameters": "union parameters in strict tools",
 }
-_BOUNDS = {
+_BOUND_LIMITS = {
     "integer-bound": "as a bound that is written as an integer",
     "number-bound": "as a bound of a number",
     "length-bound": "as a bound of a string's length",
     "items-bound": "as a bound of an array's length",
 }
-_OF_NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
-_OF_STRINGS = ("minLength", "maxLength")
-_OF_ARRAYS = ("minItems", "maxItems")
+_NUMBER_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+_STRING_BOUNDS = ("minLength", "maxLength")
+_ARRAY_BOUNDS = ("minItems", "maxItems")
 BOUND_KEYWORDS = {
-    "integer-bound": (*_OF_NUMBERS, *_OF_STRINGS, *_OF_ARRAYS, "minProperties", "maxProperties"),
-    "number-bound": _OF_NUMBERS,
-    "length-bound": _OF_STRINGS,
-    "items-bound": _OF_ARRAYS,
+    "integer-bound": (
+        *_NUMBER_BOUNDS,
+        *_STRING_BOUNDS,
+        *_ARRAY_BOUNDS,
+        "minProperties",
+        "maxProperties",
+    ),
+    "number-bound": _NUMBER_BOUNDS,
+    "length-bound": _STRING_BOUNDS,
+    "items-bound": _ARRAY_BOUNDS,
 }
 LIMITS = {
-    **_OF_A_SCHEMA,
-    **_BOUNDS,
+    **_SCHEMA_LIMITS,
+    **_BOUND_LIMITS,
     **STRICT_BUDGETS,
     "tools": "tools",
     "deferred-tools": "deferred tools",
@@ -58,12 +65,14 @@ _LONG_ENUM = 250
 _SCALARS = ("string", "integer", "number", "boolean")
 _SCALAR_TYPES = (*_SCALARS, *([name, "null"] for name in _SCALARS))
 _MEASURED = HOLDS_SCHEMAS | {"enum", "const"}
-_BY_THE_LARGEST = ("object-depth", "depth", "long-enum-characters")
-# By the id of a definition, which the entry keeps in use.
+_COMBINED_BY_MAX = ("object-depth", "depth", "long-enum-characters")
+# Sizes by the id of a definition. An entry holds the definition, so that its id is not reused.
 SchemaSizes: TypeAlias = dict[int, tuple[Keywords, tuple[int, ...]]]
 
 
 class Excess(NamedTuple):
+    """An amount that is over a limit. `most` is the largest amount allowed."""
+
     limit: str
     amount: int
     most: int
@@ -74,7 +83,7 @@ class Excess(NamedTuple):
 
 
 def excesses(amounts: Mapping[str, int], target: Target) -> list[Excess]:
-    """For each amount that is over a limit, give the gravest such limit."""
+    """For each amount that is over a limit, return the most severe such limit."""
     found = []
     for limit, amount in amounts.items():
         if amount > target.limits.get(limit, amount):
@@ -88,21 +97,21 @@ def excesses(amounts: Mapping[str, int], target: Target) -> list[Excess]:
 def schema_excesses(
     root: Keywords, definitions: Definitions, target: Target, known: SchemaSizes | None = None
 ) -> list[Excess]:
-    """Measure a schema against the limits. Each definition counts once, and its depth alone.
+    """Measure a schema against the limits. Each definition is measured once, on its own.
 
     `known` remembers the sizes of definitions, which tools may share.
     """
-    if target.limits.keys().isdisjoint(_OF_A_SCHEMA):
+    if target.limits.keys().isdisjoint(_SCHEMA_LIMITS):
         return []
     known = {} if known is None else known
-    amounts = dict(zip(_OF_A_SCHEMA, _measure(root, ""), strict=True))
+    amounts = dict(zip(_SCHEMA_LIMITS, _measure(root, ""), strict=True))
     for ref, definition in definitions.items():
         if ref != ROOT_REF:
             if id(definition) not in known:
                 known[id(definition)] = definition, _measure(definition, ref.rpartition("/")[2])
-            for limit, size in zip(_OF_A_SCHEMA, known[id(definition)][1], strict=True):
+            for limit, size in zip(_SCHEMA_LIMITS, known[id(definition)][1], strict=True):
                 so_far = amounts[limit]
-                amounts[limit] = max(so_far, size) if limit in _BY_THE_LARGEST else so_far + size
+                amounts[limit] = max(so_far, size) if limit in _COMBINED_BY_MAX else so_far + size
     return excesses(amounts, target)
 
 
@@ -121,13 +130,13 @@ def bound_excess(keyword: str, bound: Json, target: Target) -> Excess | None:
 
 
 @cache
-def has_budgets(target: Target) -> bool:
+def has_strict_budgets(target: Target) -> bool:
     """Whether this form's tools share limits across a request."""
     return not target.limits.keys().isdisjoint(STRICT_BUDGETS)
 
 
 def strict_cost(root: Keywords) -> Counter[str]:
-    """What one strict tool takes from its request's budgets. What is behind `$ref` is free."""
+    """Count what one strict tool uses of its request's budgets. Definitions are not counted."""
     cost = Counter({"strict-tools": 1})
     for schema in walk([root]):
         required = set(schema.get("required", ()))
@@ -138,7 +147,7 @@ def strict_cost(root: Keywords) -> Counter[str]:
 
 
 def count_diagnostics(tools: Sequence[Tool], target: Target) -> Iterator[tuple[Tool, Diagnostic]]:
-    """Too many tools for one request, reported at the first that does not fit."""
+    """Report too many tools for one request, at the first tool that is over the limit."""
     deferred = [tool for tool in tools if tool.is_deferred]
     counted = {"tools": tools, "deferred-tools": deferred}
     for excess in excesses({limit: len(members) for limit, members in counted.items()}, target):
@@ -157,7 +166,7 @@ def count_diagnostics(tools: Sequence[Tool], target: Target) -> Iterator[tuple[T
 
 
 def _measure(root: Keywords, name: str) -> tuple[int, ...]:
-    """Give the amounts of `_OF_A_SCHEMA` for one schema, without following references."""
+    """Return the amounts of `_SCHEMA_LIMITS` for one schema, without following references."""
     properties = values = long_enum = deepest_object = deepest = 0
     characters = len(name)
     pending = [(root, 0, 0)]

@@ -1,4 +1,4 @@
-"""Recognising the constructs that lie in a keyword's value, for lint and convert alike."""
+"""Detecting the constructs that depend on a keyword's value. Lint and convert both use this."""
 
 from collections.abc import Iterable
 
@@ -34,7 +34,7 @@ def are_mixed(values: Iterable[Json]) -> bool:
 
 
 def has_ref_key(value: Json) -> bool:
-    """Whether plain data has a `$ref` key at any depth, which a careless reader would follow."""
+    """Whether plain data has a `$ref` key at any depth, which some vendors take for a reference."""
     pending = [value]
     while pending:
         value = pending.pop()

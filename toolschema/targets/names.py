@@ -22,17 +22,19 @@ _RANGES = {
     "a-z": "abcdefghijklmnopqrstuvwxyz",
     "0-9": "0123456789",
 }
-_SUFFIX_ROOM = 12
+_SUFFIX_LENGTH = 12  # for a hash, and a number if that name is taken too
 
 
 class Objection(NamedTuple):
+    """Why a target does not accept a name."""
+
     status: Status
     cause: str  # follows the name
 
 
 def objection(name: str, kind: Kind, target: Target) -> Objection | None:
-    """Find the gravest thing that the target has against `name`."""
-    if is_allowed(kind, target)(name):
+    """Return the target's most severe objection to `name`, if it has one."""
+    if name_checker(kind, target)(name):
         return None
     found = [
         Objection(fact.status, cause)
@@ -47,8 +49,8 @@ def objection(name: str, kind: Kind, target: Target) -> Objection | None:
 
 
 @cache
-def is_allowed(kind: Kind, target: Target) -> Callable[[str], bool]:
-    """Make a quick test for the names that no fact of the target objects to."""
+def name_checker(kind: Kind, target: Target) -> Callable[[str], bool]:
+    """Build a quick function that says whether the target accepts a name."""
     details = [fact.detail for fact in target.facts_for("names", kind)]
     anywhere = [_characters(detail["characters"]) for detail in details if "characters" in detail]
     first = [_characters(detail["first"]) for detail in details if "first" in detail]
@@ -94,7 +96,7 @@ def allowed_name(name: str, kind: Kind, target: Target, taken: Container[str]) -
     for fact in target.facts_for("limits", _LENGTH_LIMIT[kind])[:1]:
         free = unused_name(name, taken)
         if len(free) > fact.detail["most"]:
-            name = f"{name[: fact.detail['most'] - _SUFFIX_ROOM]}_{zlib.crc32(name.encode()):08x}"
+            name = f"{name[: fact.detail['most'] - _SUFFIX_LENGTH]}_{zlib.crc32(name.encode()):08x}"
     return unused_name(name, taken)
 
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from toolschema.schema.ecmascript import tokens
+from toolschema.schema.ecmascript import LOOKAROUND, tokens
 from toolschema.schema.patterns import python_error, repeat_counts
 from toolschema.targets.constructs import Construct
 
 _LARGE_REPEAT = 256
-_LOOKAROUND = ("(?=", "(?!", "(?<=", "(?<!")
 # The escapes that only quote an operator, outside a character class and inside one.
 _QUOTED = {False: frozenset("^$.[]()|{}*+?"), True: frozenset("[]")}
 _CLASSES = {r"\d": "0-9", r"\w": "A-Za-z0-9_"}
@@ -29,12 +28,12 @@ def pattern_features(pattern: str) -> tuple[Construct, ...]:
 def without_escapes(pattern: str) -> str:
     r"""Write out `\d`, `\w` and needless escapes. The pattern matches the same texts."""
     listed = list(tokens(pattern))
-    plain = [_plain(token, inside) for token, inside in listed]
+    plain = [_without_escape(token, inside) for token, inside in listed]
     for index, (token, inside) in enumerate(listed):
-        # Beside a class a dash is itself, but beside the range that is written out it would not be.
+        # In `[\d-x]` the dash is literal. It must be escaped once `\d` becomes `0-9`.
         neighbours = [text for text, _ in listed[max(index - 1, 0) : index + 2]]
         if inside and token == "-" and not _CLASSES.keys().isdisjoint(neighbours):
-            plain[index] = _plain(r"\-", inside)
+            plain[index] = _without_escape(r"\-", inside)
     return "".join(plain)
 
 
@@ -48,7 +47,7 @@ def _token_features(pattern: str) -> Iterator[Construct]:
             yield Construct.UNUSUAL_PATTERN
         elif inside:
             continue
-        elif token in _LOOKAROUND:
+        elif token in LOOKAROUND:
             yield Construct.LOOKAROUND
         elif re.fullmatch(r"\(\?[a-zA-Z-]+[:)]", token):
             yield Construct.INLINE_FLAGS
@@ -93,7 +92,7 @@ def _is_anchored(pattern: str) -> bool:
     return all(found[:1] == ["^"] and found[-1:] == ["$"] for found in alternatives)
 
 
-def _plain(token: str, inside: bool) -> str:
+def _without_escape(token: str, inside: bool) -> str:
     if token in _CLASSES:
         return _CLASSES[token] if inside else f"[{_CLASSES[token]}]"
     character = token[1:]

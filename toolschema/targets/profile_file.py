@@ -21,21 +21,21 @@ from toolschema.wording import closest, did_you_mean
 Subject = TypeVar("Subject")
 CharacterClass = Annotated[str, Field(pattern=r"^(?:A-Z|a-z|0-9|[^\\\[\]^-])+-?$")]
 
-# Vendors and generators have keywords of their own. These ones look like a slip for a standard one.
+# The keywords that a misspelling is compared with: the standard ones, and some that vendors use.
 _KEYWORDS = frozenset({
     *SHAPES, *OLD_KEYWORDS, "id", "$def", "one_of", "all_of", "propertyOrder", "propertyOrdering",
     "discriminator",
 })  # fmt: skip
-_LIKENESS = 0.8
+_MIN_SIMILARITY = 0.8
 
 
-def _spelt_right(keyword: str) -> str:
-    """Refuse a slip for a known keyword. Any other name may be a vendor's own, and passes."""
+def _check_spelling(keyword: str) -> str:
+    """Refuse a near miss of a known keyword. Any other name may be a vendor's own, and passes."""
     if keyword in _KEYWORDS or keyword.lower().startswith("x-"):
         return keyword
     shuffled = (known for known in _KEYWORDS if sorted(known) == sorted(keyword))
-    if meant := next(shuffled, None) or closest(keyword, _KEYWORDS, _LIKENESS):
-        raise ValueError(f"unknown keyword `{keyword}`; did you mean `{meant}`?")
+    if intended := next(shuffled, None) or closest(keyword, _KEYWORDS, _MIN_SIMILARITY):
+        raise ValueError(f"unknown keyword `{keyword}`; did you mean `{intended}`?")
     return keyword
 
 
@@ -50,7 +50,7 @@ def _one_of(kind: str, known: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
-Keyword = Annotated[str, AfterValidator(_spelt_right)]
+Keyword = Annotated[str, AfterValidator(_check_spelling)]
 ConstructName = Annotated[str, _one_of("construct", list(map(str, Construct)))]
 LimitName = Annotated[str, _one_of("limit", LIMITS)]
 
@@ -118,7 +118,7 @@ class ProfileFile(_Model):
     facts: Facts = Facts()
 
     @model_validator(mode="after")
-    def _is_whole(self) -> Self:
+    def _check_complete(self) -> Self:
         if not self.extends and not self.envelope:
             raise ValueError("a profile needs `extends` or `envelope`")
         for _, facts in self.facts:
@@ -129,7 +129,7 @@ class ProfileFile(_Model):
 
 
 class BuiltInProfileFile(ProfileFile):
-    """A project's file has neither key, so that no file can redirect a request or its API key."""
+    """A built-in profile. Only it has these keys, so no project file can redirect an API key."""
 
     base_url: str | None = None
     api_key_env: str | None = None

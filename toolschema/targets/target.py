@@ -1,4 +1,8 @@
-"""What one target accepts. Lint and convert ask this, and never a target's name."""
+"""What one target accepts. Lint and convert ask a `Target`, and never test its name.
+
+A vendor may have several forms, each of them a `Target`: a plain one, a strict one, and a fallback
+for the tools that another form cannot express.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,6 +28,7 @@ _LOOKS_LIKE: dict[str | None, str] = {
     "openai-realtime": "openai-responses",
     "gemini-interactions": "openai-responses",
 }
+# The severity of each harmful status, for a tool that is sent as it is, without conversion.
 SEVERITY_AS_IS: dict[Status, Severity] = {
     "refused": "error",
     "doubtful": "warning",
@@ -118,7 +123,7 @@ class Target:
 
     @cached_property
     def limits(self) -> dict[str, int]:
-        """For each limit that some fact objects to passing, the lowest such `most`."""
+        """The largest amount that is accepted, for each limit that the target has."""
         facts = [f for f in self.facts if f.topic == "limits" and f.status != "accepted"]
         facts.sort(key=lambda fact: fact.detail["most"], reverse=True)
         return {fact.of[0]: fact.detail["most"] for fact in facts}
@@ -133,17 +138,17 @@ class Target:
         own = self.input_format
         return input_format is not None and input_format in (own, _LOOKS_LIKE.get(own))
 
-    def form_that_reads(self, input_format: str | None) -> "Target | None":
-        """Give this target or the fallback of it whose own format that is, if there is one."""
+    def form_for_format(self, input_format: str | None) -> "Target | None":
+        """Return this target or its first fallback that reads `input_format`, if there is one."""
         if self.reads(input_format):
             return self
-        return self.fallback.form_that_reads(input_format) if self.fallback else None
+        return self.fallback.form_for_format(input_format) if self.fallback else None
 
     def supports_keyword(self, keyword: str) -> bool:
         return self.keywords[keyword] == "accepted"
 
     def facts_for(self, topic: str, name: str) -> list[Fact]:
-        """Give the facts about one name, the gravest first."""
+        """Return the facts about one name, refusals first."""
         return self._by_subject.get((topic, name), [])
 
     def consequence(self, status: Status) -> str:
@@ -156,7 +161,10 @@ class Target:
         return f"{certainty} refuse the whole request"
 
     def is_strict_for(self, tool: Tool, strict: bool = False) -> bool:
-        """Decide whether `tool` is strict: by its own word, else the caller's, else its file's."""
+        """Whether `tool` is strict. Its own `strict` decides, if it has one.
+
+        Otherwise it is strict if the target, the caller or its file's default says so.
+        """
         if tool.strict is not None:
             return tool.strict
         return self.strict or strict or bool(tool.default_strict)

@@ -1,11 +1,11 @@
-"""What only one family of models, or one MCP client, has against a tool."""
+"""Checking a tool against the limits of a variant: one family of models, or one MCP client."""
 
 from collections.abc import Collection, Iterator
 
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
 from toolschema.spec.model import Tool
-from toolschema.targets.fields import long_description
+from toolschema.targets.fields import description_length_diagnostics
 from toolschema.targets.names import objection
 from toolschema.targets.target import SEVERITY_AS_IS, Target
 from toolschema.wording import join_code
@@ -14,7 +14,7 @@ from toolschema.wording import join_code
 def variant_diagnostics(
     tool: Tool, name: str, root_keywords: Collection[str], target: Target
 ) -> Iterator[Diagnostic]:
-    """Judge a tool that is sent under `name`, and with these keywords on its root schema.
+    """Check a tool that is sent under `name`, and with these keywords on its root schema.
 
     A model's limit is a note, since the caller picks the model. A server's author cannot pick its
     clients, so a client's limit is a warning.
@@ -35,7 +35,7 @@ def _objections(
     if found and not objection(name, "tool", target):
         message = f"`{name}` {found.cause}, {consequence}"
         yield Diagnostic(tool.path_of("name"), message, "rename it", rule=RuleName.INVALID_NAME)
-    yield from long_description(tool, variant)
+    yield from description_length_diagnostics(tool, variant)
     keywords = [key for key in root_keywords if variant.root_keywords[key] in SEVERITY_AS_IS]
     # A strict form has to close the root, and a model that cannot read that has no strict mode.
     if keywords and not target.strict:

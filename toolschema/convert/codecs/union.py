@@ -11,7 +11,7 @@ from toolschema.convert.codecs.values import Codec, all_traits
 from toolschema.schema.kinds import are_exclusive, kinds
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Keywords, Node
-from toolschema.schema.validation_scope import remembered
+from toolschema.schema.validation_scope import memoised
 from toolschema.values import Json, json_type
 
 
@@ -68,12 +68,12 @@ class UnionCodec(Codec):
         return found
 
     def encode(self, value: Json) -> Json:
-        return remembered(self, self.source, value, lambda: self._encode(value))
+        return memoised(self, self.source, value, lambda: self._encode(value))
 
     def decode(self, value: Json) -> Json:
         if self.drops_all_nulls:
             return _without_nulls(value)
-        return remembered(self, self.sent, value, lambda: self._decode(value))
+        return memoised(self, self.sent, value, lambda: self._decode(value))
 
     def _encode(self, value: Json) -> Json:
         source, sent = self.source.validator, self.sent.validator

@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
-from toolschema.schema.describe import choices, describe_constraint, joined, sentence
+from toolschema.schema.describe import (
+    constraint_sentence,
+    describe_constraint,
+    join_predicates,
+    list_values,
+)
 from toolschema.schema.keywords import BASIC_OBJECT_KEYWORDS, CONSTRAINTS
 from toolschema.schema.kinds import enum_values, kinds
 from toolschema.schema.merge import flatten
@@ -57,10 +62,10 @@ def hints_for(node: Node, keywords: Sequence[str], schema: Schema, lead: str = "
         elif is_generated_bound(node, keyword):
             continue
         elif isinstance(node[keyword], dict | list) or node[keyword] is False:
-            hints.append(sentence(keyword, node, schema.definitions, lead))
+            hints.append(constraint_sentence(keyword, node, schema.definitions, lead))
         else:
             simple.append(describe_constraint(keyword, node, schema.definitions))
-    together = joined(simple)
+    together = join_predicates(simple)
     return [text for text in (together and f"{lead} {together}.", *hints) if text]
 
 
@@ -71,7 +76,7 @@ def _annotation_hint(keyword: str, node: Node, schema: Schema) -> str:
         case "default" if value is not None and "default" not in description:
             return f"Default: {compact(value)}."
         case "examples" if value:
-            return f"For example: {choices(value)}."
+            return f"For example: {list_values(value)}."
         case "format" if has_string_format(node, schema):
             return f"Format: {value}."
         case "deprecated" if value and "deprecated" not in description:
@@ -93,7 +98,7 @@ def _object_union_hint(node: Node, keyword: str, schema: Schema) -> str:
     if not all(options) or any(
         branch.keys() & CONSTRAINTS - BASIC_OBJECT_KEYWORDS for branch in branches
     ):
-        return sentence(keyword, node, schema.definitions, "The keys must")
+        return constraint_sentence(keyword, node, schema.definitions, "The keys must")
     amount = "exactly" if keyword == "oneOf" else "at least"
     return f"Give {amount} one of these: {'; '.join(options)}."
 

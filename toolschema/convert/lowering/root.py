@@ -33,7 +33,7 @@ from toolschema.schema.keywords import (
 from toolschema.schema.model import Schema
 from toolschema.schema.node import ROOT_REF, Keywords, Node, is_never
 from toolschema.targets.constructs import Construct
-from toolschema.targets.names import allowed_name, is_allowed, name_diagnostic
+from toolschema.targets.names import allowed_name, name_checker, name_diagnostic
 from toolschema.targets.target import Target
 from toolschema.values import KeyPath
 
@@ -200,7 +200,7 @@ def _rename_arguments(lowering: Lowering, node: Node) -> dict[str, str]:
     """Report the argument names that the target refuses. With reshape, map each to a new name."""
     target, members = lowering.target, node.get("properties", {})
     renamed: dict[str, str] = {}
-    if all(map(is_allowed("argument", target), members)):
+    if all(map(name_checker("argument", target), members)):
         return renamed
     taken = {*members, *node.get("required", ())}
     for name, member in members.items():

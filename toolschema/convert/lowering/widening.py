@@ -6,7 +6,13 @@ It is used where a union or a condition cannot be sent.
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from toolschema.schema.keywords import CONDITIONS, CONSTRAINTS, DESCRIBING, IN_PLACE, OTHER_KEYS
+from toolschema.schema.keywords import (
+    CONDITIONS,
+    CONSTRAINTS,
+    DESCRIBING_KEYWORDS,
+    IN_PLACE,
+    OTHER_KEYS,
+)
 from toolschema.schema.kinds import as_types, enum_values, kinds
 from toolschema.schema.merge import flatten, member_of
 from toolschema.schema.model import Schema
@@ -128,12 +134,12 @@ def _branches(
     """
     # An `allOf` here holds what `flatten` could not merge, so it is not flattened again.
     all_of_ids = set(map(id, node.get("allOf", ())))
-    for child in children(node, DESCRIBING.intersection(keywords)):
+    for child in children(node, DESCRIBING_KEYWORDS.intersection(keywords)):
         if id(child) not in seen and "object" in kinds(child, schema.definitions):
             seen.add(id(child))
             branch = child if id(child) in all_of_ids else flatten(child, schema.definitions)
             yield branch, outer_names
-            if not DESCRIBING.isdisjoint(branch):
+            if not DESCRIBING_KEYWORDS.isdisjoint(branch):
                 names = outer_names.union(branch.get("properties", ()))
                 yield from _branches(branch, IN_PLACE, schema, names, seen)
 

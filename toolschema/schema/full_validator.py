@@ -7,14 +7,14 @@ from typing import Any, TypeAlias
 from toolschema.schema.describe import describe_constraint
 from toolschema.schema.kinds import as_types, enum_values, kinds
 from toolschema.schema.node import Definitions, Keywords, is_never, parts
-from toolschema.schema.validator_keywords import holds, new_validator
+from toolschema.schema.validator_keywords import is_valid, new_validator
 from toolschema.values import Json, KeyPath, hash_key, json_type
 from toolschema.wording import short_json
 
-_MOST_CAUSES = 20
+_MAX_CAUSES = 20
 _LONGEST_DESCRIPTION = 400
-# The errors of these keywords are already in our words.
-_WORDED = frozenset(
+# `validator_keywords.py` writes the messages for these keywords.
+_HAS_OWN_MESSAGE = frozenset(
     {"required", "additionalProperties", "unevaluatedProperties", "unevaluatedItems"}
 )
 
@@ -29,12 +29,12 @@ class FullValidator:
         self._validator = new_validator(definitions)
 
     def fits(self, schema: Keywords, value: Json) -> bool:
-        return holds(self._validator, schema, value)
+        return is_valid(self._validator, schema, value)
 
     def explain(self, schema: Keywords, value: Json) -> list[Cause]:
-        """Give the first few causes of failure, each as a path and a message."""
+        """Return the first few causes of failure, each as a path and a message."""
         causes = self._causes(schema, value, (), set())
-        return list(dict.fromkeys(islice(causes, _MOST_CAUSES)))
+        return list(dict.fromkeys(islice(causes, _MAX_CAUSES)))
 
     def _causes(
         self, schema: Keywords, value: Json, start: KeyPath, seen: set[tuple[int, KeyPath]]
@@ -51,7 +51,7 @@ class FullValidator:
                 yield from self._causes(inner, error.instance, path, seen)
 
     def _schema_at_fault(self, error: Any) -> Keywords | None:
-        """Give a failed `$ref`'s definition, or the one branch that the value was meant to fit."""
+        """Return a failed `$ref`'s definition, or the one branch that the value was meant for."""
         if error.validator == "$ref":
             return self._definitions[error.validator_value]
         if error.validator not in ("anyOf", "oneOf"):
@@ -59,12 +59,12 @@ class FullValidator:
         value, branches = error.instance, error.validator_value
         if any(self.fits(branch, value) for branch in branches):
             return None
-        meant = meant_branches(branches, value, self._definitions)
-        return meant[0] if len(meant) == 1 else None
+        intended = _intended_branches(branches, value, self._definitions)
+        return intended[0] if len(intended) == 1 else None
 
     def _message(self, error: Any) -> str:
         keyword, schema, value = error.validator, error.schema, error.instance
-        if keyword in _WORDED:
+        if keyword in _HAS_OWN_MESSAGE:
             return str(error.message)
         if keyword == "propertyNames":
             wanted = self._describe("allOf", {"allOf": [schema[keyword]]})
@@ -86,29 +86,29 @@ class FullValidator:
         return text if len(text) <= _LONGEST_DESCRIPTION else text[:_LONGEST_DESCRIPTION] + "..."
 
 
-def meant_branches(
+def _intended_branches(
     branches: Iterable[Keywords], value: Json, definitions: Definitions
 ) -> list[Keywords]:
     """Pick the branches of a union that `value` may have been meant for, though it fits none.
 
-    Another type or another tag rules a branch out. So does a missing key, where some other branch
-    has all that it requires.
+    A wrong type or discriminator rules a branch out. So does a missing key, if the value has all
+    the keys that some other branch requires.
     """
-    meant, complete = [], []
+    intended, complete = [], []
     for branch in branches:
         own = parts(branch, definitions, ("allOf",))
         if json_type(value) not in kinds(branch, definitions):
             continue
-        if any(_has_other_tag(part, value) for part in own):
+        if any(_contradicts_discriminator(part, value) for part in own):
             continue
-        meant.append(branch)
+        intended.append(branch)
         required = {name for part in own for name in part.get("required", ())}
         if isinstance(value, dict) and required and required <= value.keys():
             complete.append(branch)
-    return complete or meant
+    return complete or intended
 
 
-def _has_other_tag(schema: Keywords, value: Json) -> bool:
+def _contradicts_discriminator(schema: Keywords, value: Json) -> bool:
     """Whether `schema` allows one value only, here or under some key, and `value` has another."""
     pairs = [(schema, value)]
     if isinstance(value, dict):
