@@ -1,11 +1,10 @@
-"""Checking the keys and types of a TOML table, such as a config or a target profile.
+"""Validators for the keys and types of a TOML config.
 
-A commit hook reads these on every run. Importing pydantic and building models for them takes
-longer than all the rest of a small lint run, so the checks are plain functions.
+A commit hook reads the config on every run. Importing pydantic and building models takes longer
+than all the rest of a small lint run, so these are plain functions.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from datetime import date
 from typing import TypeAlias
 
 from toolschema.errors import UsageError
@@ -53,10 +52,6 @@ def non_negative_integer(value: Json, path: KeyPath) -> None:
 def non_negative_number(value: Json, path: KeyPath) -> None:
     _require(type(value) in (int, float), "must be a number", path)
     _require(value >= 0, "must not be negative", path)
-
-
-def local_date(value: Json, path: KeyPath) -> None:
-    _require(type(value) is date, "must be a date without quotes, such as 2026-01-31", path)
 
 
 def any_table(value: Json, path: KeyPath) -> None:
