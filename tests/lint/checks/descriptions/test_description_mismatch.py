@@ -83,6 +83,9 @@ def test_required_with_a_default_is_a_warning_only_if_the_prose_promises_it():
     [
         ("How many, or 0 for no limit.", {**NUMBER, "minimum": 1}, "0"),
         ("Use 0 to turn it off.", {**NUMBER, "exclusiveMinimum": 0}, "0"),
+        ("How many, or -1 for no limit.", {**NUMBER, "exclusiveMinimum": 0}, "-1"),
+        ("Use 100 to turn it off.", {**NUMBER, "exclusiveMaximum": 100}, "100"),
+        ("A share, or 999 for no limit.", {**NUMBER, "exclusiveMaximum": 100}, "999"),
         ("How many (max 500).", {**NUMBER, "maximum": 100}, "500"),
         ("One of 'csv', 'pdf' or 'xml'.", FORMATS, "xml"),
         ("Valid values: csv, pdf, xml", {"type": "array", "items": FORMATS}, "xml"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from math import inf
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.lint.prose.bounds import special_values, stated_bounds
@@ -113,18 +114,19 @@ def _refused_numbers(lowered: str, node: Node) -> list[Json]:
     if not numbers:
         return []
     least, most = node.get("minimum", min(numbers)), node.get("maximum", max(numbers))
-    if all(least <= number <= most for number in numbers) and "exclusiveMinimum" not in node:
+    is_inclusive = "exclusiveMinimum" not in node and "exclusiveMaximum" not in node
+    if is_inclusive and all(least <= number <= most for number in numbers):
         return []
     offered = [*special_values(lowered), *map(int, compiled(_TOLD_TO_SEND).findall(lowered))]
-    if "exclusiveMinimum" not in node and "exclusiveMaximum" not in node:
+    if is_inclusive:  # prose seldom says whether the ends of "0 to 1" are included
         offered += stated_bounds(lowered).values()
     return [number for number in offered if not _is_in_range(number, node)]
 
 
 def _is_in_range(number: float, node: Node) -> bool:
     is_within = node.get("minimum", number) <= number <= node.get("maximum", number)
-    is_on_open_end = number in (node.get("exclusiveMinimum"), node.get("exclusiveMaximum"))
-    return bool(is_within) and not is_on_open_end
+    above, below = node.get("exclusiveMinimum", -inf), node.get("exclusiveMaximum", inf)
+    return bool(is_within and above < number < below)
 
 
 def _refused_words(described: DescribedParameter, schema: Schema) -> list[Json]:
