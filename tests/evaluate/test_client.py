@@ -12,7 +12,8 @@ from tests.evaluate.server import Http, chat, error
 from toolschema.cli.eval_models import find_endpoints
 from toolschema.errors import UsageError
 from toolschema.evaluate.client import Budget
-from toolschema.evaluate.model import Model, find_endpoint
+from toolschema.evaluate.endpoint import find_endpoint
+from toolschema.evaluate.model import Model
 from toolschema.targets.catalogue import load_target
 
 KEY = "not-a-real-key-4711"

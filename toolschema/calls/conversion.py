@@ -17,13 +17,8 @@ from toolschema.findings import Finding, merge_findings
 from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import load_target
 from toolschema.targets.target import Target
-from toolschema.targets.vendors.registry import (
-    adapter_for,
-    assemble,
-    calls_in,
-    choices_in,
-    has_namespaces,
-)
+from toolschema.targets.vendors.registry import adapter_for, has_namespaces
+from toolschema.targets.vendors.responses import assemble, calls_in, choices_in
 from toolschema.targets.vendors.shapes import RawCall, Result
 from toolschema.targets.vendors.tool_choice import CHOICES, ToolChoice
 from toolschema.wording import did_you_mean, pluralize, short_json

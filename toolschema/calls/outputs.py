@@ -16,7 +16,8 @@ from contextlib import suppress
 
 from toolschema.calls.call import InvalidCall
 from toolschema.errors import ToolError, UsageError
-from toolschema.targets.vendors.shapes import Image, Result, member, omitted
+from toolschema.targets.vendors.access import member
+from toolschema.targets.vendors.shapes import Image, Result, omitted
 from toolschema.values import Json, compact
 
 # The MCP SDK's classes, and those of FastMCP's client and server. None of them need be installed.

@@ -1,23 +1,64 @@
-"""Reading recorded streams."""
+"""Reading recorded responses and streams."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
-from toolschema.errors import InputError
+from toolschema.calls.conversion import Conversion
+from toolschema.errors import InputError, UsageError
 from toolschema.files.limits import ParseError
 from toolschema.files.parse.json_values import parse_json
+from toolschema.files.read import parse_document
+from toolschema.files.text import decode, name_of, read_bytes
 from toolschema.targets.vendors.streams import split_streams
 from toolschema.values import Json
 
+_ADD_STREAM = "this is a recorded stream; add --stream"
 _END = "[DONE]"
 # A server-sent event's fields other than `data`, and its comments.
 _OTHER_FIELDS = ("event:", "id:", "retry:", ":")
 _EVENT_STARTS = ("data: {", "data:{", f"data: {_END}", f"data:{_END}")
 
 
-def has_server_sent_events(text: str) -> bool:
-    return re.search(r"^data: ?\{", text, re.MULTILINE) is not None
+class Recording(NamedTuple):
+    """A response, or the events of its stream, and where it starts in the file."""
+
+    value: Json
+    line: int | None = None
+    column: int | None = None
+
+
+def read_recordings(path: str, conversion: Conversion, *, is_stream: bool) -> list[Recording]:
+    """Read the responses in a file, or with `is_stream` their events. Raises `InputError`."""
+    name, data = name_of(path), read_bytes(path)
+    text = decode(data, name)
+    if is_stream:
+        return [Recording(events) for events in read_streams(text, name)]
+    if re.search(r"^data: ?\{", text, re.MULTILINE):  # server-sent events
+        raise InputError(_ADD_STREAM, name)
+    document = parse_document(data, name)
+    if not isinstance(document.value, list):
+        return [Recording(document.value, *document.position(()) or ())]
+    if _are_events(document.value, conversion):
+        raise InputError(_ADD_STREAM, name)
+    return [
+        Recording(value, *document.position((index,)) or ())
+        for index, value in enumerate(document.value)
+    ]
+
+
+def _are_events(values: list[Json], conversion: Conversion) -> bool:
+    """Whether `values` are a stream's events: the first is no response, but starts a stream."""
+    if not values:
+        return False
+    with suppress(InputError):
+        conversion.calls(conversion.choices(values[0])[0])
+        return False
+    with suppress(InputError, UsageError):
+        conversion.assemble(values[:1])
+        return True
+    return False
 
 
 def read_streams(text: str, file: str) -> list[list[Json]]:

@@ -58,4 +58,5 @@ class Routes:
 
 
 def qualified(namespace: str | None, name: str) -> str:
+    """Give `namespace.name`, or just `name` if there is no namespace."""
     return f"{namespace}.{name}" if namespace else name

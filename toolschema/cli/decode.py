@@ -1,20 +1,17 @@
 """`toolschema decode`."""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
 from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.conversion import Conversion, ConversionError
-from toolschema.calls.recorded import has_server_sent_events, read_streams
+from toolschema.calls.recorded import read_recordings
 from toolschema.cli import console, losses
 from toolschema.cli.inputs import config_options, tool_names
 from toolschema.errors import InputError, UsageError
-from toolschema.files.read import parse_document
-from toolschema.files.text import decode, name_of, read_bytes
+from toolschema.files.text import name_of
 from toolschema.project.build import convert_entry
 from toolschema.project.config.model import Config
 from toolschema.project.discovery import FileFinder
@@ -23,16 +20,6 @@ from toolschema.render.escape import printable
 from toolschema.render.json_text import json_text
 from toolschema.values import Json
 from toolschema.wording import pluralize
-
-_ADD_STREAM = "this is a recorded stream; add --stream"
-
-
-class _Recording(NamedTuple):
-    """A response, or the events of its stream, and where it starts in the file."""
-
-    value: Json
-    line: int | None = None
-    column: int | None = None
 
 
 @click.command("decode")
@@ -90,7 +77,7 @@ def command(
         sent = sent._replace(entry=sent.entry._replace(only=tool_names(only, sent.specs)))
     conversion = _convert(sent, config)
     valid = total = unread = 0
-    for recording in _read(response, stream, conversion):
+    for recording in read_recordings(response, conversion, is_stream=stream):
         try:
             whole = conversion.assemble(recording.value) if stream else recording.value
             choices = [conversion.calls(each, repair=repair) for each in conversion.choices(whole)]
@@ -100,7 +87,7 @@ def command(
             unread += 1
             continue
         for index, calls in enumerate(choices):
-            _print(calls, recording.line, choice=index if len(choices) > 1 else None)
+            _print_calls(calls, recording.line, choice=index if len(choices) > 1 else None)
             valid += sum(isinstance(call, Call) for call in calls)
             total += len(calls)
     if total:
@@ -124,38 +111,8 @@ def _convert(sent: SentTools, config: Config) -> Conversion:
     return conversion
 
 
-def _read(path: str, stream: bool, conversion: Conversion) -> list[_Recording]:
-    name, data = name_of(path), read_bytes(path)
-    text = decode(data, name)
-    if stream:
-        return [_Recording(events) for events in read_streams(text, name)]
-    if has_server_sent_events(text):
-        raise InputError(_ADD_STREAM, name)
-    document = parse_document(data, name)
-    if not isinstance(document.value, list):
-        return [_Recording(document.value, *document.position(()) or ())]
-    if _is_stream(document.value, conversion):
-        raise InputError(_ADD_STREAM, name)
-    return [
-        _Recording(value, *document.position((index,)) or ())
-        for index, value in enumerate(document.value)
-    ]
-
-
-def _is_stream(values: list[Json], conversion: Conversion) -> bool:
-    """Whether these values are the events of a stream, which the first cannot be read without."""
-    if not values:
-        return False
-    with suppress(InputError):
-        conversion.calls(conversion.choices(values[0])[0])
-        return False
-    with suppress(InputError, UsageError):
-        conversion.assemble(values[:1])
-        return True
-    return False
-
-
-def _print(calls: list[Call | InvalidCall], line: int | None, choice: int | None) -> None:
+def _print_calls(calls: list[Call | InvalidCall], line: int | None, choice: int | None) -> None:
+    """Print each call as a line of JSON. An invalid one has the `line` of its response."""
     for call in calls:
         record: Json = {"id": call.id, "name": call.name, "arguments": call.arguments}
         details: Json = {"choice": choice, "namespace": call.namespace}

@@ -16,7 +16,7 @@ from toolschema.cli.inputs import config_options, force_option, load_specs, outp
 from toolschema.cli.reports import default_format, format_option, write_report
 from toolschema.errors import InputError, UsageError
 from toolschema.evaluate.case_checks import check_case
-from toolschema.evaluate.cases import CaseFile, error_at, full_name, read_cases
+from toolschema.evaluate.cases import CaseFile, error_at, read_cases
 from toolschema.evaluate.formats import text
 from toolschema.evaluate.formats.registry import RENDERERS, SEARCH_RENDERERS, is_report
 from toolschema.evaluate.plan import Baseline
@@ -159,7 +159,7 @@ def _draft(log: str, output: Path | None, config: Config, force: bool) -> None:
 
 def _check_cases(case_file: CaseFile, tools: Sequence[Tool]) -> None:
     """Print every mistake in the cases, and exit 2 if one of them is an error."""
-    by_name = {full_name(tool): tool for tool in tools}
+    by_name = {tool.full_name: tool for tool in tools}
     mistakes = [mistake for case in case_file.cases for mistake in check_case(case, by_name)]
     for path, message, is_error in mistakes:
         say = console.say_error if is_error else console.say_warning

@@ -11,7 +11,8 @@ from toolschema.cli import console
 from toolschema.cli.inputs import resolve_target
 from toolschema.cli.losses import say_errors
 from toolschema.errors import UsageError
-from toolschema.evaluate.model import Endpoint, Model, find_endpoint
+from toolschema.evaluate.endpoint import Endpoint, find_endpoint
+from toolschema.evaluate.model import Model
 from toolschema.files.limits import ParseError
 from toolschema.files.parse.json_values import parse_json
 from toolschema.project.config.model import Config

@@ -10,7 +10,6 @@ from toolschema.cli import console
 from toolschema.cli.eval_models import exit_unconverted, find_endpoints, model_options, parse_models
 from toolschema.cli.inputs import config_options, load_specs
 from toolschema.errors import UsageError
-from toolschema.evaluate.cases import full_name
 from toolschema.evaluate.client import Budget, Client
 from toolschema.evaluate.formats import json, text
 from toolschema.evaluate.probe import Names, Prober
@@ -68,10 +67,10 @@ def command(
 
     def convert_only(names: Names) -> Conversion:
         wanted = set(names)
-        chosen = [tool for tool in tools if full_name(tool) in wanted]
+        chosen = [tool for tool in tools if tool.full_name in wanted]
         return convert(chosen, model.target, reshape=may_reshape)
 
-    names = tuple(map(full_name, tools))
+    names = tuple(tool.full_name for tool in tools)
     try:
         convert_only(names).request(tool_choice)  # what is known to fail costs no request
     except ConversionError as error:

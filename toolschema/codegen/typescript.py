@@ -46,7 +46,7 @@ def typescript_module(conversion: Conversion) -> str:
     patterns: dict[str, str] = {}
     for route, called_as in _routes_with_names(conversion.routes):
         tool = route.tool
-        name = qualified(tool.namespace, tool.name)
+        name = tool.full_name
         try:
             tables = DecoderTables(tool.parameters, route.codec.sent.codec)
             patterns |= {pattern: _pattern_entry(pattern) for pattern in tables.patterns}

@@ -9,8 +9,9 @@ from toolschema.convert.lowering.root import LoweredSchema
 from toolschema.convert.tool_plan import ToolPlan
 from toolschema.spec.model import Tool
 from toolschema.targets.target import Target
+from toolschema.targets.vendors.access import member
 from toolschema.targets.vendors.registry import adapter_for, has_namespaces
-from toolschema.targets.vendors.shapes import ConvertedTool, Namespace, member
+from toolschema.targets.vendors.shapes import ConvertedTool, Namespace
 from toolschema.values import Json, compact, value_at
 
 

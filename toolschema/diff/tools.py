@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 
 from toolschema.diff.change import ABSENT, KINDS, Change, Part
 from toolschema.diff.pair import Difference, Place, verb
@@ -27,18 +28,16 @@ def compare(old: Sequence[ToolFile], new: Sequence[ToolFile]) -> list[Change]:
         if tool in earlier:
             changes += _changes(earlier[tool], tool, comparer)
         else:
-            found = Difference("safe", "tool added", Place(tool.path_of("name")), new=_name(tool))
+            found = Difference(
+                "safe", "tool added", Place(tool.path_of("name")), new=tool.full_name
+            )
             changes.append(_located(found, "tool", tool, tool))
     return sorted(changes, key=lambda change: KINDS.index(change.kind))
 
 
-def _name(tool: Tool) -> str:
-    return f"{tool.namespace}.{tool.name}" if tool.namespace else tool.name
-
-
 def _paired(before: list[Tool], after: list[Tool]) -> dict[Tool, Tool]:
     """Map each new tool to its old version. Files matter only where names repeat."""
-    keys: tuple[Callable[[Tool], object], ...] = (_name_in_file, _name)
+    keys: tuple[Callable[[Tool], object], ...] = (_name_in_file, attrgetter("full_name"))
     earlier: dict[Tool, Tool] = {}
     for key in keys:
         taken = set(earlier.values())
@@ -54,13 +53,15 @@ def _paired(before: list[Tool], after: list[Tool]) -> dict[Tool, Tool]:
 
 def _name_in_file(tool: Tool) -> object:
     # `old/a.json`, `new/a.json` and git's `main:a.json` are one file.
-    return _name(tool), tool.document.name.replace("\\", "/").replace(":", "/").rpartition("/")[2]
+    return tool.full_name, tool.document.name.replace("\\", "/").replace(":", "/").rpartition("/")[
+        2
+    ]
 
 
 def _removed(tool: Tool, successor: Tool | None) -> Change:
-    hint = f"; renamed to `{_name(successor)}`?" if successor else ""
+    hint = f"; renamed to `{successor.full_name}`?" if successor else ""
     place = Place(tool.path_of("name"), is_old=True)
-    found = Difference("breaking", f"tool removed{hint}", place, _name(tool))
+    found = Difference("breaking", f"tool removed{hint}", place, tool.full_name)
     return _located(found, "tool", tool, tool)
 
 
@@ -74,7 +75,7 @@ def _reordered(before: list[Tool], after: list[Tool], earlier: dict[Tool, Tool])
     for now in stayed.values():
         was = sorted(now, key=lambda tool: rank[earlier[tool]])
         if moved := next((b for a, b in zip(was, now, strict=True) if a is not b), None):
-            names = [*map(_name, was)], [*map(_name, now)]
+            names = [tool.full_name for tool in was], [tool.full_name for tool in now]
             message = "tools reordered, which spoils the prompt cache"
             found = Difference("behavioural", message, Place(moved.path_of("name")), *names)
             changes.append(_located(found, "tool", moved, moved))
@@ -162,6 +163,6 @@ def _located(found: Difference, part: Part, old: Tool, new: Tool) -> Change:
     line, column = document.position(place) or (None, None)
     path = found.step.removeprefix(".")
     return Change(
-        *(found.kind, _name(new), part, path, found.message, found.old, found.new),
+        *(found.kind, new.full_name, part, path, found.message, found.old, found.new),
         *(document.name, line, column),
     )

@@ -5,10 +5,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from toolschema.calls.routes import qualified
 from toolschema.errors import InputError, UsageError
 from toolschema.files.document import Document
-from toolschema.spec.model import Tool
 from toolschema.targets.vendors.http_apis import Message
 from toolschema.values import Json, KeyPath
 from toolschema.wording import did_you_mean, join_code, short_json
@@ -70,11 +68,6 @@ class CaseFile:
                 raise UsageError(f"no case has the id `{pattern}`{hint}")
         patterns = patterns or ("*",)
         return [case for case in self.cases if any(fnmatchcase(case.id, p) for p in patterns)]
-
-
-def full_name(tool: Tool) -> str:
-    """Give the name by which cases and reports know a tool: `namespace.name` if it is in one."""
-    return qualified(tool.namespace, tool.name)
 
 
 def error_at(document: Document, path: KeyPath, cause: str) -> InputError:

@@ -8,14 +8,15 @@ from toolschema.calls.call import Call, InvalidCall
 from toolschema.calls.conversion import Conversion, convert
 from toolschema.calls.routes import qualified
 from toolschema.errors import InputError
-from toolschema.evaluate.cases import Case, full_name
+from toolschema.evaluate.cases import Case
 from toolschema.evaluate.client import Reply, RequestFailed
 from toolschema.evaluate.model import Model
 from toolschema.evaluate.record import Request, Slot, digest
 from toolschema.evaluate.results import Attempt
 from toolschema.evaluate.scoring import ModelCall, find_faults
 from toolschema.spec.model import Tool
-from toolschema.targets.vendors.http_apis import Message, text_of
+from toolschema.targets.vendors.access import text_of
+from toolschema.targets.vendors.http_apis import Message
 from toolschema.targets.vendors.http_errors import error_message
 from toolschema.targets.vendors.stop_reasons import INTERRUPTED, OUT_OF_TOKENS
 from toolschema.values import Json
@@ -41,7 +42,7 @@ class Side:
     def __init__(self, model: Model, name: str, tools: Sequence[Tool], reshape: bool) -> None:
         self.model = model
         self.name = name
-        self.tools = {full_name(tool): tool for tool in tools}
+        self.tools = {tool.full_name: tool for tool in tools}
         self._listed = tools  # with any duplicates, which conversion must see to refuse
         self._reshape = reshape
         self._offers: dict[frozenset[str], Offer] = {}
@@ -50,11 +51,11 @@ class Side:
         """Convert the tools of a case. Raises `ConversionError`."""
         only = frozenset(case.only)
         if only not in self._offers:
-            tools = [tool for tool in self._listed if not only or full_name(tool) in only]
+            tools = [tool for tool in self._listed if not only or tool.full_name in only]
             conversion = convert(tools, self.model.target, reshape=self._reshape)
             fields = conversion.request()
             names = {
-                qualified(namespace, plan.name): full_name(plan.tool)
+                qualified(namespace, plan.name): plan.tool.full_name
                 for plan in conversion.result.plans
                 for namespace in ("", plan.tool.namespace)  # not every target sends it
             }

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from toolschema.evaluate.client import Budget, Client, Reply, RequestFailed
 from toolschema.evaluate.conversation import Send
-from toolschema.evaluate.model import Endpoint, merged
+from toolschema.evaluate.endpoint import Endpoint
+from toolschema.evaluate.model import merged
 from toolschema.evaluate.record import Recorder, Request
 
 _MOST_FAILURES_IN_A_ROW = 10

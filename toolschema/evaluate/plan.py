@@ -7,7 +7,7 @@ from typing import NamedTuple
 from toolschema.calls.conversion import ConversionError
 from toolschema.errors import UsageError
 from toolschema.evaluate.case_checks import check_expectation
-from toolschema.evaluate.cases import Case, full_name
+from toolschema.evaluate.cases import Case
 from toolschema.evaluate.conversation import Side
 from toolschema.evaluate.model import Model
 from toolschema.spec.model import Tool
@@ -81,7 +81,7 @@ def make_plan(
         return Plan(new, cases, repeat)
     # Models favour some places in the list, so both sides get one order.
     places = {name: place for place, name in enumerate(new.tools)}
-    ordered = sorted(baseline.tools, key=lambda tool: places.get(full_name(tool), len(places)))
+    ordered = sorted(baseline.tools, key=lambda tool: places.get(tool.full_name, len(places)))
     old = Side(model, "old", [tool for tool in ordered if tool.is_valid], reshape)
     compared = [case for case in cases if _can_answer(old, case)]
     if baseline.tools and not compared:  # a gate that compares nothing would always pass

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from toolschema.errors import UsageError
-from toolschema.evaluate.cases import Case, full_name
+from toolschema.evaluate.cases import Case
 from toolschema.search.index import ToolIndex
 from toolschema.spec.model import Tool
 
@@ -43,7 +43,7 @@ def search_cases(cases: Sequence[Case], tools: Sequence[Tool], k: int) -> Search
     lookups = []
     for case in cases:
         if expected := list(dict.fromkeys(expectation.name for expectation in case.expect)):
-            found = list(map(full_name, index.rank(case.prompt)[:k]))
+            found = [tool.full_name for tool in index.rank(case.prompt)[:k]]
             lookups.append(Lookup(case, expected, found))
     if not lookups:
         raise UsageError("no case expects a call, so there is nothing to search for")

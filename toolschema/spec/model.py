@@ -82,6 +82,11 @@ class Tool:
         return self.file.document
 
     @property
+    def full_name(self) -> str:
+        """`namespace.name` for a tool in a namespace, and otherwise its name."""
+        return f"{self.namespace}.{self.name}" if self.namespace else self.name
+
+    @property
     def is_deferred(self) -> bool:
         return self.extras.get("defer_loading") is True
 

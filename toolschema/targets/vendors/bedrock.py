@@ -3,15 +3,8 @@
 from base64 import b64decode
 
 from toolschema.errors import UsageError
-from toolschema.targets.vendors.shapes import (
-    ConvertedTool,
-    Image,
-    RawCall,
-    Result,
-    mapping,
-    member,
-    not_a_response,
-)
+from toolschema.targets.vendors.access import mapping, member, not_a_response
+from toolschema.targets.vendors.shapes import ConvertedTool, Image, RawCall, Result
 from toolschema.targets.vendors.stop_reasons import ENDED_EARLY, with_stop_reason, withheld_call
 from toolschema.targets.vendors.streams import (
     index_of,
@@ -115,7 +108,7 @@ def assemble(events: list[Json]) -> dict[str, Json]:
     require_stream(events, has_start or bool(blocks), VENDOR)
     content = [_whole_block(pieces) for pieces in blocks.values()]
     # Bedrock streams blank text, but does not take it back.
-    content = [block for block in content if str(block.get("text", block)).strip()]
+    content = [block for block in content if "text" not in block or str(block["text"]).strip()]
     return {"output": {"message": {"role": "assistant", "content": content}}, **response}
 
 

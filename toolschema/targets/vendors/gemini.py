@@ -3,19 +3,11 @@
 The wire has camelCase keys. Google's parser and the dumps of its SDKs have snake_case too.
 """
 
+from toolschema.targets.vendors.access import entries, mapping, member, not_a_response
 from toolschema.targets.vendors.gemini_stream import assemble as assemble
 from toolschema.targets.vendors.gemini_stream import finish_reason, is_partial
 from toolschema.targets.vendors.recognition import folded_key
-from toolschema.targets.vendors.shapes import (
-    ConvertedTool,
-    Image,
-    RawCall,
-    Result,
-    entries,
-    mapping,
-    member,
-    not_a_response,
-)
+from toolschema.targets.vendors.shapes import ConvertedTool, Image, RawCall, Result
 from toolschema.targets.vendors.stop_reasons import with_stop_reason, withheld_call
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json

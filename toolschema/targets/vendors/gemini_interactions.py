@@ -1,16 +1,8 @@
 """The Gemini Interactions API."""
 
 from toolschema.targets.vendors import gemini, openai_responses
-from toolschema.targets.vendors.shapes import (
-    ConvertedTool,
-    Image,
-    RawCall,
-    Result,
-    entries,
-    mapping,
-    member,
-    not_a_response,
-)
+from toolschema.targets.vendors.access import entries, mapping, member, not_a_response
+from toolschema.targets.vendors.shapes import ConvertedTool, Image, RawCall, Result
 from toolschema.targets.vendors.stop_reasons import ENDED_EARLY, with_stop_reason
 from toolschema.targets.vendors.streams import (
     index_of,

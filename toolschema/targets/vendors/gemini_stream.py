@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from toolschema.files.limits import MAX_DEPTH
-from toolschema.targets.vendors.shapes import entries, mapping, member
+from toolschema.targets.vendors.access import entries, mapping, member
 from toolschema.targets.vendors.stop_reasons import final_reason
 from toolschema.targets.vendors.streams import index_of, latest_fields, merge_deltas, require_stream
 from toolschema.values import Json, KeyPath

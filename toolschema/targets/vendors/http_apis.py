@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from toolschema.errors import UsageError
 from toolschema.targets.target import Target
-from toolschema.targets.vendors.shapes import entries
+from toolschema.targets.vendors.access import entries, field_at
 from toolschema.values import Json
 
 
@@ -215,27 +215,6 @@ def http_api_for(target: Target) -> HttpApi:
     if target.envelope not in HTTP_APIS:
         raise UsageError(f"`{target.name}` has no HTTP request that asks a model; choose another")
     return HTTP_APIS[target.envelope]
-
-
-def field_at(value: Json, path: str) -> Json:
-    """Follow a dotted path into JSON of any shape, and give None where it leads nowhere."""
-    for step in path.split("."):
-        if isinstance(value, list) and step.isdigit() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
-    return value
-
-
-def text_of(content: Json) -> str:
-    """Give the visible text of any vendor's messages or content blocks, without reasoning."""
-    if isinstance(content, list):
-        return "\n".join(filter(None, map(text_of, content)))
-    if isinstance(content, dict):
-        if content.get("thought") or content.get("type") in ("reasoning", "thought", "tool_result"):
-            return ""
-        return text_of(content.get("text") or content.get("content") or content.get("parts"))
-    return content if isinstance(content, str) else ""
 
 
 def _with_google_version(base_url: str) -> str:

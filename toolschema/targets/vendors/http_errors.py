@@ -3,8 +3,7 @@
 import re
 from contextlib import suppress
 
-from toolschema.targets.vendors.http_apis import field_at
-from toolschema.targets.vendors.shapes import entries
+from toolschema.targets.vendors.access import entries, field_at
 from toolschema.values import Json
 
 # As in `tools.12.input_schema`, `tools[12]` and `tools[0].function_declarations[12]`.

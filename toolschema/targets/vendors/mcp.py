@@ -1,7 +1,8 @@
 """MCP `tools/list` and `tools/call`. Here a call is a client's request, not a model's response."""
 
 from toolschema.errors import UsageError
-from toolschema.targets.vendors.shapes import ConvertedTool, RawCall, Result, member, not_a_response
+from toolschema.targets.vendors.access import member, not_a_response
+from toolschema.targets.vendors.shapes import ConvertedTool, RawCall, Result
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
 

@@ -2,7 +2,8 @@
 
 from toolschema.errors import UsageError
 from toolschema.targets.vendors import openai_chat
-from toolschema.targets.vendors.shapes import RawCall, Result, member, not_a_response
+from toolschema.targets.vendors.access import member, not_a_response
+from toolschema.targets.vendors.shapes import RawCall, Result
 from toolschema.targets.vendors.stop_reasons import ENDED_EARLY, with_stop_reason
 from toolschema.targets.vendors.streams import latest_fields, merge_deltas, require_stream
 from toolschema.targets.vendors.tool_choice import ToolChoice

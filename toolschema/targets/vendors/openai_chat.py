@@ -1,15 +1,8 @@
 """OpenAI Chat Completions, and the many APIs that copy it."""
 
+from toolschema.targets.vendors.access import entries, mapping, member, not_a_response
 from toolschema.targets.vendors.openai_chat_stream import assemble as assemble
-from toolschema.targets.vendors.shapes import (
-    ConvertedTool,
-    RawCall,
-    Result,
-    entries,
-    mapping,
-    member,
-    not_a_response,
-)
+from toolschema.targets.vendors.shapes import ConvertedTool, RawCall, Result
 from toolschema.targets.vendors.stop_reasons import with_stop_reason, withheld_call
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json

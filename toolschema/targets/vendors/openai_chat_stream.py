@@ -1,6 +1,6 @@
 """Assembling a Chat Completions stream, from OpenAI or from a server that imitates it loosely."""
 
-from toolschema.targets.vendors.shapes import entries, mapping, member
+from toolschema.targets.vendors.access import entries, mapping, member
 from toolschema.targets.vendors.stop_reasons import final_reason, is_json_object
 from toolschema.targets.vendors.streams import index_of, latest_fields, merge_deltas, require_stream
 from toolschema.values import Json, compact

@@ -1,17 +1,9 @@
 """The OpenAI Responses API."""
 
 from toolschema.errors import UsageError
+from toolschema.targets.vendors.access import entries, mapping, member, not_a_response
 from toolschema.targets.vendors.openai_chat import request_with
-from toolschema.targets.vendors.shapes import (
-    ConvertedTool,
-    Image,
-    RawCall,
-    Result,
-    entries,
-    mapping,
-    member,
-    not_a_response,
-)
+from toolschema.targets.vendors.shapes import ConvertedTool, Image, RawCall, Result
 from toolschema.targets.vendors.stop_reasons import ENDED_EARLY, with_stop_reason
 from toolschema.targets.vendors.streams import index_of, require_stream
 from toolschema.targets.vendors.tool_choice import ToolChoice

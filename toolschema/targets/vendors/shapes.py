@@ -1,14 +1,12 @@
-"""The types that vendors' modules take and give, and safe access to what a vendor sent."""
+"""The types that vendors' modules take and give."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from typing import NamedTuple, Self
 
-from toolschema.errors import InputError
 from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
+from toolschema.targets.vendors.access import member
 from toolschema.values import Json, compact
-
-RESPONSE = "<response>"  # stands for the file's name in an error
 
 
 class Namespace(NamedTuple):
@@ -105,33 +103,3 @@ class Result(NamedTuple):
 def omitted(media_type: str) -> str:
     """Give the line that stands for content that a vendor cannot take."""
     return f"[The tool returned {media_type} content, which cannot be shown here.]"
-
-
-def plain(response: object, **options: object) -> Json:
-    """Give an SDK's object as data, under the field names of the wire."""
-    dump = getattr(response, "model_dump", None)
-    return dump(by_alias=True, warnings=False, **options) if dump else response
-
-
-def member(holder: Json, *names: str) -> Json:
-    """Give the value under the first of `names` that has one. `holder` may be anything."""
-    if isinstance(holder, Mapping):
-        for name in names:
-            if (value := holder.get(name)) is not None:
-                return value
-    return None
-
-
-def mapping(value: Json) -> dict[str, Json]:
-    """Copy what should be a mapping. Anything else gives an empty one."""
-    return dict(value) if isinstance(value, Mapping) else {}
-
-
-def entries(value: Json) -> list[Json]:
-    """Give the items of what should be a list. Anything else has none."""
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else []
-
-
-def not_a_response(vendor: str, key: str) -> InputError:
-    """Make the error for what cannot be read, which must not pass for a turn without calls."""
-    return InputError(f"this is not a whole response from {vendor}: it has no `{key}`", RESPONSE)

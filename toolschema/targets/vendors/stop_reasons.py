@@ -7,7 +7,8 @@ table serves every vendor, since gateways pass one vendor's reasons on in anothe
 import json
 from collections.abc import Iterable
 
-from toolschema.targets.vendors.shapes import RawCall, member
+from toolschema.targets.vendors.access import member
+from toolschema.targets.vendors.shapes import RawCall
 from toolschema.values import Json
 
 # `assemble` writes this where a stream stopped before it gave a reason.

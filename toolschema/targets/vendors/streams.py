@@ -6,7 +6,7 @@ from contextlib import suppress
 from toolschema.errors import InputError
 from toolschema.files.limits import ParseError
 from toolschema.files.parse.json_values import parse_json
-from toolschema.targets.vendors.shapes import RESPONSE, entries, member
+from toolschema.targets.vendors.access import RESPONSE, entries, member
 from toolschema.targets.vendors.stop_reasons import explanation
 from toolschema.values import Json
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from toolschema.errors import InputError
 from toolschema.targets.vendors import anthropic, bedrock, gemini, openai_chat, openai_responses
-from toolschema.targets.vendors.http_apis import HTTP_APIS, field_at, text_of
-from toolschema.targets.vendors.shapes import RawCall, entries, member
+from toolschema.targets.vendors.access import entries, field_at, member, text_of
+from toolschema.targets.vendors.http_apis import HTTP_APIS
+from toolschema.targets.vendors.shapes import RawCall
 from toolschema.values import Json
 
 _SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
