@@ -201,7 +201,7 @@ def test_encoding_complains_in_the_sources_terms():
 
 
 def test_a_pattern_that_runs_too_long_spoils_only_the_call(monkeypatch):
-    monkeypatch.setattr(patterns, "_SECONDS", 0.01)
+    monkeypatch.setattr(patterns, "_MATCH_SECONDS", 0.01)
     conversion = probe(obj(code={**TEXT, "pattern": "^(a|aa)+$"}))
     assert "^(a|aa)+$" in message(conversion, {"code": "a" * 80 + "b"})
 

@@ -49,7 +49,7 @@ def test_a_tool_that_cannot_be_called_is_refused():
 
 
 def test_a_slow_pattern_is_refused(monkeypatch):
-    monkeypatch.setattr(patterns, "_SECONDS", 0.01)
+    monkeypatch.setattr(patterns, "_MATCH_SECONDS", 0.01)
     member = {"pattern": "^(a|aa)+$", "enum": ["a" * 200 + "!"]}
     assert errors([tool(parameters=obj(a=member))], "gemini") == ["invalid-schema"]
 

@@ -74,6 +74,6 @@ def test_a_pattern_too_large_to_compile_is_valid_but_slow():
 
 
 def test_a_match_that_would_never_end_is_stopped(monkeypatch):
-    monkeypatch.setattr(patterns, "_SECONDS", 0.01)
+    monkeypatch.setattr(patterns, "_MATCH_SECONDS", 0.01)
     with pytest.raises(SlowPattern, match="takes too long to match"):
         matches("^(a|aa)+$", "a" * 200 + "!")
