@@ -101,7 +101,7 @@ def test_without_git_the_project_is_the_files_own_folder():
         lambda schema: tool(parameters=schema) | {"x-toolschema-source": {"name": "shop"}},
     ],
 )
-def test_what_may_have_come_from_a_server_names_no_file(entry):
+def test_a_tool_that_may_come_from_a_server_cannot_refer_to_a_file(entry):
     Path("tools.json").write_text(json.dumps([entry(obj(v={"$ref": "common/money.yaml"}))]))
     assert "is outside this file" in errors("tools.json")[0]
 

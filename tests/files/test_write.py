@@ -72,7 +72,7 @@ def test_one_bad_path_writes_nothing(tmp_path, old, bad):
         (KeyboardInterrupt, KeyboardInterrupt),
     ],
 )
-def test_a_late_failure_takes_back_what_was_written(tmp_path, old, monkeypatch, failure, raised):
+def test_a_late_failure_restores_the_old_files(tmp_path, old, monkeypatch, failure, raised):
     replace = Path.replace
 
     def failing(self, target):

@@ -32,7 +32,7 @@ def test_default_all_and_ignore():
         ([{"name": "a", "input_schema": obj()}], {}, ["anthropic"], []),
     ],
 )
-def test_who_gets_a_tool_as_it_is_and_who_through_convert(source, settings, sent, converted):
+def test_which_targets_are_checked_as_is_and_which_by_converting(source, settings, sent, converted):
     chosen, [only] = Settings(("openai-strict", "gemini"), **settings), spec_of(source).tools
     assert [profile.name for profile in chosen.as_is_targets(only)] == sent
     assert [profile.name for profile in chosen.converted_targets(only)] == converted

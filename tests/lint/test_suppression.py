@@ -73,7 +73,7 @@ def test_an_unused_name_is_removed_and_so_is_a_list_that_it_leaves_empty():
     assert fixed.specs[0].document.text == "name: a\ndescription: B.\n"
 
 
-def test_it_is_not_unused_where_its_rule_had_no_chance():
+def test_it_is_not_unused_if_its_rule_did_not_fully_run():
     vendor, of_sets = ({KEY: [rule]} for rule in ("unsupported-keyword", "overlapping-tools"))
     assert found([tool(**vendor)]) == []
     assert found([tool(**vendor)], "unsupported-keyword") == ["unused-ignore"]

@@ -26,7 +26,7 @@ def test_a_parameter_map_is_an_object_schema():
     }
 
 
-def test_places_are_those_of_the_map():
+def test_paths_point_into_the_map_as_written():
     spec = spec_of(FUNCTIONS)
     book, menu = spec.tools
     position = spec.document.position

@@ -54,7 +54,7 @@ def test_origin_is_the_parameter_or_else_the_def(project, function, name, line):
         ("sarif", '{"uri": "app/shop.py"}, "region": {"startLine": 7'),
     ],
 )
-def test_every_format_leads_there(project, format, expected):
+def test_every_output_format_points_to_the_code(project, format, expected):
     assert expected in lint(project, "--select", "invalid-value", "--format", format)
 
 

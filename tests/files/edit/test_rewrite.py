@@ -157,7 +157,7 @@ def test_the_earlier_of_two_overlapping_fixes_wins(first, second):
     assert run(text, first, second) == (alone, [second])
 
 
-def test_a_fix_that_would_not_read_back_is_left_out_alone():
+def test_only_the_fix_that_fails_verification_is_left_out():
     # A pair in a flow list has no braces, so a second key would become a second item.
     bad = Put(("a", 0, "j"), 2)
     good = [Put((key,), 1) for key in "bcde"]
@@ -170,7 +170,7 @@ def test_a_fix_that_would_break_the_syntax_is_left_out():
     assert run("[1]", bad, name="t.json") == ("[1]", [bad])
 
 
-def test_thousands_of_fixes_are_checked_in_one_reading(monkeypatch):
+def test_thousands_of_fixes_are_verified_by_one_parse(monkeypatch):
     readings = []
 
     def counted(data, name):

@@ -9,13 +9,13 @@ def found(schema, others=None, **fields):
 
 
 @pytest.mark.parametrize("schema", [{}, {"description": "The user"}])
-def test_a_bare_thing_is_found(schema):
+def test_a_parameter_named_after_an_entity_is_found(schema):
     [finding] = found(schema)
     assert "could be an id or a name" in finding.message
     assert finding.pointer.endswith("/properties/user")
 
 
-def test_an_id_is_to_be_named_so_in_the_style_of_its_neighbours():
+def test_the_suggested_name_follows_the_style_of_the_other_parameters():
     assert found({"description": "ID of the user."})[0].help == "rename it `user_id`"
     assert found({"description": "User ID"}, {"pageSize": {}})[0].help == "rename it `userId`"
 
@@ -35,10 +35,10 @@ def test_an_id_is_to_be_named_so_in_the_style_of_its_neighbours():
         {"type": "object"},
     ],
 )
-def test_a_parameter_that_tells_its_form_passes(schema):
+def test_a_parameter_that_says_what_it_holds_passes(schema):
     assert not found(schema)
 
 
-def test_the_tool_can_tell_the_form():
+def test_the_rest_of_the_tool_can_show_what_it_holds():
     assert not found({}, description="Greet someone.\n\nArgs:\n  user: Their login.")
     assert not found({}, examples=[{"user": "U123"}])

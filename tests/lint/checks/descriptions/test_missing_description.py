@@ -10,7 +10,7 @@ def found(parameters, description="Measure the depth of one well.", **options):
 
 
 @pytest.mark.parametrize("fields", [{}, {"description": None}, {"description": " \n"}])
-def test_tool_without_one(fields):
+def test_tool_without_a_description(fields):
     (finding,) = findings_of(
         "missing-description", {"name": "probe", "parameters": obj(), **fields}
     )

@@ -180,7 +180,7 @@ def test_numbers(name, text, values):
         {"examples": ["random"]},
     ],
 )
-def test_schema_that_settles_it_or_speaks_against_the_list(keywords):
+def test_schema_that_already_constrains_or_contradicts_the_list(keywords):
     assert found("order", string("One of asc, desc", **keywords)) == []
 
 

@@ -51,7 +51,7 @@ def test_the_fix_adds_the_bounds_that_are_missing(description, keywords, added):
         ("Floor. The lift stops at 3 and 7.", {}),
     ],
 )
-def test_what_is_no_firm_bound_passes(description, keywords):
+def test_a_number_that_is_not_a_firm_bound_passes(description, keywords):
     assert not found(description, **keywords)
 
 

@@ -50,7 +50,7 @@ def test_a_missing_tool_is_found(description, name):
         "The list_size is returned.",
     ],
 )
-def test_what_is_no_missing_tool_passes(description):
+def test_a_name_that_is_not_a_missing_tool_passes(description):
     assert not found(description)
 
 

@@ -165,7 +165,7 @@ def test_parameter_is_a_note_where_something_else_shows_what_to_send(name, schem
     assert [finding.severity for finding in findings_of("vague-description", source)] == [severity]
 
 
-def test_echo_is_a_warning_beside_a_tool_with_a_narrower_name():
+def test_restating_the_name_is_a_warning_beside_a_narrower_tool():
     tools = [tool("get_wells", "Get the wells"), tool("get_dry_wells", "Get the dry wells")]
     broad, narrow = findings_of("vague-description", tools)
     assert (broad.severity, narrow.severity) == ("warning", "note")

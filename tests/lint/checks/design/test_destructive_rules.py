@@ -18,7 +18,7 @@ READ_ONLY = {"readOnlyHint": True}
         ("cache_purge", None),
     ],
 )
-def test_a_tool_that_deletes_needs_a_true_mark(name, description):
+def test_a_tool_that_deletes_must_be_marked_correctly(name, description):
     marked = tool(name, description, annotations=READ_ONLY)
     assert findings_of("unmarked-destructive", tool(name, description))
     assert findings_of("destructive-read-only", marked)[0].pointer == "/annotations/readOnlyHint"

@@ -13,7 +13,7 @@ def test_the_rarer_style_of_tool_name_is_found(odd):
     assert (finding.tool, finding.help) == (odd, f"write `{odd}` in snake_case")
 
 
-def test_one_name_in_two_spellings_leads():
+def test_one_name_in_two_spellings_is_reported_first():
     tools = [taking("a", "user_id", "per_page", "sort_by"), taking("b", "dryRun", "perPage")]
     [finding] = findings_of("mixed-naming", tools)
     assert "`perPage` and `per_page`" in finding.message
@@ -31,7 +31,7 @@ def test_one_name_in_two_spellings_leads():
         [tool(parameters=obj(user_id={}, body=obj(firstName={})))],
     ],
 )
-def test_what_is_no_mixture_passes(tools):
+def test_names_that_do_not_mix_styles_pass(tools):
     assert not findings_of("mixed-naming", tools)
 
 

@@ -26,7 +26,7 @@ def helps(source):
         ({"x-toolschema-ingore": []}, "x-toolschema-ignore"),
     ],
 )
-def test_a_slip_gets_a_suggestion(value, meant):
+def test_a_typo_gets_a_suggestion(value, meant):
     assert helps(tool(parameters=obj(v=value))) == [f"did you mean `{meant}`?"]
     assert helps(tool(returns=value)) == [f"did you mean `{meant}`?"]
 
