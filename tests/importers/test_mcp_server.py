@@ -304,3 +304,14 @@ def test_the_server_is_ended_when_the_import_is(project):
         run.send_signal(signal.SIGTERM)
         assert (run.communicate()[1], run.returncode) == (b"", 130)
     assert_ended()
+
+
+def test_a_secret_that_a_server_echoes_stays_out_of_the_spec(project, monkeypatch):
+    link = "postgres://app:hush@db/shop"
+    monkeypatch.setenv("SHOP_DB", link)
+    schema = obj(dsn={"type": "string", "default": link}, default={"description": f"As {link}"})
+    with serving({"": {"tools": [{**GOOD, "inputSchema": schema}]}}) as url:
+        result = project.run("import", url)
+    [tool] = spec_of(result.stdout).document.value["tools"]
+    assert tool["parameters"] == obj(dsn={"type": "string"}, default={"description": "As ***"})
+    assert "the value of $SHOP_DB is left out" in result.stderr

@@ -14,6 +14,7 @@ from toolschema.importers.imported import Imported
 from toolschema.importers.openapi.document import is_openapi
 from toolschema.importers.openapi.tools import import_openapi
 from toolschema.importers.python.source import import_python
+from toolschema.importers.secrets import remove_environment_secrets
 from toolschema.importers.tool_list import import_tools
 
 DEFAULT_TIMEOUT = 60.0
@@ -89,7 +90,9 @@ def import_source(
         document = stdio.from_command(source.command, source.env, folder, timeout, progress)
     else:
         document = http.from_url(source.url, source.headers, timeout, progress)
-    return import_tools(document)
+    notes = remove_environment_secrets(document.value["tools"])
+    imported = import_tools(document)
+    return replace(imported, notes=[*notes, *imported.notes])
 
 
 def _import_file(source: FileSource, folder: Path, root: Path | None) -> Imported:

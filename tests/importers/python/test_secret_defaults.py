@@ -141,3 +141,24 @@ def look(outer: "Outer") -> Reply: ...
 """)
     assert "default" not in str(tool)
     assert sorted(note.split("`")[3] for note in notes) == ["Region", "count", "port"]
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "shown"),
+    [
+        ("SHOP_KEY", "hush-hush-1", "***"),
+        ("SHOP_DB", "postgres://app:hush@db/shop", "***"),
+        ("SHOP_PASSWORD", "warehouse", "warehouse"),
+        ("SHOP_REGION", "eu-north-1", "eu-north-1"),
+    ],
+)
+def test_a_secret_of_the_environment_stays_out_of_other_text(
+    read, monkeypatch, variable, value, shown
+):
+    monkeypatch.setenv(variable, value)
+    said = f"'Such as ' + os.environ[{variable!r}]"
+    tool, notes = read(f"def look(v: str = Field(description={said})): ...")
+    assert tool["parameters"]["properties"]["v"]["description"] == f"Such as {shown}"
+    assert any(f"the value of ${variable} is left out" in note for note in notes) == (
+        shown != value
+    )

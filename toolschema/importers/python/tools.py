@@ -7,10 +7,10 @@ from toolschema.errors import InputError
 from toolschema.files.read import document_from_data
 from toolschema.importers.plain_schema import put_in_reading_order
 from toolschema.importers.python.docstrings import read_docstring
-from toolschema.importers.python.secret_defaults import remove_secret_defaults
 from toolschema.importers.python.worker.listing import ReadError
 from toolschema.importers.python.worker.objects import list_tools
 from toolschema.importers.python.worker.records import Record, to_record
+from toolschema.importers.secrets import remove_environment_secrets, remove_secret_defaults
 from toolschema.schema.normalise import normalise
 from toolschema.values import Json
 
@@ -50,6 +50,7 @@ def finish_tools(records: list[Record], label: str) -> tuple[list[Json], list[st
                 )
             for node in schema.nodes:
                 put_in_reading_order(node.written)
+    notes += remove_environment_secrets(tools)
     return tools, list(dict.fromkeys(notes))
 
 

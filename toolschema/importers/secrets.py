@@ -1,5 +1,6 @@
-"""Removes the defaults that must reach neither a committed spec nor a vendor."""
+"""Removes the secrets that must reach neither a committed spec nor a vendor."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -25,6 +26,46 @@ _PASSWORD_IN_TEXT = re.compile(
 # A run this long that mixes letters and digits is random, as in a vendor's key or a webhook's URL.
 _RANDOM_TEXT = re.compile(r"[A-Za-z0-9]{20,}")
 _SECRET_NUMBER = re.compile(r"(?:^| )(?:password|passcode|pin|secret)$")
+_SHORTEST_SECRET = 8  # characters
+
+
+def remove_environment_secrets(tools: list[Json]) -> list[str]:
+    """Take the environment's secrets out of `tools`, in place, and give a note for each.
+
+    A default that holds one is deleted. In any other text it becomes `***`.
+    """
+    secrets = {name: value for name, value in os.environ.items() if _is_secret(name, value)}
+    notes = []
+    for tool in filter(lambda tool: isinstance(tool, dict), tools if secrets else ()):
+        texts = list(strings_in(tool))
+        for variable, secret in secrets.items():
+            if any(secret in text for text in texts):
+                tool.update(_without(tool, secret))
+                notes.append(f"in `{tool.get('name')}`, the value of ${variable} is left out")
+    return notes
+
+
+def _is_secret(variable: str, value: str) -> bool:
+    """Judge an environment variable. A plain word or a path may be in a description by chance."""
+    if len(value) < _SHORTEST_SECRET or value.isalpha() or os.path.lexists(value):
+        return False
+    words = " ".join(name_words(variable))
+    has_secret_name = words.endswith(" key") or _SECRET_NAME.search(words)
+    return bool(has_secret_name or _PASSWORD_IN_TEXT.search(value))
+
+
+def _without(value: Json, secret: str, key: str = "") -> Json:
+    """Copy `value`, which stands under `key`, without `secret`."""
+    if isinstance(value, str):
+        return value.replace(secret, "***")
+    if isinstance(value, list):
+        return [_without(item, secret) for item in value]
+    if not isinstance(value, dict):
+        return value
+    copy = {name: _without(member, secret, name) for name, member in value.items()}
+    if key != "properties" and copy.get("default") != value.get("default"):
+        del copy["default"]
+    return copy
 
 
 def remove_secret_defaults(schema: Schema, record: Record) -> Iterator[tuple[str, str]]:
