@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 
@@ -122,3 +123,26 @@ def test_load_specs_raises_the_first_error(project):
     assert [spec.tools[0].name for spec in load_specs([], Config())] == ["measure_well"]
     with pytest.raises(InputError, match=r"^gone\.yaml: cannot read it"):
         load_specs(["tools.yaml", "gone.yaml"], Config())
+
+
+@pytest.fixture
+def ignoring(project, monkeypatch):
+    """A git repository that ignores one spec and one folder."""
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        monkeypatch.delenv(name)
+    subprocess.run(["git", "init"], check=True, capture_output=True)
+    project.write(".gitignore", "b.tools.yaml\nout/\n")
+    for name in ("t/a.tools.yaml", "t/b.tools.yaml", "t/out/c.tools.yaml"):
+        project.write(name, BARE)
+    return project
+
+
+def test_a_search_skips_what_git_ignores_and_names_a_skipped_spec(ignoring):
+    assert files(ignoring) == files(ignoring, "t") == ["t/a.tools.yaml"]
+    assert "skipped t/b.tools.yaml: git ignores it" in ignoring.run("lint").stderr
+
+
+def test_an_ignored_file_is_read_if_it_is_asked_for(ignoring):
+    assert files(ignoring, "t/b.tools.yaml", "t/out") == ["t/b.tools.yaml", "t/out/c.tools.yaml"]
+    ignoring.write("toolschema.toml", 'files = ["t/**/*.yaml"]')
+    assert files(ignoring) == ["t/a.tools.yaml", "t/b.tools.yaml"]

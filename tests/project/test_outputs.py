@@ -77,3 +77,12 @@ def test_a_sources_file_is_never_replaced(project):
     project.write("raw.json", OPENAI)
     project.write("toolschema.toml", 'sources.a = {file = "raw.json", output = "a.yaml"}')
     assert "`raw.json` is also an input" in convert(project, "raw.json", "--force").stderr
+
+
+@pytest.mark.parametrize("to", ["openai", "gemini", "mcp"])
+def test_an_earlier_output_may_be_named_like_a_spec(project, to):
+    def run(*names):
+        project.write("source.json", [tool(name) for name in names])
+        return project.run("convert", "--to", to, "source.json", "-o", "out/tools.json").exit_code
+
+    assert [run("a", "b"), run("a", "b", "c"), run("a", "b"), run("x", "y")] == [0, 0, 0, 2]

@@ -96,9 +96,6 @@ def command(
     if request and emit != "json":
         raise UsageError(f"--request writes JSON, and does not go with --emit {emit}")
     specs = load_specs(paths, config)
-    if output:
-        inputs = [*files_behind(specs), *filter(is_profile, to)]
-        check_output(output, config, is_converted, inputs=inputs, force=force)
     reshape = config.reshape if reshape is None else reshape
     tools = [tool for spec in specs for tool in spec.tools]
     try:
@@ -123,6 +120,8 @@ def command(
         losses.say_losses(lost, verbose=True)
         _fail(", because of --fail-on-loss")
     if output:
+        inputs = [*files_behind(specs), *filter(is_profile, to)]
+        check_output(output, config, is_converted, inputs=inputs, force=force, converted=text)
         write_files({output: text.encode()})
     else:
         console.write(text.encode())

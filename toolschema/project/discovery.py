@@ -106,7 +106,7 @@ class FileFinder:
     def _read_defaults(self) -> list[ToolFile]:
         """Read the specs of a project whose config names none."""
         by_name, *synced = self.selector.select()
-        files = list(self.selector.walk(by_name, self._fail_to_list))
+        files = list(self._walk(by_name))
         specs = _unique([*self._read_found(files), *self._read_each(synced)])
         if specs or self.errors:
             return specs
@@ -123,7 +123,7 @@ class FileFinder:
         is_folder = selection.name != "-" and os.path.isdir(selection.name)  # noqa: PTH112
         if not is_folder and not selection.matches:
             return self._read_named(selection.name)
-        specs = [*self._read_found(self.selector.walk(selection, self._fail_to_list)), *synced]
+        specs = [*self._read_found(self._walk(selection)), *synced]
         if not specs and not self.errors:
             cause = "no tools found: no JSON or YAML file there holds any, or git ignores it"
             self._fail(NoTools(cause, selection.name))
@@ -175,6 +175,14 @@ class FileFinder:
 
     def _fail(self, error: InputError) -> None:
         self._errors.setdefault(error.file, error)
+
+    def _walk(self, selection: Selection) -> Iterable[Path]:
+        return self.selector.walk(selection, self._fail_to_list, self._skip_ignored)
+
+    def _skip_ignored(self, file: Path) -> None:
+        if has_spec_name(file):
+            cause = "git ignores it; name it to have it read, or put it in `exclude`"
+            self._skipped[str(file)] = InputError(cause, str(file))
 
     def _fail_to_list(self, error: OSError) -> None:
         self._fail(InputError(f"cannot read it: {error.strerror}", error.filename))

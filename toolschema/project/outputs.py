@@ -11,6 +11,7 @@ from toolschema.files.limits import MAX_BYTES
 from toolschema.files.read import parse_document
 from toolschema.project.config.model import Config
 from toolschema.project.discovery import FileFinder
+from toolschema.project.selection import has_spec_name
 from toolschema.reader.tool_file import read_spec
 from toolschema.targets.vendors.registry import top_level_keys
 
@@ -23,12 +24,14 @@ def check_output(
     inputs: Iterable[str | Path] = (),
     force: bool = False,
     writes_specs: bool = False,
+    converted: str = "",
 ) -> None:
     """Raise `UsageError` if writing `output` would destroy something.
 
     `is_earlier_output` says from a file's text whether this command could have written it.
     `force` allows a spec or an unknown file to be replaced, but never one of `inputs`, the config,
     or a file that the config reads. With `writes_specs`, an earlier output is itself a spec.
+    `converted` is what convert is about to write, which tells its `tools.json` from a spec.
     """
     own_files = (config.file, config.baseline, *config.profiles.values(), *config.source_files)
     for name in (*inputs, *own_files):
@@ -37,7 +40,7 @@ def check_output(
     if force or not (text := _existing_text(output)):
         return
     remedy = "choose another output, or replace it with --force"
-    if not writes_specs and _is_project_spec(output, config):
+    if not writes_specs and _is_project_spec(output, config, text, converted):
         raise UsageError(f"`{output}` is a spec of this project; {remedy}")
     if not is_earlier_output(text):
         raise UsageError(f"`{output}` holds something that this command did not write; {remedy}")
@@ -87,8 +90,21 @@ def _existing_text(file: Path) -> str:
         raise InputError(f"cannot read it: {error.strerror}", str(file)) from None
 
 
-def _is_project_spec(file: Path, config: Config) -> bool:
+def _is_project_spec(file: Path, config: Config, text: str, converted: str) -> bool:
     finder = FileFinder(config)
     selections = finder.selector.select_all()
+    if converted and _has_same_tools(text, converted):
+        # Its name alone does not make it a spec then, though the config still can.
+        selections = [each for each in selections if each.matches is not has_spec_name]
     is_selected = any(finder.selector.covers(selections, path) for path in (file, file.resolve()))
     return is_selected and bool(finder.resolve_paths([str(file)]))
+
+
+def _has_same_tools(old: str, new: str) -> bool:
+    """Whether most tools of `old` are in `new`, under the same names and in the same format."""
+    try:
+        specs = [read_spec(parse_document(text.encode(), "output.json")) for text in (old, new)]
+    except InputError:
+        return False
+    before, after = ({(tool.name, tool.input_format) for tool in spec.tools} for spec in specs)
+    return len(before & after) > len(before - after)

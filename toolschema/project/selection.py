@@ -67,7 +67,12 @@ class FileSelector:
             selections += self.select_patterns(patterns)
         return selections
 
-    def walk(self, selection: Selection, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+    def walk(
+        self,
+        selection: Selection,
+        on_error: Callable[[OSError], None],
+        on_ignored: Callable[[Path], None],
+    ) -> Iterator[Path]:
         """List a folder's selected files, in the same order on every platform.
 
         A linked folder is entered, unless it was entered already or leads back up.
@@ -89,7 +94,12 @@ class FileSelector:
                 if self._enters(folder / child) and folder / child not in ignored
             ]
             for file in (folder / child for child in sorted(files) if is_data_file(child)):
-                if file not in ignored and self._takes(selection, file):
+                if not self._takes(selection, file):
+                    continue
+                # A generated spec is often ignored, and a pattern asks for it all the same.
+                if file in ignored and not _is_glob(selection.name):
+                    on_ignored(file)
+                else:
                     yield file
 
     def covers(self, selections: Sequence[Selection], file: Path) -> bool:
