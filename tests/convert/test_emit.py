@@ -70,8 +70,13 @@ def test_an_output_schema_with_properties_is_taken_for_an_object():
     assert sent["outputSchema"] == obj(depth=TEXT)
 
 
+def test_leaving_out_the_schema_of_plain_text_is_only_a_note():
+    assert [finding.severity for finding in convert("mcp", returns=TEXT).findings] == ["note"]
+
+
 @pytest.mark.parametrize(
-    ("returns", "cause"), [(TEXT, "is not an object"), ({"type": "str"}, "is not a valid schema")]
+    ("returns", "cause"),
+    [({"type": "array"}, "is not an object"), ({"type": "str"}, "is not a valid schema")],
 )
 def test_a_bad_output_schema_costs_only_itself(returns, cause):
     conversion = convert("mcp", returns=returns)

@@ -2,6 +2,7 @@
 
 import pytest
 
+import toolschema
 from tests.support import obj, spec_of, tool
 from tests.workspace import BARE, CLEAN, PROSE_ENUM, STALE_IGNORE
 from toolschema.fix import Fix, Put
@@ -160,3 +161,16 @@ def test_a_free_form_object_is_one_finding_whoever_objects(are_named, targets):
     settings = Settings(("gemini",), targets_are_named=are_named, select=("free-form-object",))
     [finding] = lint_set([spec_of([tool(parameters=parameters)])], settings)
     assert (finding.severity, finding.targets) == ("warning", targets)
+
+
+def test_a_refused_name_is_reported_beside_a_broken_schema():
+    spec = spec_of([tool("a b", parameters={"type": "object", "properties": {"v": {"type": 1}}})])
+    rules = [f.rule for f in lint_set([spec], Settings()) if f.severity == "error"]
+    assert sorted(rules) == ["invalid-name", "invalid-schema"]
+
+
+def test_a_name_that_is_only_required_is_named_by_convert_and_reported_once_by_lint():
+    parameters = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["ib"]}
+    toolset = toolschema.load([tool(parameters=parameters)])
+    assert toolset.convert("gemini").findings[0].message.startswith("`ib` has no type")
+    assert [finding.rule for finding in toolset.lint(["gemini"])] == ["undeclared-required"]

@@ -23,7 +23,9 @@ def convert_returns(
     if is_valid and Construct.NON_OBJECT_RETURNS in target.unsupported and not _is_object(returns):
         cause = f"is not an object, which {target.vendor} may refuse"
         # A synced tool's result is whatever its source returns, and not its author's to change.
-        severity: Severity = "note" if tool.source else "warning"
+        # Plain text needs no schema.
+        is_minor = tool.source or kinds(returns.root, returns.definitions) == {"string"}
+        severity: Severity = "note" if is_minor else "warning"
         return _left_out(returns, cause, "wrap the result in an object", severity)
     return _convert_schema(returns, target, cache)
 

@@ -147,6 +147,8 @@ def _drop_redundant(findings: list[Finding], settings: Settings) -> list[Finding
     def is_symptom(finding: Finding) -> bool:
         path, rule = finding.diagnostic.path, finding.diagnostic.rule
         if finding.diagnostic.effect:  # only convert's findings have one
+            if rule == RuleName.UNTYPED_VALUE and (*path[:-2], "required") in mistake_paths:
+                return True  # a name that is required but not declared
             return path in mistake_paths or (
                 rule == RuleName.UNSATISFIABLE and finding.subject in uncallable_tools
             )

@@ -31,7 +31,6 @@ def _request_findings(
         if tool.name:
             for target in settings.as_is_targets(tool):
                 as_is.setdefault(target, []).append(tool)
-        if tool.is_valid:
             for target in settings.converted_targets(tool):
                 converted.setdefault(target, []).append(tool)
     for target, members in as_is.items():
@@ -40,6 +39,10 @@ def _request_findings(
         for finding in ConversionResult(members, target, reshape=settings.reshape).tool_findings():
             # The `duplicate-name` check reports this too, and also points to the other tool.
             if finding.diagnostic.rule is RuleName.DUPLICATE_NAME:
+                continue
+            # Of a tool that cannot be read, other rules report all but a refused name.
+            is_unread = finding.subject is not None and not finding.subject.is_valid
+            if is_unread and finding.diagnostic.rule is not RuleName.INVALID_NAME:
                 continue
             is_fallback = finding.diagnostic.effect is Effect.FALLBACK
             if is_fallback and not (settings.targets_are_named or settings.targets_are_explicit):

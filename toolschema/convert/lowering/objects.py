@@ -38,7 +38,7 @@ from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE, OTHER_KEYS
 from toolschema.schema.kinds import kinds
 from toolschema.schema.merge import member_of
-from toolschema.schema.node import Keywords, Node, children, is_never, walk
+from toolschema.schema.node import Keywords, Node, children, is_never, new_node, walk
 from toolschema.schema.subject import subject
 from toolschema.targets.constructs import Construct
 from toolschema.targets.literals import name_construct
@@ -161,7 +161,12 @@ def _property_schemas(node: Node) -> dict[str, Node]:
     required = node.get("required", ())
     if "patternProperties" not in node and all(map(declared.__contains__, required)):
         return declared
-    return {name: member_of(node, name) for name in (*declared, *required)}
+    # A name that is only required gets the path that it would have, so that messages name it.
+    below = (*node.path, "properties")
+    return {
+        name: member_of(node, name) or declared.get(name, new_node((*below, name)))
+        for name in (*declared, *required)
+    }
 
 
 def _as_required(

@@ -78,3 +78,8 @@ def test_only_a_rename_that_changes_no_call_is_safe():
     source = [tool(parameters=obj(v={"descripton": "Text.", "maxLenght": 3}))]
     data, _ = fixed(source, Settings(targets=(), select=("unknown-keyword",)))
     assert data == [tool(parameters=obj(v={"description": "Text.", "maxLenght": 3}))]
+
+
+def test_parameters_outside_properties_are_not_taken_for_keywords():
+    assert helps([tool(parameters={"note": STRING})]) == []
+    assert helps([tool(parameters={"propertes": {"a": STRING}})]) == ["did you mean `properties`?"]

@@ -47,8 +47,12 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
     for key in tool.annotations:
         if meant := intended_key(key, _ANNOTATIONS, tool.annotations):
             typos.append(_Typo((*tool.path_of("annotations"), key), "an MCP annotation", meant))
+    # Where `properties` is forgotten, the keys are parameters: `note` is no misspelt `not`.
+    malformed = {found.path for found in tool.diagnostics_of(RuleName.MALFORMED_TOOL)}
     for schema in tool.schemas:
         for node in _with_unknown_keys(schema):
+            if node.path in malformed and not _has_misspelt_properties(node):
+                continue
             typos += _keyword_typos(node)
             yield from _stray_properties(node)
     yield from (typo.diagnostic() for typo in typos)
@@ -91,6 +95,10 @@ def _keyword_typos(node: Node) -> Iterator[_Typo]:
     for key in node.source:
         if meant := intended_keyword(key, node):
             yield _Typo((*node.path, key), "a JSON Schema keyword", meant)
+
+
+def _has_misspelt_properties(node: Node) -> bool:
+    return any(typo.meant == "properties" for typo in _keyword_typos(node))
 
 
 def _stray_properties(node: Node) -> Iterator[Diagnostic]:
