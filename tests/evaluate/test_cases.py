@@ -12,6 +12,8 @@ def check(project):
     query = obj(filter={"type": "object"}, ids={"type": "array", "items": {"type": "string"}})
     anything = {"type": "object", "additionalProperties": True}
     more = [tool("find", parameters=query), tool("log", parameters=anything)]
+    conditional = obj(kind={}) | {"if": {"required": ["kind"]}, "then": obj(reason={})}
+    more.append(tool("refund", parameters=conditional))
     project.write("suite/tools.json", [*TOOLS, *more])
 
     def run(text):
@@ -78,7 +80,10 @@ def test_a_value_that_the_tool_refuses_is_a_warning(check):
     assert "warning:" in result.stderr and "no valid call has this value" in result.stderr
 
 
-@pytest.mark.parametrize("expect", ["{find: {filter: {$gt: 3}}}", "{log: {a: 1}}", "{open: }"])
+@pytest.mark.parametrize(
+    "expect",
+    ["{find: {filter: {$gt: 3}}}", "{log: {a: 1}}", "{open: }", "{refund: {kind: a, reason: b}}"],
+)
 def test_keys_that_a_schema_leaves_open_are_fine(check, expect):
     result = check(one_case(f"expect: {expect}"))
     assert (result.exit_code, result.stderr) == (0, "")
@@ -88,3 +93,10 @@ def test_without_tools_the_projects_are_used(project):
     project.write("a.tools.json", {"tools": TOOLS})
     project.write("cases.yaml", "cases: [{prompt: tag it, expect: tag}]")
     assert "1 case and 3 tools" in project.run("eval", "cases.yaml", "--search").stdout
+
+
+def test_a_misspelt_key_of_a_nested_object_is_a_warning(check, project):
+    project.write("suite/tools.json", [tool("open", parameters=obj(owner=obj(name={})))])
+    result = check(one_case("expect: {open: {owner: {nmae: a}}}"))
+    assert result.exit_code == 0
+    assert "warning:" in result.stderr and "did you mean `name`?" in result.stderr

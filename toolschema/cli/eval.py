@@ -11,13 +11,13 @@ from click.core import ParameterSource
 
 from toolschema.cli import console
 from toolschema.cli.eval_models import model_options
-from toolschema.cli.eval_run import ModelRun, RunOptions, check_share, conclude, describe_cost
+from toolschema.cli.eval_run import ModelRun, RunOptions, check_share, conclude
 from toolschema.cli.inputs import config_options, force_option, load_specs, output_option
 from toolschema.cli.reports import default_format, format_option, write_report
 from toolschema.errors import InputError, UsageError
 from toolschema.evaluate.case_checks import check_case
 from toolschema.evaluate.cases import CaseFile, error_at, read_cases
-from toolschema.evaluate.formats import text
+from toolschema.evaluate.formats import json, text
 from toolschema.evaluate.formats.registry import RENDERERS, SEARCH_RENDERERS, is_report
 from toolschema.evaluate.plan import Baseline
 from toolschema.evaluate.recall import SearchResult, search_cases
@@ -30,13 +30,13 @@ from toolschema.render.json_text import json_text
 from toolschema.spec.model import Tool, ToolFile
 from toolschema.wording import pluralize
 
-_COUNT = click.IntRange(min=1)
-_FEW = click.IntRange(1, 500)
-_ALWAYS = {"output", "force", "config_file", "isolated"}
+_POSITIVE = click.IntRange(min=1)
+_UP_TO_500 = click.IntRange(1, 500)
+_IN_EVERY_MODE = {"output", "force", "config_file", "isolated"}
 # The parameters that each mode without a model takes.
 _MODES = {
-    "draft": _ALWAYS | {"draft"},
-    "search": _ALWAYS | {"search", "file", "k", "patterns", "fail_under", "format"},
+    "draft": _IN_EVERY_MODE | {"draft"},
+    "search": _IN_EVERY_MODE | {"search", "file", "k", "patterns", "fail_under", "format"},
 }
 
 
@@ -44,9 +44,13 @@ _MODES = {
 @click.argument("file", required=False, metavar="CASES")
 @model_options
 @click.option("--case", "patterns", multiple=True, metavar="PATTERN", help="Run only these ids.")
-@click.option("--repeat", type=_FEW, metavar="N", help="Attempts a case: 1, or 3 with --against.")
-@click.option("--concurrency", type=_FEW, default=4, metavar="N", help="Requests at a time: 4.")
-@click.option("--max-requests", type=_COUNT, metavar="N", help="Stop after N, counting retries.")
+@click.option(
+    "--repeat", type=_UP_TO_500, metavar="N", help="Attempts at each case: 1, or 3 with --against."
+)
+@click.option(
+    "--concurrency", type=_UP_TO_500, default=4, metavar="N", help="Requests at a time: 4."
+)
+@click.option("--max-requests", type=_POSITIVE, metavar="N", help="Stop after N, counting retries.")
 @click.option("--dry-run", is_flag=True, help="Count the requests and tokens, and send nothing.")
 @click.option("--against", metavar="GIT_REF|SPEC", help="Exit 1 if the tools did better there.")
 @click.option(
@@ -59,7 +63,9 @@ _MODES = {
 @click.option("--replay", type=Path, metavar="FILE", help="Use saved answers, and send nothing.")
 @click.option("--draft", metavar="LOG", help="Write cases from logged conversations.")
 @click.option("--search", is_flag=True, help="Test tool search on the cases, with no model.")
-@click.option("-k", type=_COUNT, default=5, metavar="N", help="Tools that --search finds: 5.")
+@click.option(
+    "-k", type=_POSITIVE, default=5, metavar="N", help="How many tools --search finds: 5."
+)
 @format_option
 @output_option
 @force_option
@@ -113,11 +119,11 @@ def command(
         sys.exit(check_share(f"Recall at {k}", result.recall(k), fail_under))
 
     baseline = None if against is None else _baseline(against, case_file, config)
-    run = ModelRun(options, config, cases, tools, baseline)
+    model_run = ModelRun(options, config, cases, tools, baseline)
     if dry_run:
-        console.write(describe_cost(run.plans, as_json=format == "json"))
+        console.write((json if format == "json" else text).render_cost(model_run.plans))
         return
-    evaluation = run.evaluate(case_file.document.name)
+    evaluation = model_run.evaluate(case_file.document.name)
     if any(run.attempts for run in evaluation.runs):
         if format == "text" and not output:
             console.write(text.render(evaluation, console.paint_for(sys.stdout)))

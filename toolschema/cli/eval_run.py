@@ -15,21 +15,20 @@ from toolschema.evaluate.cases import Case
 from toolschema.evaluate.client import Budget
 from toolschema.evaluate.formats.content import error_lines, percent
 from toolschema.evaluate.live import connect
-from toolschema.evaluate.plan import Baseline, Plan, make_plan
+from toolschema.evaluate.plan import Baseline, make_plan
 from toolschema.evaluate.record import Replay
 from toolschema.evaluate.results import Evaluation
 from toolschema.evaluate.runner import Progress, Runner
 from toolschema.project.config.model import Config
 from toolschema.render.escape import printable
-from toolschema.render.json_text import json_text
 from toolschema.spec.model import Tool
 from toolschema.values import Json
-from toolschema.wording import join_code, pluralize
+from toolschema.wording import join_code
 
 
 @dataclass(frozen=True)
 class RunOptions:
-    """The options of the same names."""
+    """The options of `eval` that say which models to ask, and how."""
 
     labels: tuple[str, ...]
     base_urls: tuple[str, ...]
@@ -44,7 +43,7 @@ class RunOptions:
 
 
 class ModelRun:
-    """Makes the plans at once, so that every mistake shows before the first request."""
+    """Runs cases against models. It plans when it is made, so a mistake costs no request."""
 
     def __init__(
         self,
@@ -74,6 +73,7 @@ class ModelRun:
             exit_unconverted(error)
 
     def evaluate(self, file: str) -> Evaluation:
+        """Ask each model, or replay its answers. `file` is the case file's name, for the report."""
         options = self._options
         with ExitStack() as stack:
             if self._replay:
@@ -85,21 +85,6 @@ class ModelRun:
                 runner = Runner(send, options.concurrency, stack.enter_context(_progress_bar()))
             runs = [runner.run(plan) for plan in self.plans]
         return Evaluation(file, runs, runner.stopped, str(options.replay or ""))
-
-
-def describe_cost(plans: Sequence[Plan], as_json: bool) -> str:
-    """Write what --dry-run prints."""
-    costs = {plan.new.model.label: plan.cost for plan in plans}
-    if as_json:
-        return json_text({"runs": [{"model": m, **cost._asdict()} for m, cost in costs.items()]})
-    lines = []
-    for label, (fewest, most, tokens) in costs.items():
-        requests = f"{pluralize(fewest, 'request')} with about {tokens:,} input tokens"
-        loops = f", and up to {most - fewest:,} more requests in loops" if most > fewest else ""
-        lines.append(f"{printable(label)}: {requests}{loops}.")
-    if plans[0].old:
-        lines.append(f"Each case that drops takes {2 * gate.RETRIALS} more attempts.")
-    return "\n".join([*lines, "Nothing was sent.", ""])
 
 
 def conclude(evaluation: Evaluation, fail_under: float | None) -> int:

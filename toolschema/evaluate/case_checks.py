@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from toolschema.evaluate.cases import Case, Expectation
-from toolschema.evaluate.matching import MATCHERS, Place, matcher_of
-from toolschema.schema.kinds import kinds
+from toolschema.evaluate.matching import MATCHERS, Position, matcher_of
 from toolschema.schema.normalise import normalise
+from toolschema.schema.validate import Validator
 from toolschema.spec.model import Tool
 from toolschema.values import Json, KeyPath
 from toolschema.wording import closest, did_you_mean, join_code, short_json
@@ -40,8 +40,9 @@ def check_expectation(expected: Expectation, tools: Mapping[str, Tool]) -> Itera
     if expected.name not in tools:
         yield _unknown_tool(expected.name, expected.path, tools)
         return
-    place = Place.root(tools[expected.name].parameters)
-    yield from _check_value(expected.arguments, place, expected.path)
+    validator = tools[expected.name].parameters.validator
+    root = Position(validator.root_place)
+    yield from _check_value(expected.arguments, root, expected.path, validator)
 
 
 def _unknown_tool(name: str, path: KeyPath, tools: Mapping[str, Tool]) -> Mistake:
@@ -49,65 +50,58 @@ def _unknown_tool(name: str, path: KeyPath, tools: Mapping[str, Tool]) -> Mistak
     return Mistake(path, f"no tool is named `{name}`{hint}")
 
 
-def _check_value(expected: Json, place: Place, path: KeyPath) -> Iterator[Mistake]:
+def _check_value(
+    expected: Json, position: Position, path: KeyPath, validator: Validator
+) -> Iterator[Mistake]:
+    """Check what is expected at `position` in the arguments, and written at `path` in the file."""
     if matcher := matcher_of(expected):
-        yield from _check_matcher(matcher, expected[matcher], place, (*path, matcher))
+        operand, path = expected[matcher], (*path, matcher)
+        yield from _check_operand(matcher, operand, path)
+        if matcher == "$any_of" and isinstance(operand, list):
+            for index, option in enumerate(operand):
+                yield from _check_value(option, position, (*path, index), validator)
     elif isinstance(expected, dict):
         for key, value in expected.items():
-            if cause := _why_not_a_key(key, place):
-                yield Mistake((*path, key), cause)
-            yield from _check_value(value, place.at(key), (*path, key))
+            if mistake := _check_key(key, position, (*path, key)):
+                yield mistake
+            yield from _check_value(value, position.at(key), (*path, key), validator)
     elif isinstance(expected, list):
         for index, item in enumerate(expected):
-            yield from _check_value(item, place.at(index), (*path, index))
-    elif place.nodes and expected != place.default:
-        found = [place.schema.validator.violations(node, expected) for node in place.nodes]
-        if all(found):
-            cause = found[0][0]._replace(path=place.path).sentence("the arguments")
+            yield from _check_value(item, position.at(index), (*path, index), validator)
+    elif position.place and expected != position.default:
+        schemas = position.place.schemas.certain + position.place.schemas.options
+        found = [validator.violations(schema, expected) for schema in schemas]
+        if found and all(found):
+            cause = found[0][0]._replace(path=position.path).sentence("the arguments")
             yield Mistake(path, f"no valid call has this value: {cause}", is_error=False)
 
 
-def _check_matcher(name: str, operand: Json, place: Place, path: KeyPath) -> Iterator[Mistake]:
-    kind, words = MATCHERS[name]
+def _check_operand(matcher: str, operand: Json, path: KeyPath) -> Iterator[Mistake]:
+    kind, words = MATCHERS[matcher]
     if not isinstance(operand, kind):
-        yield Mistake(path, f"`{name}` takes {words}, not {short_json(operand)}")
-    elif name == "$any_of":
-        if not operand:
-            yield Mistake(path, "`$any_of` needs at least one value")
-        for index, option in enumerate(operand):
-            yield from _check_value(option, place, (*path, index))
-    elif name == "$schema":
+        yield Mistake(path, f"`{matcher}` takes {words}, not {short_json(operand)}")
+    elif matcher == "$any_of" and not operand:
+        yield Mistake(path, "`$any_of` needs at least one value")
+    elif matcher == "$schema":
         for diagnostic in normalise(operand, path).diagnostics:
             yield Mistake(diagnostic.path, diagnostic.message, diagnostic.is_error)
 
 
-def _why_not_a_key(key: str, place: Place) -> str | None:
-    """Say why an expected object cannot have `key`, or give None if it can."""
-    declared = [
-        name
-        for part in place.parts
-        for name in (*part.get("properties", ()), *part.get("required", ()))
-    ]
-    if key in declared:
+def _check_key(key: str, owner: Position, path: KeyPath) -> Mistake | None:
+    """Find a misused matcher, or a key that decode would refuse, in an expected object."""
+    place = owner.place
+    if place and key in place.members:
         return None
     if key in MATCHERS:
-        return f"the matcher `{key}` must be the only key of its mapping"
+        return Mistake(path, f"the matcher `{key}` must be the only key of its mapping")
     # A query language may have keys such as `$gt`, so not every `$` starts a matcher.
-    if key.startswith("$") and (closest(key, MATCHERS) or not _may_be_object(place)):
+    if key.startswith("$") and (closest(key, MATCHERS) or (place and "object" not in place.kinds)):
         hint = did_you_mean(key, MATCHERS) or f"; the matchers are {join_code(MATCHERS)}"
-        return f"unknown matcher `{key}`{hint}"
-    is_open = any(
-        part.get("additionalProperties", False) is not False or "patternProperties" in part
-        for part in place.parts
-    )
-    if place.path or is_open:
+        return Mistake(path, f"unknown matcher `{key}`{hint}")
+    if place is None or place.member(key):
         return None
-    known = join_code(dict.fromkeys(declared)) or "no arguments"
-    return (
-        f"this tool has no argument `{key}`{did_you_mean(key, declared) or f'; it takes {known}'}"
-    )
-
-
-def _may_be_object(place: Place) -> bool:
-    definitions = place.schema.definitions
-    return not place.nodes or any("object" in kinds(node, definitions) for node in place.nodes)
+    known = join_code(place.members) or "none"
+    hint = did_you_mean(key, place.members) or f"; it takes {known}"
+    if owner.path:
+        return Mistake(path, f"this object has no key `{key}`{hint}", is_error=False)
+    return Mistake(path, f"this tool has no argument `{key}`{hint}")

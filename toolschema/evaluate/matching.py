@@ -1,12 +1,12 @@
 """Comparing a call's arguments with those that a case expects."""
 
 import json
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from toolschema.schema.model import Schema
-from toolschema.schema.node import Node
 from toolschema.schema.normalise import normalise
+from toolschema.schema.places import Place
 from toolschema.schema.validate import Violation
 from toolschema.values import Json, KeyPath, compact, hash_key
 from toolschema.wording import join_words, pluralize, short_json
@@ -21,43 +21,28 @@ MATCHERS: dict[str, tuple[type[Json], str]] = {
 _ABSENT = object()
 
 
-@dataclass(frozen=True)
-class Place:
-    """A position in a tool's arguments, with the schemas that describe the value there."""
+class Position(NamedTuple):
+    """A path in a tool's arguments, and what the schema says about the value there."""
 
-    schema: Schema
-    nodes: list[Node]
+    place: Place | None  # None under a key that the schema does not take
     path: KeyPath = ()
-
-    @classmethod
-    def root(cls, schema: Schema) -> "Place":
-        return cls(schema, [schema.root])
-
-    @property
-    def parts(self) -> list[Node]:
-        return [part for node in self.nodes for part in self.schema.parts(node)]
 
     @property
     def default(self) -> Json:
-        return next((part["default"] for part in self.parts if "default" in part), _ABSENT)
+        parts = self.place.parts if self.place else []
+        return next((part["default"] for part in parts if "default" in part), _ABSENT)
 
-    def at(self, step: str | int) -> "Place":
+    def at(self, step: str | int) -> "Position":
         """Step into a key of an object or an index of a list."""
-        found = []
-        for part in self.parts:
-            if isinstance(step, str):
-                found.append(part.get("properties", {}).get(step))
-            elif step < len(part.get("prefixItems", ())):
-                found.append(part["prefixItems"][step])
-            else:
-                found.append(part.get("items"))
-        nodes = [node for node in found if isinstance(node, Node)]
-        return Place(self.schema, nodes, (*self.path, step))
+        place = self.place
+        if place:
+            place = place.member(step) if isinstance(step, str) else place.item(step)
+        return Position(place, (*self.path, step))
 
 
 def mismatch(expected: Json, arguments: dict[str, Json], schema: Schema) -> str | None:
     """Say how `arguments` first differ from `expected`, or give None if they match."""
-    found = _mismatch(expected, arguments, Place.root(schema))
+    found = _mismatch(expected, arguments, Position(schema.validator.root_place))
     return found.sentence("the arguments") if found else None
 
 
@@ -68,11 +53,11 @@ def matcher_of(expected: Json) -> str | None:
     return None
 
 
-def _mismatch(expected: Json, given: Json, place: Place) -> Violation | None:
-    value = place.default if given is _ABSENT else given
+def _mismatch(expected: Json, given: Json, position: Position) -> Violation | None:
+    value = position.default if given is _ABSENT else given
     matcher = matcher_of(expected)
     if matcher == "$any_of":
-        matches = any(_mismatch(option, given, place) is None for option in expected[matcher])
+        matches = any(_mismatch(option, given, position) is None for option in expected[matcher])
     elif matcher == "$absent":
         # In strict mode, null is a model's only way to leave a value out.
         matches = (given is _ABSENT or given is None) == expected[matcher]
@@ -81,25 +66,25 @@ def _mismatch(expected: Json, given: Json, place: Place) -> Violation | None:
     elif matcher == "$text":
         matches = isinstance(value, str) and _folded(value) == _folded(expected[matcher])
     elif matcher == "$schema":
-        return _schema_violation(expected[matcher], value, place.path)
+        return _schema_violation(expected[matcher], value, position.path)
     elif isinstance(expected, dict) and isinstance(value, dict):
-        found = (_mismatch(v, value.get(k, _ABSENT), place.at(k)) for k, v in expected.items())
+        found = (_mismatch(v, value.get(k, _ABSENT), position.at(k)) for k, v in expected.items())
         return next(filter(None, found), None)
     elif isinstance(expected, list) and isinstance(value, list):
-        return _list_mismatch(expected, value, place)
+        return _list_mismatch(expected, value, position)
     else:
         matches = hash_key(expected) == hash_key(value)
     if matches:
         return None
     shown = "left out" if given is _ABSENT else short_json(given)
-    return Violation(place.path, f"should be {_describe(expected)}, but is {shown}")
+    return Violation(position.path, f"should be {_describe(expected)}, but is {shown}")
 
 
-def _list_mismatch(expected: list[Json], value: list[Json], place: Place) -> Violation | None:
+def _list_mismatch(expected: list[Json], value: list[Json], position: Position) -> Violation | None:
     if len(expected) != len(value):
         wanted = pluralize(len(expected), "item")
-        return Violation(place.path, f"should have {wanted}, but has {len(value)}")
-    found = (_mismatch(item, value[at], place.at(at)) for at, item in enumerate(expected))
+        return Violation(position.path, f"should have {wanted}, but has {len(value)}")
+    found = (_mismatch(item, value[at], position.at(at)) for at, item in enumerate(expected))
     return next(filter(None, found), None)
 
 

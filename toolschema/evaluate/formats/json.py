@@ -1,8 +1,9 @@
 """Reports for programs. docs/eval.md describes the fields."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from toolschema.evaluate.gate import Tally
+from toolschema.evaluate.plan import Plan
 from toolschema.evaluate.probe import ProbeResult
 from toolschema.evaluate.recall import SearchResult
 from toolschema.evaluate.results import Attempt, CaseResult, Comparison, Evaluation, Run
@@ -28,6 +29,11 @@ def render_search(result: SearchResult) -> str:
     ]
     recall = {"recall_at_1": result.recall(1), "recall_at_k": result.recall(result.k)}
     return json_text({"k": result.k, **recall, "cases": cases})
+
+
+def render_cost(plans: Sequence[Plan]) -> str:
+    runs = [{"model": plan.new.model.label, **plan.cost._asdict()} for plan in plans]
+    return json_text({"runs": runs})
 
 
 def render_probe(result: ProbeResult) -> str:

@@ -1,7 +1,11 @@
 """Reports for a terminal. They lead with what failed, and end with the verdict."""
 
+from collections.abc import Sequence
+
 from toolschema.evaluate.formats import content
 from toolschema.evaluate.formats.content import Table
+from toolschema.evaluate.gate import RETRIALS
+from toolschema.evaluate.plan import Plan
 from toolschema.evaluate.probe import ProbeResult
 from toolschema.evaluate.recall import SearchResult
 from toolschema.evaluate.results import CaseResult, Evaluation, Run
@@ -50,6 +54,19 @@ def render_search(result: SearchResult, paint: Paint = plain) -> str:
         if lookup.missed
     ]
     return _joined([*blocks, [content.search_headline(result)]])
+
+
+def render_cost(plans: Sequence[Plan]) -> str:
+    """Say how many requests and tokens the plans would take."""
+    lines = []
+    for plan in plans:
+        fewest, most, tokens = plan.cost
+        requests = f"{pluralize(fewest, 'request')} with about {tokens:,} input tokens"
+        loops = f", and up to {most - fewest:,} more requests in loops" if most > fewest else ""
+        lines.append(f"{printable(plan.new.model.label)}: {requests}{loops}.")
+    if plans[0].old:
+        lines.append(f"Each case that drops takes {2 * RETRIALS} more attempts.")
+    return _joined([[*lines, "Nothing was sent."]])
 
 
 def render_probe(result: ProbeResult, model: str, tool_count: int, paint: Paint = plain) -> str:
