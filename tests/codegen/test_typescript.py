@@ -9,7 +9,7 @@ import toolschema
 from tests.support import obj, tool
 from tests.workspace import CLEAN
 from toolschema.codegen import tables
-from toolschema.codegen.literals import doc_comment, literal, rounded_towards_zero
+from toolschema.codegen.literals import doc_comment, literal, with_javascript_integers
 from toolschema.codegen.typescript import typescript_module
 
 TEXT, COUNT = {"type": "string"}, {"type": "integer"}
@@ -93,7 +93,7 @@ def test_text_stays_text():
 def test_a_64_bit_bound_stays_within_64_bits():
     bounds = [2**63 - 1, -(2**63), 10**18, 2**53 - 1, 0.1]
     expected = [9223372036854775000, -9223372036854775000, *bounds[2:]]
-    assert rounded_towards_zero(bounds) == expected
+    assert with_javascript_integers(bounds) == expected
 
 
 def test_a_pattern_is_translated_or_refused():

@@ -16,10 +16,10 @@ def literal(value: Json, indent: int | None = None) -> str:
     return re.sub(r'(?<!\\)"__proto__":', '["__proto__"]:', json_text(value, indent).rstrip())
 
 
-def rounded_towards_zero(value: Json) -> Json:
-    """Round the integers that JavaScript cannot hold, so that it prints none larger than it was.
+def with_javascript_integers(value: Json) -> Json:
+    """Copy `value`, and round towards zero each integer that JavaScript cannot hold exactly.
 
-    It would print the largest 64-bit integer as a larger one, which a vendor may refuse as a bound.
+    Left alone, the largest 64-bit integer would be sent as a larger one, which a vendor may refuse.
     """
 
     def rounded(digits: str) -> int:

@@ -1,5 +1,8 @@
 """What decoding one tool takes, as plain data: its schemas, places and codecs.
 
+A place is what the schema says about one position in the arguments, such as the keys allowed there.
+A codec turns a value from the shape that the model sends back into the spec's.
+
 Each of the three is a graph that may have cycles, so it is written as a table whose rows refer to
 each other by index. `decoder.ts` declares the shape of the rows, and reads them.
 """

@@ -1,4 +1,8 @@
-"""A conversion as one TypeScript module: types and data from here, then the fixed `.ts` files."""
+"""Writing a conversion as one TypeScript module.
+
+The tools, their types and the decoding tables are generated. The code that reads the tables is
+copied from `decoder.ts` and `validator.ts`.
+"""
 
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
@@ -8,7 +12,7 @@ from toolschema.calls.conversion import Conversion
 from toolschema.calls.routes import Route, Routes, qualified
 from toolschema.codegen import MODULE_HEADER
 from toolschema.codegen.argument_types import ArgumentTypes
-from toolschema.codegen.literals import literal, rounded_towards_zero
+from toolschema.codegen.literals import literal, with_javascript_integers
 from toolschema.codegen.tables import DecoderTables
 from toolschema.errors import UsageError
 from toolschema.files.limits import MAX_DEPTH
@@ -47,8 +51,9 @@ def typescript_module(conversion: Conversion) -> str:
     for route, called_as in _routes_with_names(conversion.routes):
         tool = route.tool
         name = tool.full_name
+        sent_schema = route.codec.sent
         try:
-            tables = DecoderTables(tool.parameters, route.codec.sent.codec)
+            tables = DecoderTables(tool.parameters, sent_schema.codec)
             patterns |= {pattern: _pattern_entry(pattern) for pattern in tables.patterns}
         except UsageError as error:
             raise UsageError(f"cannot write `{name}` in TypeScript: {error}") from None
@@ -59,7 +64,7 @@ def typescript_module(conversion: Conversion) -> str:
         header=MODULE_HEADER,
         members=indent("\n".join(members), "  "),
         aliases="".join(f"\n{alias}\n" for alias in types.aliases()),
-        tools=literal(rounded_towards_zero(conversion.tools), indent=2),
+        tools=literal(with_javascript_integers(conversion.tools), indent=2),
         decoders=_rows(decoders),
         patterns=_rows(patterns.values()),
         formats=_rows(_entry(name, f"^(?:{known.pattern})$") for name, known in FORMATS.items()),
@@ -74,6 +79,7 @@ def _routes_with_names(routes: Routes) -> Iterator[tuple[Route, list[str]]]:
     for full_name in routes.names:
         if route := routes.find(full_name):
             name = route.codec.sent_as
+            # OpenAI gives a deferred tool that has no namespace one of its own name.
             namespaces = dict.fromkeys([route.sent_namespace, "", name])
             yield route, [qualified(n, name) for n in namespaces if routes.find(name, n) is route]
 

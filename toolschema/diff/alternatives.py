@@ -33,26 +33,27 @@ def alternative_differences(
     lost, gained = _unmatched(old, new, view.new), _unmatched(new, old, view.old)
     if old.cases or new.cases:
         lost_kinds, gained_kinds = old.kinds - new.kinds, new.kinds - old.kinds
-        yield from _types(old, new, view)
+        yield from _type_differences(old, new, view)
         lost = [value for value in lost if json_type(value) not in lost_kinds]
         gained = [value for value in gained if json_type(value) not in gained_kinds]
-    yield from _values(old, new, lost, gained, view)
+    yield from _value_differences(old, new, lost, gained, view)
     for kind in TYPES:
         before, after = old.of_kind(kind), new.of_kind(kind)
         if before and after:
-            yield from _cases(before, after, view.ordered(old, new)[1], view, judge)
+            yield from _branch_differences(before, after, view.of_reader(old, new), view, judge)
         elif (before or after) and kind in old.kinds & new.kinds:
             yield from _enum_added_or_removed(kind, old, new, view)
 
 
 def _unmatched(ours: Allowed, theirs: Allowed, their_side: Side) -> list[Json]:
+    """List our enum values that the other version refuses."""
     return [value for value in ours.values.values() if not their_side.accepts(theirs, value)]
 
 
-def _types(old: Allowed, new: Allowed, view: View) -> Iterator[Difference]:
+def _type_differences(old: Allowed, new: Allowed, view: View) -> Iterator[Difference]:
     lost, gained = old.kinds - new.kinds, new.kinds - old.kinds
     if lost or gained:
-        is_harmful = view.ordered(lost, gained)[0]
+        is_harmful = view.of_writer(lost, gained)
         message = f"type {'changed' if lost and gained else 'narrowed' if lost else 'widened'}"
         place = Place(new.node.path_of("type"))
         yield Difference(
@@ -66,7 +67,7 @@ def _type_names(*sides: Allowed) -> Iterator[Json]:
         yield names[0] if len(names) == 1 else names
 
 
-def _values(
+def _value_differences(
     old: Allowed, new: Allowed, lost: list[Json], gained: list[Json], view: View
 ) -> Iterator[Difference]:
     was, now = _enum_values(old), _enum_values(new)
@@ -81,6 +82,7 @@ def _values(
 
 
 def _shared_order(ours: Allowed, theirs: Allowed) -> list[object]:
+    """List the enum values that both versions have, in our order."""
     return [
         key
         for key, value in ours.values.items()
@@ -105,9 +107,9 @@ def _enum_added_or_removed(
 ) -> Iterator[Difference]:
     """Report a type whose values are an enum in one version and free in the other."""
     is_narrower = bool(old.of_kind(kind))
-    described, listing = (old, new) if is_narrower else (new, old)
+    without_enum, with_enum = (old, new) if is_narrower else (new, old)
     if kind == "integer" and all(
-        _is_covered_by_values(case, listing) for case in described.of_kind(kind)
+        _is_covered_by_values(case, with_enum) for case in without_enum.of_kind(kind)
     ):
         return
     message = f"is {'now' if is_narrower else 'no longer'} limited to listed values"
@@ -116,56 +118,66 @@ def _enum_added_or_removed(
     )
 
 
-def _is_covered_by_values(case: Case, listing: Allowed) -> bool:
+def _is_covered_by_values(case: Case, with_enum: Allowed) -> bool:
+    """Whether an enum lists every integer in the range of `case`."""
     least, most = span(case)
-    return most - least < len(listing.values) and all(
-        number in listing.values for number in range(int(least), int(most) + 1)
+    return most - least < len(with_enum.values) and all(
+        number in with_enum.values for number in range(int(least), int(most) + 1)
     )
 
 
-def _cases(
-    before: list[Case], after: list[Case], whole: Allowed, view: View, judge: Judge
+def _branch_differences(
+    before: list[Case], after: list[Case], reader_union: Allowed, view: View, judge: Judge
 ) -> Iterator[Found]:
-    """Pair each case of the source with one of the target, and compare them."""
-    sources, targets = view.ordered(before, after)
-    if len(sources) == len(targets) == 1:
+    """Pair each case of the writer with one of the reader, and compare them."""
+    writers, readers = view.writer_first(before, after)
+    if len(writers) == len(readers) == 1:
         yield Link(Pair(before[0], after[0], view))
         return
-    ranked = rank_partners(sources, targets, view, judge.spend)
-    free, partners = dict.fromkeys(targets), {}
-    for source, likely in ranked.items():
-        if partner := next((target for target in likely if target in free), None):
-            partners[source] = partner
-            del free[partner]
-    for source in sources:
-        yield from _alternative(source, partners.get(source), ranked[source], whole, view, judge)
-    for target in free:
-        yield _unpaired(target, "safe", not view.old_is_source, view)
+    ranked = rank_partners(writers, readers, view, judge.spend)
+    unpaired, partners = dict.fromkeys(readers), {}
+    for writer, candidates in ranked.items():
+        if partner := next((reader for reader in candidates if reader in unpaired), None):
+            partners[writer] = partner
+            del unpaired[partner]
+    for writer in writers:
+        yield from _one_branch_differences(
+            writer, partners.get(writer), ranked[writer], reader_union, view, judge
+        )
+    for reader in unpaired:
+        yield _unpaired(reader, "safe", not view.old_is_writer, view)
 
 
-def _alternative(
-    source: Case, partner: Case | None, likely: list[Case], whole: Allowed, view: View, judge: Judge
+def _one_branch_differences(
+    writer: Case,
+    partner: Case | None,
+    candidates: list[Case],
+    reader_union: Allowed,
+    view: View,
+    judge: Judge,
 ) -> Iterator[Found]:
-    """Compare one case with its partner. What that refuses may still fit another case."""
+    """Compare one of the writer's cases with its partner among the reader's, if it has one."""
 
-    def pair(target: Case) -> Pair:
-        return Pair(*view.ordered(source, target), view)
+    def pair(reader: Case) -> Pair:
+        return Pair(*view.writer_first(writer, reader), view)
 
     if partner and judge.seems_harmless(pair(partner)):
         yield Link(pair(partner))
         return
-    rivals = [t for t in likely if t is not partner and not are_apart(source, t.node, view)]
-    judge.spend(len(likely))
+    # The partner refuses some of its values, but another of the reader's cases may take them.
+    others = [t for t in candidates if t is not partner and not are_apart(writer, t.node, view)]
+    judge.spend(len(candidates))
     at_worst: Kind = "breaking"
-    if cover := next((t for t in rivals[:_MOST_TRIED] if judge.seems_harmless(pair(t))), None):
-        at_worst, place = "behavioural", Place(source.written.path, view.old_is_source)
-        yield Difference("unknown", "alternative changed", place, unless=(pair(cover),))
-    elif rivals and all(view.target.accepts(whole, v) for v in samples(source, view.source)):
-        at_worst = "unknown"
+    if substitute := next((t for t in others[:_MOST_TRIED] if judge.seems_harmless(pair(t))), None):
+        # One seems to take them all. That is a guess, so it is reported unless it can be proved.
+        at_worst, place = "behavioural", Place(writer.written.path, view.old_is_writer)
+        yield Difference("unknown", "alternative changed", place, proofs=(pair(substitute),))
+    elif others and all(view.reader.accepts(reader_union, v) for v in samples(writer, view.writer)):
+        at_worst = "unknown"  # several may share them out, since no sample is refused
     if partner:
         yield Link(pair(partner), at_worst=at_worst)
     else:
-        yield _unpaired(source, "safe" if cover else at_worst, view.old_is_source, view)
+        yield _unpaired(writer, "safe" if substitute else at_worst, view.old_is_writer, view)
 
 
 def _unpaired(case: Case, kind: Kind, is_old: bool, view: View) -> Difference:

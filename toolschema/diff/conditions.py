@@ -1,7 +1,7 @@
 """Changes to keywords that cannot be compared like bounds: patterns, formats, `if` and `not`.
 
-Each that the target has must follow from the source. Failing a proof, a sample that it refuses
-makes the change breaking. Failing that too, we cannot tell.
+A change is safe if the writer's schema provably implies each condition of the reader's. It is
+breaking if a sample value of the writer's fails one. Otherwise we cannot tell.
 """
 
 from collections.abc import Iterator
@@ -92,31 +92,31 @@ def _difference(
     place = Place((now or new.written).path_of(keyword))
     subject = "overlapping `oneOf`" if keyword == "oneOf" else f"`{keyword}`"
     result = Difference("safe", f"{subject} {verb(*values)}", place, *values)
-    if was and now and (backwards := _claims(keyword, was, now, not view.old_is_source)):
+    if was and now and (backwards := _claims(keyword, was, now, not view.old_is_writer)):
         reworded = _prose(was, view.old) != _prose(now, view.new)
         remark = result._replace(kind="behavioural", message=f"description in {subject} changed")
-        result = result._replace(unless=backwards, otherwise=remark if reworded else None)
-    source, demand = view.ordered(old, new)[0], view.ordered(was, now)[1]
-    if demand is None or _is_implied(keyword, demand, source, view):
+        result = result._replace(proofs=backwards, if_proved=remark if reworded else None)
+    writer, demand = view.of_writer(old, new), view.of_reader(was, now)
+    if demand is None or _is_implied(keyword, demand, writer, view):
         yield result
         return
     kind: Kind = "unknown"
     message = result.message
-    for value in samples(source, view.source):
-        if not view.target.fits(demand, value):
-            fate = "no longer fits" if view.old_is_source else "now fits"
+    for value in samples(writer, view.writer):
+        if not view.reader.fits(demand, value):
+            fate = "no longer fits" if view.old_is_writer else "now fits"
             kind, message = "breaking", f"{message}: `{short_json(value)}` {fate}"
             break
-    claims = _claims(keyword, was, now, view.old_is_source) if was and now else ()
-    yield Difference(kind, message, place, *values, unless=claims, otherwise=result)
+    claims = _claims(keyword, was, now, view.old_is_writer) if was and now else ()
+    yield Difference(kind, message, place, *values, proofs=claims, if_proved=result)
 
 
-def _claims(keyword: str, old: Node, new: Node, old_is_source: bool) -> tuple[Claim, ...]:
-    """List what would prove that the source's condition implies the target's, if anything."""
+def _claims(keyword: str, old: Node, new: Node, old_is_writer: bool) -> tuple[Claim, ...]:
+    """List what would prove that the writer's condition implies the reader's, if anything."""
 
     def along(name: str) -> Claim:
         first, second = (as_node(side.get(name, True), side) for side in (old, new))
-        return Claim(first, second, old_is_source)
+        return Claim(first, second, old_is_writer)
 
     def alike(first: Node, second: Node) -> tuple[Claim, Claim]:
         return Claim(first, second, True), Claim(first, second, False)
@@ -126,7 +126,7 @@ def _claims(keyword: str, old: Node, new: Node, old_is_source: bool) -> tuple[Cl
         case "propertyNames":
             return (along(keyword),)
         case "not":
-            return (Claim(before, after, not old_is_source),)
+            return (Claim(before, after, not old_is_writer),)
         case "if":
             return (*alike(before, after), along("then"), along("else"))
         case "contains" if old.without(keyword) == new.without(keyword):
@@ -134,21 +134,21 @@ def _claims(keyword: str, old: Node, new: Node, old_is_source: bool) -> tuple[Cl
         case "oneOf" if len(before) == len(after):
             return tuple(claim for two in zip(before, after, strict=True) for claim in alike(*two))
         case "dependentSchemas" if before.keys() == after.keys():
-            return tuple(Claim(before[name], after[name], old_is_source) for name in before)
+            return tuple(Claim(before[name], after[name], old_is_writer) for name in before)
     return ()
 
 
-def _is_implied(keyword: str, demand: Node, source: Case, view: View) -> bool:
-    """Whether the rest of the source already implies the target's condition."""
-    wanted, node = demand[keyword], source.node
+def _is_implied(keyword: str, demand: Node, writer: Case, view: View) -> bool:
+    """Whether the rest of the writer already implies the reader's condition."""
+    wanted, node = demand[keyword], writer.node
 
     def rules_out(schema: Node) -> bool:
-        return are_apart(source, schema, view)
+        return are_apart(writer, schema, view)
 
     match keyword:
         case "multipleOf":
-            steps = [c[keyword] for c in _conditions(source, keyword)]
-            steps += [1] if source.kind == "integer" else []
+            steps = [c[keyword] for c in _conditions(writer, keyword)]
+            steps += [1] if writer.kind == "integer" else []
             return any(Fraction(str(step)) % Fraction(str(wanted)) == 0 for step in steps)
         case "not":
             return rules_out(wanted)
@@ -160,10 +160,10 @@ def _is_implied(keyword: str, demand: Node, source: Case, view: View) -> bool:
         case "propertyNames" if node.get("additionalProperties") is False:
             names = node.get("properties", ())
             return "patternProperties" not in node and all(
-                view.target.fits(wanted, name) for name in names
+                view.reader.fits(wanted, name) for name in names
             )
         case "propertyNames":
-            return is_any(wanted.without("type")) and view.target.fits(wanted, "")
+            return is_any(wanted.without("type")) and view.reader.fits(wanted, "")
         case "dependentRequired" | "dependentSchemas":
             [(name, needs)] = wanted.items()
             given = {name, *node.get("required", ()), *node.get(_BY_KEY[0], {}).get(name, ())}
@@ -172,10 +172,10 @@ def _is_implied(keyword: str, demand: Node, source: Case, view: View) -> bool:
     return False
 
 
-def are_apart(source: Case, target: Node, view: View) -> bool:
-    """Whether it is certain that no value fits both a source case and a target schema."""
-    ours = {**_outline(source.node, view.source), "type": source.kind}
-    return are_exclusive([ours, _outline(target, view.target)], {})
+def are_apart(writer: Case, reader: Node, view: View) -> bool:
+    """Whether it is certain that no value fits both a writer case and a reader schema."""
+    ours = {**_outline(writer.node, view.writer), "type": writer.kind}
+    return are_exclusive([ours, _outline(reader, view.reader)], {})
 
 
 def _outline(schema: Node, side: Side, depth: int = 0) -> Keywords:
@@ -194,7 +194,7 @@ def _context_dependent_differences(old: Case, new: Case, view: View) -> Iterator
     was, now = _context_dependent_keyword(old), _context_dependent_keyword(new)
     if (was or now) and _text(old.written, view.old) != _text(new.written, view.new):
         keyword = now or was
-        kind: Kind = "unknown" if view.ordered(was, now)[1] else "safe"
+        kind: Kind = "unknown" if view.of_reader(was, now) else "safe"
         values = old.constraints, new.constraints
         place = Place(new.written.path_of(keyword))
         yield Difference(kind, f"changed in or around `{keyword}`", place, *values)

@@ -29,7 +29,9 @@ def as_text(changes: Sequence[Change], paint: Paint) -> str:
             for sign, value in zip("-+", _values(change), strict=True)
             if value
         ]
-    return "\n".join([*lines, *[""] * bool(lines), _summary(changes), ""])
+    if lines:
+        lines.append("")
+    return "\n".join([*lines, _summary(changes), ""])
 
 
 def as_json(changes: Sequence[Change]) -> str:
@@ -51,9 +53,8 @@ def as_markdown(changes: Sequence[Change]) -> str:
             else:
                 left_out += 1
         body = [markdown.table(("Tool", "Change", "Old", "New", "Place"), rows)] if rows else []
-        body += [f"{left_out:,} more left out; the text and JSON formats list all."] * bool(
-            left_out
-        )
+        if left_out:
+            body.append(f"{left_out:,} more left out; the text and JSON formats list all.")
         if kind == "safe":
             sections += ["<details><summary>Safe</summary>", *body, "</details>"]
         else:
@@ -85,23 +86,24 @@ def _place(change: Change) -> str:
 def _values(change: Change) -> Iterator[str]:
     """Yield both values as JSON. Long ones are cut down to the stretch that differs."""
     texts = [_json(value, change) for value in (change.old, change.new)]
-    start = end = 0
+    start = cut_from_end = 0
     if max(map(len, texts)) > _WIDEST_VALUE:
-        same = _shared_start(*texts)
-        start = max(0, same - _CONTEXT)
-        end = max(0, _shared_start(*(text[same:][::-1] for text in texts)) - _CONTEXT)
+        prefix = _common_prefix_length(*texts)
+        suffix = _common_prefix_length(*(text[prefix:][::-1] for text in texts))
+        start, cut_from_end = max(0, prefix - _CONTEXT), max(0, suffix - _CONTEXT)
     for text in texts:
-        stop = min(len(text) - end, start + _WIDEST_VALUE)
+        stop = min(len(text) - cut_from_end, start + _WIDEST_VALUE)
         before = "..." if start > 0 else ""
         after = "..." if stop < len(text) else ""
         yield before + text[start:stop] + after
 
 
-def _shared_start(first: str, second: str) -> int:
+def _common_prefix_length(first: str, second: str) -> int:
     unequal = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(unequal, min(len(first), len(second)))
 
 
 def _json(value: Json, change: Change) -> str:
-    is_said = change.part == "tool" and change.message.startswith("tool ")
-    return "" if value is ABSENT or is_said else json.dumps(value, ensure_ascii=False)
+    """Write a value as JSON. An added or removed tool has only its name, which is left out."""
+    is_tools_name = change.part == "tool" and change.message.startswith("tool ")
+    return "" if value is ABSENT or is_tools_name else json.dumps(value, ensure_ascii=False)

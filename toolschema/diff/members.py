@@ -41,7 +41,7 @@ def member_differences(old: Case, new: Case, view: View) -> Iterator[Found]:
             yield Link(pair, step)
         elif name in before:
             place = Place(before[name].path, is_old=True)
-            yield Difference("breaking", "removed", place, _source(before[name]), step=step)
+            yield Difference("breaking", "removed", place, _as_written(before[name]), subpath=step)
             continue
         else:
             yield _added(pair, after[name], now and not was, step)
@@ -77,22 +77,22 @@ def _need(is_required: bool) -> str:
     return "required" if is_required else "optional"
 
 
-def _source(member: Node) -> Json:
+def _as_written(member: Node) -> Json:
     return member.source if member else {}
 
 
 def _added(pair: Pair, member: Node, is_required: bool, step: str) -> Difference:
     message = f"added, {_need(is_required)}"
-    added = Difference("safe", message, Place(member.path), new=_source(member), step=step)
-    if is_required and pair.view.old_is_source:
+    added = Difference("safe", message, Place(member.path), new=_as_written(member), subpath=step)
+    if is_required and pair.view.old_is_writer:
         return added._replace(kind="breaking")
     clash = (
         "any call could already use this key"
-        if pair.view.old_is_source
+        if pair.view.old_is_writer
         else "the old schema ruled it out"
     )
     return added._replace(
-        kind="breaking", message=f"{message}, but {clash}", unless=(pair,), otherwise=added
+        kind="breaking", message=f"{message}, but {clash}", proofs=(pair,), if_proved=added
     )
 
 
@@ -105,22 +105,22 @@ def _order(before: dict[str, Node], after: dict[str, Node], new: Node) -> Iterat
 
 def _patterned(old: Node, new: Node, view: View) -> Iterator[Found]:
     before, after = (node.get("patternProperties", {}) for node in (old, new))
-    (source, ours), (target, theirs) = view.ordered((old, before), (new, after))
+    (writer, ours), (reader, theirs) = view.writer_first((old, before), (new, after))
     for pattern in {**after, **before}:
         step = f"./{pattern}/"
         if pattern in before and pattern in after:
             yield Link(Pair(before[pattern], after[pattern], view), step)
             continue
         if pattern in ours:
-            needs = [(ours[pattern], _rest(target))]
+            needs = [(ours[pattern], _rest(reader))]
         else:  # a key that matches it may have matched any other
-            needs = [(schema, theirs[pattern]) for schema in (_rest(source), *ours.values())]
-        was, now = (_source(s[pattern]) if pattern in s else ABSENT for s in (before, after))
+            needs = [(schema, theirs[pattern]) for schema in (_rest(writer), *ours.values())]
+        was, now = (_as_written(s[pattern]) if pattern in s else ABSENT for s in (before, after))
         place = Place(new.path_of("patternProperties"))
         safe = Difference("safe", f"key pattern {verb(was, now)}", place, was, now, step)
         kind: Kind = "unknown" if ours and theirs else "breaking"
-        unless = tuple(Pair(*view.ordered(*need), view) for need in needs)
-        yield safe._replace(kind=kind, unless=unless, otherwise=safe)
+        proofs = tuple(Pair(*view.writer_first(*need), view) for need in needs)
+        yield safe._replace(kind=kind, proofs=proofs, if_proved=safe)
 
 
 def _other_keys(old: Case, new: Case, view: View) -> Iterator[Found]:
@@ -129,7 +129,7 @@ def _other_keys(old: Case, new: Case, view: View) -> Iterator[Found]:
     place = Place(new.written.path_of("additionalProperties"))
     if not is_never(before) and not is_never(after):
         yield Link(Pair(before, after, view), ".*")
-    elif is_never(before) != is_never(after) and (view.old_is_source or was != now):
+    elif is_never(before) != is_never(after) and (view.old_is_writer or was != now):
         message = f"{'no longer' if is_never(after) else 'now'} allows undeclared keys"
         yield Difference(view.kind(is_never(after)), message, place, was, now)
     elif was != now:

@@ -13,32 +13,38 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """Which way a comparison runs: every value of the source must fit the target.
+    """Which way a comparison runs: every value that the writer allows must fit the reader.
 
-    The source is the old version for calls and the new one for results. Inside a condition,
-    properties only test a value, so the view is `literal`: JSON Schema's meaning and no more.
+    The writer is the old version for calls and the new one for results. Inside a condition,
+    properties only test a value, so the view `is_literal`: it closes no object.
     """
 
     old: Side
     new: Side
-    old_is_source: bool
+    old_is_writer: bool
     is_literal: bool
 
-    def ordered(self, old: T, new: T) -> tuple[T, T]:
-        """Give old and new in the order source, target."""
-        return (old, new) if self.old_is_source else (new, old)
+    def writer_first(self, old: T, new: T) -> tuple[T, T]:
+        """Turn (old, new) into (writer's, reader's). The same swap turns them back."""
+        return (old, new) if self.old_is_writer else (new, old)
+
+    def of_writer(self, old: T, new: T) -> T:
+        return old if self.old_is_writer else new
+
+    def of_reader(self, old: T, new: T) -> T:
+        return new if self.old_is_writer else old
 
     @property
-    def source(self) -> Side:
-        return self.ordered(self.old, self.new)[0]
+    def writer(self) -> Side:
+        return self.of_writer(self.old, self.new)
 
     @property
-    def target(self) -> Side:
-        return self.ordered(self.old, self.new)[1]
+    def reader(self) -> Side:
+        return self.of_reader(self.old, self.new)
 
     def kind(self, is_narrower: bool) -> Kind:
         """Classify a change by which the new version allows less, or more."""
-        return "breaking" if is_narrower == self.old_is_source else "safe"
+        return "breaking" if is_narrower == self.old_is_writer else "safe"
 
 
 class Pair(NamedTuple):
@@ -55,7 +61,7 @@ class Claim(NamedTuple):
 
     old: Node
     new: Node
-    old_is_source: bool
+    old_is_writer: bool
 
 
 class Place(NamedTuple):
@@ -68,7 +74,7 @@ class Place(NamedTuple):
 class Difference(NamedTuple):
     """One difference between two schemas.
 
-    If there are proofs under `unless` and they all hold, `otherwise` stands in its place.
+    If it has `proofs` and they all hold, it is replaced by `if_proved`, or else dropped.
     """
 
     kind: Kind
@@ -76,9 +82,9 @@ class Difference(NamedTuple):
     place: Place
     old: Json = ABSENT
     new: Json = ABSENT
-    step: str = ""
-    unless: tuple[Pair | Claim, ...] = ()
-    otherwise: "Difference | None" = None
+    subpath: str = ""  # from the compared schemas to what differs, such as `.filter.tags[]`
+    proofs: tuple[Pair | Claim, ...] = ()
+    if_proved: "Difference | None" = None
 
     @property
     def is_harmful(self) -> bool:
@@ -88,7 +94,7 @@ class Difference(NamedTuple):
 class Link(NamedTuple):
     """A pair further down, which has yet to be compared.
 
-    Another alternative may take what it refuses, which `at_worst` says.
+    `at_worst` caps how grave its differences count, where another union branch takes their values.
     """
 
     pair: Pair

@@ -16,25 +16,25 @@ _FEW_PAIRS = 400
 
 
 def rank_partners(
-    sources: list[Case], targets: list[Case], view: View, spend: Callable[[int], None]
+    writers: list[Case], readers: list[Case], view: View, spend: Callable[[int], None]
 ) -> dict[Case, list[Case]]:
-    """List for each source the targets whose tags do not contradict it, the best match first."""
-    tags = {case: tags_of(case, view.source) for case in sources}
-    tags |= {case: tags_of(case, view.target) for case in targets}
+    """List for each writer's case the reader's cases that it may be a version of, best first."""
+    tags = {case: tags_of(case, view.writer) for case in writers}
+    tags |= {case: tags_of(case, view.reader) for case in readers}
     traits = {case: _traits(case) | set(tags[case].items()) for case in tags}
     matches = []
-    for i, candidates in enumerate(_candidates(sources, targets, tags)):
-        source = sources[i]
+    for i, candidates in enumerate(_candidates(writers, readers, tags)):
+        writer = writers[i]
         spend(len(candidates) // _RANKED_IN_A_STEP)
         for j in candidates:
-            target = targets[j]
-            if all(tags[target].get(name, tag) == tag for name, tag in tags[source].items()):
-                distance = len(traits[source] ^ traits[target])
-                matches.append((distance, source.node != target.node, abs(i - j), i, j))
+            reader = readers[j]
+            if all(tags[reader].get(name, tag) == tag for name, tag in tags[writer].items()):
+                distance = len(traits[writer] ^ traits[reader])
+                matches.append((distance, writer.node != reader.node, abs(i - j), i, j))
     ranked: dict[Case, list[Case]] = {}
     for *_, i, j in sorted(matches):
-        ranked.setdefault(sources[i], []).append(targets[j])
-    return ranked | {source: [] for source in sources if source not in ranked}
+        ranked.setdefault(writers[i], []).append(readers[j])
+    return ranked | {writer: [] for writer in writers if writer not in ranked}
 
 
 def tags_of(case: Case, side: Side) -> dict[str, str]:
@@ -49,22 +49,22 @@ def tags_of(case: Case, side: Side) -> dict[str, str]:
 
 
 def _candidates(
-    sources: list[Case], targets: list[Case], tags: dict[Case, dict[str, str]]
+    writers: list[Case], readers: list[Case], tags: dict[Case, dict[str, str]]
 ) -> Iterator[Sequence[int]]:
-    """Give for each source the positions of the targets that are worth comparing it with."""
-    if len(sources) * len(targets) <= _FEW_PAIRS:
-        yield from [range(len(targets))] * len(sources)
+    """Give for each writer's case the positions of the reader's that are worth comparing."""
+    if len(writers) * len(readers) <= _FEW_PAIRS:
+        yield from [range(len(readers))] * len(writers)
         return
-    nodes = [target.node for target in targets]
+    nodes = [reader.node for reader in readers]
     by_key = KeyIndex([node.get("properties", ()) if is_closed(node) else None for node in nodes])
 
     @cache
     def by_tag(name: str) -> KeyIndex:
-        return KeyIndex([[tags[t][name]] if name in tags[t] else None for t in targets])
+        return KeyIndex([[tags[t][name]] if name in tags[t] else None for t in readers])
 
-    for source in sources:
-        lists = [by_tag(name).candidates([tag]) for name, tag in tags[source].items()]
-        yield min([by_key.candidates(source.node.get("required", ())), *lists], key=len)
+    for writer in writers:
+        lists = [by_tag(name).candidates([tag]) for name, tag in tags[writer].items()]
+        yield min([by_key.candidates(writer.node.get("required", ())), *lists], key=len)
 
 
 def _traits(case: Case) -> set[object]:

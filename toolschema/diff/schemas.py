@@ -36,7 +36,7 @@ class SchemaComparer:
         self._graphs: dict[tuple[Schema, Schema, bool], _Graph] = {}
 
     def differences(self, old: Schema, new: Schema, is_call: bool) -> list[Difference]:
-        """List what differs, each with its whole path as `step`.
+        """List what differs, each with its whole path as `subpath`.
 
         An old call must fit the new schema. For results it is the other way round.
         """
@@ -71,7 +71,7 @@ class _Graph:
     def __init__(self, old: Schema, new: Schema, is_call: bool) -> None:
         # Whoever reads a result passes over keys that the old version did not speak of.
         closed = Side(old, closes=is_call), Side(new, closes=True)
-        self._view = View(*closed, old_is_source=is_call, is_literal=False)
+        self._view = View(*closed, old_is_writer=is_call, is_literal=False)
         sides = Side(old, closes=False), Side(new, closes=False)
         self._literal = {way: View(*sides, way, is_literal=True) for way in (True, False)}
         self._found: dict[object, tuple[Pair, list[Found]]] = {}  # the pair keeps its ids in use
@@ -82,7 +82,7 @@ class _Graph:
 
     def differences(self, old: Node, new: Node) -> list[Difference]:
         """Compare two roots breadth first, to report what is shared at its shortest path."""
-        root = Pair(old, new, self._view, is_call=self._view.old_is_source)
+        root = Pair(old, new, self._view, is_call=self._view.old_is_writer)
         self._steps = 0
         found = []
         pending, seen = deque([Link(root)]), set()
@@ -91,7 +91,7 @@ class _Graph:
             if (key := (_key(pair), at_worst)) in seen:
                 continue
             seen.add(key)
-            for item in self._look(pair):
+            for item in self._compared(pair):
                 if isinstance(item, Link):
                     milder = max(at_worst, item.at_worst, key=KINDS.index)
                     pending.append(Link(item.pair, path + item.step, milder))
@@ -99,7 +99,9 @@ class _Graph:
                     found.append((path, difference))
         # Several cases can share one keyword, and several paths one definition.
         found = _deduplicated(_deduplicated(found, lambda path, _: path), lambda _, d: d.place)
-        return [difference._replace(step=path + difference.step) for path, difference in found]
+        return [
+            difference._replace(subpath=path + difference.subpath) for path, difference in found
+        ]
 
     def seems_harmless(self, pair: Pair) -> bool:
         """Guess whether a pair is compatible. It is no proof: open pairs are trusted."""
@@ -117,9 +119,9 @@ class _Graph:
             raise TooComplex(f"comparing it takes more than {MOST_STEPS:,} steps")
 
     def _settled(self, difference: Difference, at_worst: Kind) -> Difference | None:
-        proofs = map(self._as_pair, difference.unless)
-        if difference.unless and all(self._is_harmless(pair, self._proved) for pair in proofs):
-            return difference.otherwise and self._settled(difference.otherwise, at_worst)
+        proofs = map(self._as_pair, difference.proofs)
+        if difference.proofs and all(self._is_harmless(pair, self._proved) for pair in proofs):
+            return difference.if_proved and self._settled(difference.if_proved, at_worst)
         if KINDS.index(difference.kind) < KINDS.index(at_worst):
             message = f"{difference.message}; another alternative {_COMPENSATES[at_worst]} for it"
             return difference._replace(kind=at_worst, message=message)
@@ -132,22 +134,23 @@ class _Graph:
             if (key := _key(pair)) in seen or key in harmless:
                 continue
             seen.add(key)
-            for item in self._look(pair):
+            for item in self._compared(pair):
                 if isinstance(item, Link):
-                    pending += [] if item.at_worst == "behavioural" else [item.pair]
-                elif item.is_harmful and not item.unless:
+                    if item.at_worst != "behavioural":
+                        pending.append(item.pair)
+                elif item.is_harmful and not item.proofs:
                     return False
                 elif item.is_harmful:
-                    pending += map(self._as_pair, item.unless)
+                    pending += map(self._as_pair, item.proofs)
         harmless |= seen
         return True
 
     def _as_pair(self, proof: Pair | Claim) -> Pair:
         if isinstance(proof, Pair):
             return proof
-        return Pair(proof.old, proof.new, self._literal[proof.old_is_source])
+        return Pair(proof.old, proof.new, self._literal[proof.old_is_writer])
 
-    def _look(self, pair: Pair) -> list[Found]:
+    def _compared(self, pair: Pair) -> list[Found]:
         self.spend(1)
         if (key := _key(pair)) not in self._found:
             self._found[key] = pair, []
@@ -162,8 +165,10 @@ class _Graph:
             before, after = view.old.allowed(old, is_call), view.new.allowed(new, is_call)
             found = alternative_differences(before, after, view, self)
             # Beside a schema that takes any value, the change of type says it all.
-            is_said = before.kinds != after.kinds and (is_any(before.node) or is_any(after.node))
-            yield from islice(found, 1 if is_said else None)
+            type_says_all = before.kinds != after.kinds and (
+                is_any(before.node) or is_any(after.node)
+            )
+            yield from islice(found, 1 if type_says_all else None)
         elif isinstance(old, Case) and isinstance(new, Case):
             rivals = (
                 part.get("oneOf", ()) for case in (old, new) for part in conjuncts(case.written)
@@ -189,7 +194,7 @@ def _deduplicated(found: list[_At], where: Callable[[str, Difference], object]) 
     kept: dict[object, _At] = {}
     for path, new in found:
         cause = new.message.partition(": ")[0].partition("; ")[0]
-        key = where(path, new), new.step, cause, hash_key(new.old), hash_key(new.new)
+        key = where(path, new), new.subpath, cause, hash_key(new.old), hash_key(new.new)
         if key not in kept or KINDS.index(new.kind) < KINDS.index(kept[key][1].kind):
             kept[key] = path, new
     return list(kept.values())

@@ -24,7 +24,9 @@ def yaml_text(spec: dict[str, Json], source: str) -> str:
         if key in ("$defs", "tools"):
             lines += ["", f"{key}:"]
             for index, member in enumerate(members_of(value)):
-                lines += [""] * bool(index) + [*_member(*member, "  ", may_inline=False)]
+                if index:
+                    lines.append("")
+                lines += _member(*member, "  ", may_inline=False)
         else:
             lines += _member(key, value, "")
     text = "\n".join(lines) + "\n"
