@@ -20,7 +20,7 @@ from toolschema.values import Json, KeyPath
 def normalise(
     written: Json,
     path: KeyPath = (),
-    scope: FileScope | Located | None = None,
+    scope: FileScope | None = None,
     name: str = "",
     claimed: set[str] | None = None,
 ) -> Schema:
@@ -29,8 +29,8 @@ def normalise(
     A title on the root that only repeats `name` is dropped. `claimed` has the `$ref` of each shared
     definition that an earlier schema has in its `own_nodes`; this call adds to it.
     """
-    if not isinstance(scope, FileScope):
-        scope = FileScope(scope)
+    if scope is None:
+        scope = FileScope()
     root = Located(written, path)
     normaliser = _Normaliser(root, scope, name, shares=True)
     if not normaliser.shared:
