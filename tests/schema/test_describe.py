@@ -69,9 +69,40 @@ from toolschema.schema.describe import constraint_sentence
             "{items: {dependentRequired: {a: [b]}}}",
             "Each item must be such that if a is given then b is given.",
         ),
+        (
+            "{anyOf: [{anyOf: [{required: [a]}, {required: [b]}], required: [c]}, {type: 'null'}]}",
+            "Must be such that c is given and (a is given, or b is given), or it is null.",
+        ),
+        (
+            "{anyOf: [{dependentRequired: {a: [b]}}, {type: 'null'}]}",
+            "Must be such that (if a is given then b is given), or it is null.",
+        ),
+        (
+            "{contains: {anyOf: [{required: [a]}, {required: [b]}]}}",
+            "Must have at least 1 item in which (a is given, or b is given).",
+        ),
+        (
+            "{unevaluatedProperties: false, allOf: [{properties: {a: {}}}]}",
+            "Any other key must be left out.",
+        ),
+        (
+            "{unevaluatedItems: false, allOf: [{prefixItems: [{}]}]}",
+            "Each further item must be left out.",
+        ),
         ("{properties: {a: {$ref: '#'}}}", "a.a.a.a.a must meet further rules."),
     ],
 )
 def test_the_first_keyword_in_words(written, expected):
     schema = schema_of(written)
     assert constraint_sentence(next(iter(schema.root)), schema.root, schema.definitions) == expected
+
+
+def test_nested_unevaluated_properties_are_described_without_such_that_at_each_level():
+    written = {"required": ["a"]}
+    for name in "bc":
+        written = {"anyOf": [written, {"required": [name]}], "unevaluatedProperties": False}
+    schema = schema_of(written)
+    (violation,) = schema.validator.violations(schema.root, {})
+    assert violation.message == (
+        "must be such that any other key is left out and (a is given, or b is given), or c is given"
+    )

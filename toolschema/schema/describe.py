@@ -5,15 +5,14 @@ its subject. Clauses are worded as a rule ("a must be given") or as a fact ("a i
 """
 
 import json
-from collections.abc import Collection
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from toolschema.schema.formats import FORMATS
-from toolschema.schema.keywords import CONSTRAINTS
+from toolschema.schema.keywords import CONSTRAINTS, IN_PLACE
 from toolschema.schema.node import Definitions, Keywords, is_any, is_never, parts, types_of
 from toolschema.values import Json
-from toolschema.wording import closest, join_code, join_words, pluralize
+from toolschema.wording import join_words, pluralize
 
 _COMPARISONS = {
     "minimum": "at least",
@@ -27,13 +26,13 @@ _ARTICLES = {"integer": "an ", "array": "an ", "object": "an ", "null": ""}
 _THIRD_PERSON = {"be": "is", "have": "has", "match": "matches", "meet": "meets"}
 _GIVEN = "be given"
 _ANYTHING = "be anything"
+_SUCH_THAT = "be such that "
 # A longer description would not help a model, so it ends in `_TRUNCATED`.
 _MAX_DEPTH = 4
 _MAX_SCHEMAS = 60
 _TRUNCATED = "meet further rules"
 
-_MAX_KEYS_SHOWN = 12
-_LONGEST_KEY_COMPARED = 100
+_EVALUATING = ("$ref", *IN_PLACE)
 _IMPLY_TYPE = ("enum", "const", "format", "properties", "required")
 
 
@@ -60,16 +59,6 @@ def constraint_sentence(
             for test, then in cases
         )
     return _as_sentence(describer.clauses(keyword, schema), lead)
-
-
-def unknown_key_message(key: str, declared: Collection[str]) -> str:
-    """Say that `key` is not allowed, with the nearest declared key, or else all of them."""
-    nearest = closest(key[:_LONGEST_KEY_COMPARED], declared)
-    if nearest not in (None, key):
-        return f"is not a known key; did you mean `{nearest}`?"
-    if not declared:
-        return "is not a known key"
-    return f"is not a known key (known: {join_code(declared, most=_MAX_KEYS_SHOWN)})"
 
 
 def _as_sentence(clauses: list[_Clause], lead: str) -> str:
@@ -114,7 +103,7 @@ def _either(predicates: list[str]) -> str:
 
 
 def _negated(predicate: str) -> str:
-    if ", or " in predicate and not predicate.startswith("be such that"):
+    if ", or " in predicate and not predicate.startswith(_SUCH_THAT):
         return f"not either {predicate}"
     return predicate[4:] if predicate.startswith("not ") else f"not {predicate}"
 
@@ -140,11 +129,27 @@ def _as_rule(clauses: list[_Clause]) -> str:
 
 def _as_fact(clauses: list[_Clause]) -> str:
     """Word clauses as a fact: "a is given"."""
+    clauses = list(dict.fromkeys(clauses))
     phrases = [
         f"{name} {' and '.join(map(_in_third_person, _without_presence(own)))}"
-        for name, own in _by_subject(clauses).items()
+        for name, own in _by_subject(list(filterfalse(_wraps_fact, clauses))).items()
     ]
+    for _, predicate in filter(_wraps_fact, clauses):
+        fact = predicate.removeprefix(_SUCH_THAT)
+        if ", or " in fact or fact.startswith("if "):
+            fact = f"({fact})"  # to show where it ends
+        phrases.append(fact)
     return " and ".join(phrases) or "it is anything"
+
+
+def _wraps_fact(clause: _Clause) -> bool:
+    """Whether a clause is "it must be such that X", which as a fact is just "X"."""
+    return not clause.subject and clause.predicate.startswith(_SUCH_THAT)
+
+
+def _has_own_subjects(clauses: list[_Clause]) -> bool:
+    """Whether some clause is about a key or an item, rather than the value itself."""
+    return any(clause.subject or _wraps_fact(clause) for clause in clauses)
 
 
 def _without_presence(predicates: list[str]) -> list[str]:
@@ -201,6 +206,8 @@ def _simple_predicate(keyword: str, schema: Keywords) -> str:
 def _subschemas_by_subject(keyword: str, schema: Keywords) -> dict[str, Keywords | bool]:
     """Return the subschemas of `keyword` by the subject that each is about, such as "each item"."""
     value = schema[keyword]
+    # `unevaluated...` also skips the members that `$ref` and in-place applicators describe.
+    has_others = keyword.startswith("unevaluated") and not schema.keys().isdisjoint(_EVALUATING)
     match keyword:
         case "properties":
             return dict(value)
@@ -211,9 +218,12 @@ def _subschemas_by_subject(keyword: str, schema: Keywords) -> dict[str, Keywords
         case "propertyNames":
             return {"each key": {key: v for key, v in value.items() if key != "type"}}
         case "items" | "unevaluatedItems":
-            return {"each further item" if "prefixItems" in schema else "each item": value}
+            has_others = has_others or "prefixItems" in schema
+            return {"each further item" if has_others else "each item": value}
         case "additionalProperties" | "unevaluatedProperties":
-            has_others = schema.get("properties") or "patternProperties" in schema
+            has_others = (
+                has_others or bool(schema.get("properties")) or "patternProperties" in schema
+            )
             return {"any other key" if has_others else "each value": value}
     return {}
 
@@ -290,7 +300,7 @@ class _Describer:
         if keyword in ("anyOf", "oneOf"):
             options = [self._all_clauses(branch) for branch in value if not is_never(branch)]
             only = ", but only one of these" if keyword == "oneOf" and len(options) > 1 else ""
-            if any(clause.subject for option in options for clause in option):
+            if any(map(_has_own_subjects, options)):
                 return f"be such that {', or '.join(dict.fromkeys(map(_as_fact, options)))}{only}"
             return _either([_predicate(o) or _ANYTHING for o in options] or ["be left out"]) + only
         if keyword == "contains":
@@ -307,7 +317,7 @@ class _Describer:
         if not wanted:
             return f"have {amount}"
         test = _as_fact(wanted)
-        if any(clause.subject for clause in wanted):
+        if _has_own_subjects(wanted):
             return f"have {amount} in which {test}"
         lead = " that" if amount.endswith("item") else " of which each"
         return f"have {amount}{lead}{test.removeprefix('it')}"

@@ -9,14 +9,16 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from toolschema.schema.describe import unknown_key_message
 from toolschema.schema.keywords import COMBINATORS, IN_PLACE, OTHER_KEYS, PROPERTY_KEYWORDS
 from toolschema.schema.kinds import enum_values, kinds
 from toolschema.schema.node import Definitions, Keywords, children, is_never, types_of, walk
 from toolschema.schema.patterns import matches
 from toolschema.values import Json, KeyPath
+from toolschema.wording import closest, join_code
 
 _MAX_UNDECLARED = 20
+_MAX_KEYS_SHOWN = 12
+_LONGEST_KEY_COMPARED = 100
 _ANYTHING: Keywords = {}
 # A schema with none of these says nothing about what a value of that kind holds.
 _CONTENT_KEYWORDS = {
@@ -225,6 +227,16 @@ class Place:
         if key not in self._cache:
             self._cache[key] = Place(schemas, self._definitions, self._cache)
         return self._cache[key]
+
+
+def unknown_key_message(key: str, declared: Collection[str]) -> str:
+    """Say that `key` is not allowed, with the nearest declared key, or else all of them."""
+    nearest = closest(key[:_LONGEST_KEY_COMPARED], declared)
+    if nearest not in (None, key):
+        return f"is not a known key; did you mean `{nearest}`?"
+    if not declared:
+        return "is not a known key"
+    return f"is not a known key (known: {join_code(declared, most=_MAX_KEYS_SHOWN)})"
 
 
 def _named_keys(part: Keywords) -> Iterator[str]:

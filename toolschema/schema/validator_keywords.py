@@ -11,12 +11,12 @@ from typing import Any, TypeAlias
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
-from toolschema.schema.describe import unknown_key_message
 from toolschema.schema.fast_validator import is_multiple, is_unique
 from toolschema.schema.formats import has_format
 from toolschema.schema.keywords import is_number
 from toolschema.schema.node import Definitions, Keywords, children
 from toolschema.schema.patterns import matches
+from toolschema.schema.places import unknown_key_message
 from toolschema.schema.validation_scope import memoised
 from toolschema.values import Json
 
