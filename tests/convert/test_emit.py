@@ -15,7 +15,7 @@ def warnings(conversion):
     return [(f.pointer, f.message) for f in conversion.findings if f.severity == "warning"]
 
 
-def test_gemini_gets_no_schema_for_no_arguments_but_keeps_its_words():
+def test_gemini_gets_no_empty_schema_but_keeps_its_description():
     [entry] = convert("gemini", parameters={**obj(), "description": "Takes a minute."}).tools
     description = "Measure the depth of one well. Takes a minute."
     assert entry["functionDeclarations"] == [{"name": "probe", "description": description}]
@@ -78,7 +78,7 @@ def test_leaving_out_the_schema_of_plain_text_is_only_a_note():
     ("returns", "cause"),
     [({"type": "array"}, "is not an object"), ({"type": "str"}, "is not a valid schema")],
 )
-def test_a_bad_output_schema_costs_only_itself(returns, cause):
+def test_a_bad_output_schema_is_left_out_and_the_tool_is_sent(returns, cause):
     conversion = convert("mcp", returns=returns)
     assert "outputSchema" not in conversion.tools["tools"][0]
     [(pointer, message)] = warnings(conversion)

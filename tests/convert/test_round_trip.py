@@ -37,7 +37,7 @@ def same(first, second):
 @pytest.mark.parametrize("reshape", [False, True])
 @seeded
 @given(schema=schemas, random=st.randoms(use_true_random=True))
-def test_the_law(reshape, schema, random):
+def test_decode_undoes_encode(reshape, schema, random):
     toolset = toolschema.load([tool(parameters=schema)])
     calls = valid_calls(schema, random)
     # Under `default: null`, null and absent are one call.

@@ -74,13 +74,13 @@ TAGGED = "{oneOf: [{properties: {k: {const: a}, n: {minimum: 1}}}, {properties: 
         ),
     ],
 )
-def test_complaints(written, value, expected):
+def test_violation_messages(written, value, expected):
     schema = schema_of(written)
     found = schema.validator.violations(schema.root, data(value))
     assert "; ".join(violation.sentence("it") for violation in found) == expected
 
 
-def test_a_long_demand_is_cut():
+def test_a_long_message_is_truncated():
     schema = schema_of({"enum": list(range(1000))})
     (violation,) = schema.validator.violations(schema.root, "a")
     assert violation.message.endswith('..., not "a"')

@@ -41,7 +41,9 @@ def test_strict_and_plain_forms_lead_to_each_other(name):
         ("gemini", True, True, True, "gemini"),
     ],
 )
-def test_the_first_to_speak_decides_strictness(target, of_tool, of_caller, of_file, form):
+def test_the_first_setting_that_is_given_decides_strictness(
+    target, of_tool, of_caller, of_file, form
+):
     [read] = spec_of({"strict": of_file, "tools": [tool(strict=of_tool)]}).tools
     assert form_for(load_target(target), read, of_caller).name == form
 

@@ -15,7 +15,7 @@ def nested(levels):
     return obj(v={"type": "array", "items": nested(levels - 1)}) if levels else STRING
 
 
-def test_only_the_gravest_limit_is_given():
+def test_only_the_most_severe_limit_is_reported():
     [excess] = excesses({"name-length": 1200, "tools": 128}, load_target("openai"))
     assert excess.status == "refused"
     assert str(excess) == "1,200 characters in a tool's name, over the limit of 128"

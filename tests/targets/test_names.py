@@ -21,7 +21,7 @@ from toolschema.targets.names import allowed_name, name_diagnostic, objection
         ("anthropic", "argument", "", ("refused", "is empty")),
     ],
 )
-def test_the_gravest_objection(target, kind, name, expected):
+def test_the_most_severe_objection_is_reported(target, kind, name, expected):
     assert objection(name, kind, load_target(target)) == expected
 
 

@@ -66,7 +66,7 @@ def test_a_byte_order_mark_is_passed_over(tmp_path):
     assert read_profile(path)["vendor"] == "Acme"
 
 
-def test_a_keyword_of_a_vendor_or_a_generator_is_no_slip(tmp_path):
+def test_a_keyword_of_a_vendor_or_a_generator_is_no_misspelling(tmp_path):
     path = tmp_path / "acme.toml"
     names = ["*", "x-pattern", "nullable", "one_of", "enumNames", "markdownDescription", "xml"]
     path.write_text(stating("keywords", f"of = {names}"))

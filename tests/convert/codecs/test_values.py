@@ -19,7 +19,7 @@ OPEN = MembersCodec({"a": Member("a")}, rest=Member("rest", PairsCodec()))
 @pytest.mark.parametrize(
     "codec", [ItemsCodec(JsonStringCodec()), PairsCodec(), WrappedCodec(), OPEN, JsonStringCodec()]
 )
-def test_what_has_another_form_is_passed_on(codec):
+def test_a_value_of_an_unexpected_type_is_unchanged(codec):
     assert codec.decode(7) == 7
 
 
@@ -51,7 +51,7 @@ def union(first, second):
     return converted(holding(f"{{anyOf: [{', '.join(branches)}]}}"), "openai-strict")
 
 
-def test_a_union_is_decoded_by_its_tag_also_when_the_model_strays():
+def test_a_union_is_decoded_by_its_tag_even_if_no_sent_branch_fits():
     conversion = union(
         "{k: {const: a}, x: {type: string}, y: {type: string}}, required: [k]",
         "{k: {const: b}, x: {type: 'null'}}, required: [k, x]",

@@ -97,7 +97,7 @@ def test_annotations_that_cannot_be_sent(member, words):
         ("- a\n- b", "- a\n- b\nMore."),
     ],
 )
-def test_a_sentence_joins_a_description(description, expected):
+def test_a_hint_is_appended_to_a_description(description, expected):
     assert append_hints(description, ["More."]) == expected
 
 
@@ -109,7 +109,7 @@ def test_a_sentence_joins_a_description(description, expected):
         ("{prefixItems: [{@A}]}", "Its items follow the same rules, recursively."),
     ],
 )
-def test_a_loop_with_no_way_out_is_given_one(definition, words):
+def test_required_recursion_is_made_optional(definition, words):
     conversion = converted(holding(f"{{@A, $defs: {{A: {definition}}}}}"), JSON_GEMINI)
     assert sent_schema(conversion.tools)["$defs"]["A"]["description"].endswith(words)
     assert conversion.outcomes == ["loosened"]

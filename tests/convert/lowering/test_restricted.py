@@ -123,7 +123,7 @@ def test_exact_rewrites(target, member, expected):
         ),
     ],
 )
-def test_what_is_not_enforced_is_said(target, member, words):
+def test_an_unenforced_constraint_becomes_a_hint(target, member, words):
     wire, effect = lowered(member, target)
     assert (wire.get("description"), effect) == (words, "loosened")
 
@@ -221,7 +221,7 @@ def test_recursion_is_kept_where_the_target_takes_it():
     )
 
 
-def test_a_null_default_in_a_definition_does_not_speak_for_the_property():
+def test_a_null_default_behind_a_reference_does_not_count():
     member = "{@A, $defs: {A: {type: [string, 'null'], default: null}}}"
     assert lowered(member, OPENAI, required=False)[1] == "fallback"
 

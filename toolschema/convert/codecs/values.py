@@ -21,7 +21,7 @@ Trait: TypeAlias = Literal["adds-null", "keeps-null", "reshapes"]
 
 
 class Codec:
-    """Maps a value to the form that is sent, and back. This base class changes nothing."""
+    """Maps a value to the shape that is sent, and back. This base class changes nothing."""
 
     def encode(self, value: Json) -> Json:
         return value
