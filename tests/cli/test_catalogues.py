@@ -74,3 +74,10 @@ def test_rules_fit_a_terminal(project, monkeypatch):
     wrapped = project.run("rules").stdout
     assert max(map(len, wrapped.splitlines())) <= 80 < max(map(len, piped.splitlines()))
     assert wrapped.split() == piped.split()
+
+
+def test_a_profile_takes_the_row_of_the_target_that_it_hides(project):
+    project.write("groq.toml", 'vendor = "Acme"\nsummary = "Ours"\nextends = ["openai"]\n')
+    project.write("toolschema.toml", 'targets = ["groq.toml"]')
+    [row] = [row for row in project.run("targets").stdout.splitlines() if row.startswith("groq ")]
+    assert row.endswith("Ours")

@@ -28,6 +28,7 @@ def command(name: str | None, config: Config) -> None:
         target = resolve_target(name, config)
         console.write(target_tables.facts(target, console.paint_for(sys.stdout)))
         return
-    names = [*target_names(), *dict.fromkeys(config.profiles.values())]
+    # A project's profile takes the row of a built-in target of the same name.
+    names = dict.fromkeys([*map(config.target, target_names()), *config.profiles.values()])
     console.write(target_tables.overview([*map(load_target, names)], console.width()))
     console.say("\n`toolschema targets NAME` lists one target's facts and their sources.")
