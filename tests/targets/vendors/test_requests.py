@@ -133,7 +133,8 @@ def test_a_form_that_the_vendor_lacks(target, fields, choice, parallel, cause):
 def test_deferred_tools_bring_one_tool_search(target, own, default):
     def searches(*entries):
         conversion = toolschema.load(list(entries)).convert(target)
-        return conversion.request()["tools"][len(conversion.tools) :]
+        assert conversion.request()["tools"] == conversion.tools
+        return [entry for entry in conversion.tools if "tool_search" in entry.get("type", "")]
 
     deferred = [tool(name, defer_loading=True) for name in ("a", "b")]
     assert searches(*deferred) == [default]
