@@ -103,7 +103,7 @@ def test_a_pattern_is_translated_or_refused():
 
 
 def test_a_schema_with_too_many_positions_is_refused(monkeypatch):
-    monkeypatch.setattr(tables, "_MOST_PLACES", 3)
+    monkeypatch.setattr(tables, "_MAX_PLACES", 3)
     with pytest.raises(toolschema.UsageError, match="more than 3 distinct positions"):
         module_for(obj(a=obj(b=obj(c=obj(d=TEXT)))))
 

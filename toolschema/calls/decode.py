@@ -18,7 +18,7 @@ from toolschema.schema.validation_scope import validation_scope
 from toolschema.values import Json
 from toolschema.wording import short_json
 
-_MOST_CAUSES = 5
+_MAX_CAUSES = 5
 
 
 @dataclass(frozen=True)
@@ -113,8 +113,8 @@ def _run(
         causes = [str(error)]
     except RecursionError:
         causes = ["they are nested too deeply to check"]
-    if len(causes) > _MOST_CAUSES:
-        causes[_MOST_CAUSES:] = ["and more"]
+    if len(causes) > _MAX_CAUSES:
+        causes[_MAX_CAUSES:] = ["and more"]
     *earlier, last = causes
     text = "".join(_ended(cause, ";") + " " for cause in earlier) + _ended(last, ".")
     raise InvalidCall(f"Invalid arguments for `{name}`: {text}", name, arguments, id)

@@ -8,8 +8,8 @@ from toolschema.calls.decode import ToolCodec
 from toolschema.spec.model import Tool
 from toolschema.wording import closest, join_code
 
-_MOST_NAMES = 20
-_LONGEST_NAME = 128
+_MAX_NAMES = 20
+_MAX_NAME_LENGTH = 128
 # A model takes a suggestion, so it has to be a slip: `get_ticket` is no answer to `delete_ticket`.
 _LIKENESS = 0.85
 
@@ -48,13 +48,13 @@ class Routes:
 
     def why_not_found(self, name: str, namespace: str | None = None) -> str:
         """Tell the model that there is no such tool, and which it may have meant."""
-        asked = qualified(namespace, str(name or ""))[:_LONGEST_NAME]
+        asked = qualified(namespace, str(name or ""))[:_MAX_NAME_LENGTH]
         cause = f"There is no tool named `{asked}`." if asked else "The call names no tool."
         # Models add prefixes such as `functions.`.
         for spelling in (asked, asked.rpartition(".")[2]):
             if guess := closest(spelling, self.names, _LIKENESS):
                 return f"{cause} Did you mean `{guess}`?"
-        return f"{cause} The tools are {join_code(self.names, most=_MOST_NAMES)}."
+        return f"{cause} The tools are {join_code(self.names, most=_MAX_NAMES)}."
 
 
 def qualified(namespace: str | None, name: str) -> str:

@@ -33,7 +33,7 @@ from toolschema.wording import pluralize
 _HOST_AND_PORT = r"[\w.-]+:\d+(/|$)"
 _DOMAIN = r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}/"
 _HOW_TO_RUN = 'to start an MCP server, write --stdio "COMMAND ARGUMENTS"'
-_LONGEST_TIMEOUT = 86_400
+_MAX_TIMEOUT = 86_400
 
 
 @click.command("import")
@@ -87,8 +87,8 @@ def command(
       toolschema import --env API_KEY --stdio -- npx -y some-server
       toolschema import http://localhost:8000/mcp --header "X-Api-Key: $KEY"
     """
-    if not 0 < timeout <= _LONGEST_TIMEOUT:
-        raise UsageError(f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
+    if not 0 < timeout <= _MAX_TIMEOUT:
+        raise UsageError(f"--timeout must be above 0 and at most {_MAX_TIMEOUT:,} seconds")
     described = _describe_source(source, stdio, env, interpreter, headers, tags, ids)
     if output and output.suffix.lower() in (".json", ".jsonl", ".ndjson", ".py"):
         raise UsageError(f"the spec is YAML, so `{output}` should end in .yaml")

@@ -14,9 +14,9 @@ from toolschema.render.location import format_location
 from toolschema.wording import pluralize
 
 LOSSES = (Effect.LOOSENED, Effect.FALLBACK, Effect.REFUSED)
-_MOST_NOTES = 3
-_MOST_OF_A_RULE = 3
-_MOST_WARNINGS = 10
+_MAX_NOTES = 3
+_MAX_PER_RULE = 3
+_MAX_WARNINGS = 10
 _OUTCOMES = {
     Effect.EXACT: "exact",
     Effect.RESHAPED: "reshaped",
@@ -44,7 +44,7 @@ def _render(findings: Sequence[Finding], paint: Paint, verbose: bool) -> list[st
     errors = [f for f in findings if f.severity == "error"]
     warnings = [f for f in findings if f.severity == "warning"]
     notes = [f for f in findings if f.severity == "note" and f.effect != Effect.EXACT]
-    shown = [*notes[:_MOST_NOTES], *_first_of_each_rule(warnings)[:_MOST_WARNINGS], *errors]
+    shown = [*notes[:_MAX_NOTES], *_first_of_each_rule(warnings)[:_MAX_WARNINGS], *errors]
     lines = _lines(shown, paint)
     if hidden := len(errors) + len(warnings) + len(notes) - len(shown):
         lines.append(paint(f"and {hidden:,} more (`convert --verbose` lists all)", "faint"))
@@ -65,7 +65,7 @@ def _first_of_each_rule(findings: Iterable[Finding]) -> list[Finding]:
     first = []
     for finding in findings:
         seen[finding.rule] += 1
-        if seen[finding.rule] <= _MOST_OF_A_RULE:
+        if seen[finding.rule] <= _MAX_PER_RULE:
             first.append(finding)
     return first
 

@@ -41,7 +41,7 @@ from toolschema.values import Json
 Item = TypeVar("Item")
 
 # Unions of recursive definitions can make a number of places that is exponential in their size.
-_MOST_PLACES = 20_000
+_MAX_PLACES = 20_000
 _CONTAINER_KEYWORDS = BY_TYPE["object"] | BY_TYPE["array"]
 _INNER_KINDS: dict[type[Codec], str] = {
     ItemsCodec: "items",
@@ -113,8 +113,8 @@ class DecoderTables:
         # Places with no contents differ only in their flags, so they share a few rows.
         key = id(place) if self._has_contents(place) else tuple(_flags(place))
         index = self._places.index(place, key)
-        if index >= _MOST_PLACES:
-            raise UsageError(f"its arguments have more than {_MOST_PLACES:,} distinct positions")
+        if index >= _MAX_PLACES:
+            raise UsageError(f"its arguments have more than {_MAX_PLACES:,} distinct positions")
         return index
 
     def _has_contents(self, place: Place) -> bool:

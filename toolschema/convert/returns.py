@@ -35,7 +35,7 @@ def convert_schema_field(
 ) -> tuple[str, Keywords] | Diagnostic:
     """Convert a vendor's field that holds an output schema, and return the field to send it in.
 
-    A vendor may have one such field for each dialect, so the schema can fall back by itself.
+    A vendor may have one such field for each dialect, so it falls back apart from the parameters.
     """
     schema = normalise(tool.extras[field], tool.path_of(field))
     dialect = schema_fields(target)[field]

@@ -1,5 +1,6 @@
 """Changes to the types, the listed values and the alternatives that a schema allows."""
 
+import json
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -15,7 +16,7 @@ from toolschema.schema.kinds import ALL_KINDS, as_types
 from toolschema.values import Json, json_type
 from toolschema.wording import join_code, short_json
 
-_MOST_TRIED = 8
+_MAX_TRIED = 8
 
 
 class Judge(Protocol):
@@ -168,7 +169,7 @@ def _one_branch_differences(
     others = [t for t in candidates if t is not partner and not are_apart(writer, t.node, view)]
     judge.spend(len(candidates))
     at_worst: Kind = "breaking"
-    if substitute := next((t for t in others[:_MOST_TRIED] if judge.seems_harmless(pair(t))), None):
+    if substitute := next((t for t in others[:_MAX_TRIED] if judge.seems_harmless(pair(t))), None):
         # One seems to take them all. That is a guess, so it is reported unless it can be proved.
         at_worst, place = "behavioural", Place(writer.written.path, view.old_is_writer)
         yield Difference("unknown", "alternative changed", place, proofs=(pair(substitute),))
@@ -182,7 +183,7 @@ def _one_branch_differences(
 
 def _unpaired(case: Case, kind: Kind, is_old: bool, view: View) -> Difference:
     tags = tags_of(case, view.old if is_old else view.new)
-    label = "".join(f" with `{name}: {tag}`" for name, tag in list(tags.items())[:1])
+    label = "".join(f" with `{name}: {short_json(json.loads(tags[name]))}`" for name in [*tags][:1])
     message = f"alternative{label} {'removed' if is_old else 'added'}"
     values = (case.constraints, ABSENT) if is_old else (ABSENT, case.constraints)
     return Difference(kind, message, Place(case.written.path, is_old), *values)

@@ -15,7 +15,7 @@ _LABELS: dict[Kind, str] = {kind: kind for kind in KINDS} | {"unknown": "cannot 
 _ROLES: dict[Kind, Role] = dict(zip(KINDS, ("error", "warning", "note", "good"), strict=True))
 _WIDEST_VALUE = 200
 _CONTEXT = 30  # characters that both values share, shown around what differs
-_LONGEST_COMMENT = 60_000  # GitHub refuses one of more than 65,536 characters
+_MAX_COMMENT_LENGTH = 60_000  # GitHub refuses one of more than 65,536 characters
 
 
 def as_text(changes: Sequence[Change], paint: Paint) -> str:
@@ -43,7 +43,7 @@ def as_json(changes: Sequence[Change]) -> str:
 
 def as_markdown(changes: Sequence[Change]) -> str:
     """Write a pull request comment. If it is too long, the mildest changes are left out."""
-    sections, room = [f"### Tool changes: {_summary(changes)}"], _LONGEST_COMMENT
+    sections, room = [f"### Tool changes: {_summary(changes)}"], _MAX_COMMENT_LENGTH
     for kind, group in groupby(changes, key=lambda change: change.kind):
         rows, left_out = [], 0
         for row in map(_row, group):

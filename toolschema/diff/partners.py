@@ -1,5 +1,9 @@
-"""Guessing which alternative of one version is which of the other."""
+"""Matching the alternatives of a union between two versions of a schema.
 
+A `Case` is one alternative. `View` says which version is the writer and which the reader.
+"""
+
+import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
@@ -8,10 +12,9 @@ from toolschema.diff.pair import View
 from toolschema.schema.key_index import KeyIndex
 from toolschema.schema.kinds import is_closed
 from toolschema.values import hash_key
-from toolschema.wording import short_json
 
-_RANKED_IN_A_STEP = 5
-# Up to this many pairs, even alternatives that share no value may be versions of each other.
+_COMPARISONS_PER_STEP = 5  # of the work budget that `spend` draws on
+# Up to this many pairs, all are compared. Above it, an index picks the likely ones.
 _FEW_PAIRS = 400
 
 
@@ -25,7 +28,7 @@ def rank_partners(
     matches = []
     for i, candidates in enumerate(_candidates(writers, readers, tags)):
         writer = writers[i]
-        spend(len(candidates) // _RANKED_IN_A_STEP)
+        spend(len(candidates) // _COMPARISONS_PER_STEP)
         for j in candidates:
             reader = readers[j]
             if all(tags[reader].get(name, tag) == tag for name, tag in tags[writer].items()):
@@ -38,11 +41,11 @@ def rank_partners(
 
 
 def tags_of(case: Case, side: Side) -> dict[str, str]:
-    """Give the properties that can have only one value, with that value as JSON."""
+    """Give the discriminators: properties that can have only one value, with it as JSON."""
     members = case.node.get("properties", {}) if case.kind == "object" else {}
     allowed = {name: side.allowed(member) for name, member in members.items()}
     return {
-        name: short_json(*only.values.values())
+        name: json.dumps(*only.values.values(), ensure_ascii=False)
         for name, only in allowed.items()
         if len(only.values) == 1 and not only.cases
     }

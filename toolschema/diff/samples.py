@@ -12,9 +12,9 @@ from toolschema.schema.node import Node
 from toolschema.values import Json, json_type
 
 _DEEPEST = 2
-_MOST = 300
-_MOST_OF_A_MEMBER = 8
-_LONGEST = 100
+_MAX_SAMPLES = 300
+_MAX_PER_MEMBER = 8
+_MAX_LENGTH = 100
 _TEXTS = ("a", "A", "0", "", "a-b", "a_b", "a.b", "a b", "a/b", "é", "!", "a" * 70, "0" * 70)
 
 
@@ -22,7 +22,7 @@ def samples(case: Case, side: Side, depth: int = 0) -> Iterator[Json]:
     """Yield a few values that fit `case`."""
     given = [*case.node.get("examples", ()), case.node.get("default")]
     guesses = given if case.kind not in ("array", "object") else []
-    guesses += islice(_guesses(case, side, depth), _MOST_OF_A_MEMBER * 2 if depth else _MOST)
+    guesses += islice(_guesses(case, side, depth), _MAX_PER_MEMBER * 2 if depth else _MAX_SAMPLES)
     return (v for v in guesses if json_type(v) == case.kind and side.fits(case.node, v))
 
 
@@ -32,7 +32,7 @@ def _guesses(case: Case, side: Side, depth: int) -> Iterator[Json]:
         step = case.node.get("multipleOf", 1 if case.kind == "integer" else 0.125)
         starts = [end for end in (least, most) if abs(end / step) < 1e15] or [0]
         yield from ((math.floor(s / step) + n) * step for s in starts for n in (0, 1, -1, 2, -2, 3))
-    elif least > _LONGEST:
+    elif least > _MAX_LENGTH:
         return
     elif case.kind == "string":
         if known := FORMATS.get(case.node.get("format", "")):
@@ -43,7 +43,7 @@ def _guesses(case: Case, side: Side, depth: int) -> Iterator[Json]:
             items = [_of(item_of(case.node, index), side, depth) for index in range(length)]
             if all(items):
                 yield [choices[index % len(choices)] for index, choices in enumerate(items)]
-                for turn in range(_MOST_OF_A_MEMBER):
+                for turn in range(_MAX_PER_MEMBER):
                     yield [choices[turn % len(choices)] for choices in items]
     else:
         yield from _objects(case.node, side, depth)
@@ -66,9 +66,9 @@ def _objects(node: Node, side: Side, depth: int) -> Iterator[Json]:
 def _of(node: Node, side: Side, depth: int) -> list[Json]:
     allowed = side.allowed(node)
     if depth not in allowed.samples:
-        found = list(islice(allowed.values.values(), _MOST))
-        for case in allowed.cases[:_MOST_OF_A_MEMBER]:
+        found = list(islice(allowed.values.values(), _MAX_SAMPLES))
+        for case in allowed.cases[:_MAX_PER_MEMBER]:
             if depth < _DEEPEST or case.kind not in ("array", "object"):
-                found += islice(samples(case, side, depth + 1), _MOST_OF_A_MEMBER)
+                found += islice(samples(case, side, depth + 1), _MAX_PER_MEMBER)
         allowed.samples[depth] = found
     return allowed.samples[depth]

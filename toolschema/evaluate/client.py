@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 
 _TRIES = 5
 _FIRST_DELAY = 0.5  # in seconds, like the three that follow
-_LONGEST_DELAY = 120
+_MAX_DELAY = 120
 _CONNECT_TIMEOUT = 10
 _ANSWER_TIMEOUT = 600
-_LONGEST_MESSAGE = 2000
+_MAX_MESSAGE_LENGTH = 2000
 # A shorter key is a placeholder such as "none", which a model's answer may hold by chance.
 _SHORTEST_SECRET = 8
 _REDACTED = "[key]"
@@ -113,7 +113,7 @@ class Client:
                 delay = retry.delay
             if delay is None:
                 delay = _FIRST_DELAY * 2**tried * random.uniform(0.75, 1)
-            if delay > _LONGEST_DELAY:
+            if delay > _MAX_DELAY:
                 raise self._stop(f"asks for a wait of {delay:,.0f} s: {failure}")
             self._resume_at = max(self._resume_at, time.monotonic() + delay)
         raise failure
@@ -151,7 +151,7 @@ class Client:
     def _error_for(self, response: "httpx.Response", data: Json) -> Exception:
         status = response.status_code
         words = error_message(data) or response.text.strip() or response.reason_phrase
-        failure = RequestFailed(self._redacted(words)[:_LONGEST_MESSAGE], status)
+        failure = RequestFailed(self._redacted(words)[:_MAX_MESSAGE_LENGTH], status)
         if is_bad_key(status, data):
             if variable := self._endpoint.key_variable:
                 return self._stop(f"refused the key in {variable}: {failure}")

@@ -49,12 +49,12 @@ class Verdict:
 
     @property
     def regressions(self) -> list[str | None]:
-        """The ids of the broken cases, after None if the total fell."""
+        """The ids of the broken cases. A leading None marks a significant drop in the total."""
         return [None, *self.broken] if self.p_value <= ALPHA else [*self.broken]
 
     @property
     def unjudged(self) -> list[str]:
-        """The cases with no usable answer on one side, or with too few to be cleared."""
+        """The cases with no usable answer on one side, or too few to rule out a regression."""
         unanswered = [id for id, tally in self.tallies.items() if not tally.is_judged]
         return unanswered + [
             id
@@ -68,6 +68,7 @@ def judge(
 ) -> Verdict:
     """Run both tests. `run_again` gives fresh tallies for the cases that dropped."""
     retrials = run_again([id for id, tally in tallies.items() if tally.dropped])
+    # The Bonferroni correction keeps the false alarm rate at `ALPHA` over all of them.
     broken = [id for id, tally in retrials.items() if p_value([tally]) <= ALPHA / len(retrials)]
     return Verdict(tallies, retrials, p_value(tallies.values()), broken)
 

@@ -10,7 +10,7 @@ from toolschema.evaluate.endpoint import Endpoint
 from toolschema.evaluate.model import merged
 from toolschema.evaluate.record import Recorder, Request
 
-_MOST_FAILURES_IN_A_ROW = 10
+_MAX_FAILURES_IN_A_ROW = 10
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def connect(
             reply = clients[request.slot.model].post(merged(request.body, request.tools))
         except RequestFailed as failure:
             failures_in_a_row += 1
-            if failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+            if failures_in_a_row >= _MAX_FAILURES_IN_A_ROW:
                 budget.stop(
                     f"{failures_in_a_row} requests in a row failed, the last with {failure}"
                 )

@@ -34,7 +34,7 @@ def write_files(
     with exit_on_termination(), ExitStack() as undo:
         for path, data in contents.items():
             with _wrap_os_error(path):
-                if _is_stream(path):
+                if is_stream(path):
                     streams.append(path)
                     continue
                 target = Path(os.path.realpath(path))
@@ -95,7 +95,7 @@ def _wrap_os_error(path: Path) -> Iterator[None]:
         raise InputError(f"cannot write it: {error.strerror}", str(path)) from None
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """Whether `path` is a device, a pipe or an open descriptor, which must not be replaced."""
     if path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/")):
         return True

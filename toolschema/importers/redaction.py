@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from toolschema.errors import InputError
 
-_LONGEST_MESSAGE = 300
+_MAX_MESSAGE_LENGTH = 300
 _SHORTEST_SECRET = 4
 _FILE_NAME = r"[\w./\\-]+\.(py|[cm]?js|ts|jar|sh|json|ya?ml|toml)"
 # The segments of a path that say what an endpoint is. Any other may be a key.
@@ -63,7 +63,7 @@ def redact(message: str, secrets: Iterable[str]) -> str:
     for piece in sorted(pieces, key=len, reverse=True):
         if len(piece) >= _SHORTEST_SECRET:
             message = re.sub(rf"(?<![A-Za-z]){re.escape(piece)}(?![A-Za-z])", "***", message)
-    return message[:_LONGEST_MESSAGE]
+    return message[:_MAX_MESSAGE_LENGTH]
 
 
 def _pieces(secret: str) -> list[str]:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from toolschema.importers.python.worker.records import Record, strings_in
 from toolschema.lint.prose.words import name_words
+from toolschema.schema.keywords import SCHEMA_MAP
 from toolschema.schema.model import Schema
 from toolschema.schema.node import Node
 from toolschema.values import Json
 
 # Wider than the `secret-parameter` rule: a default that is wrongly left out costs almost nothing.
 _SECRET_NAME = re.compile(
-    r"(?:^| )(?:\w*(?:password|passwd|passphrase|secret|token|apikey)|pass|pwd|credentials?|cookie"
+    r"(?:^| )(?:\w*(?:pass(?:word|wd|phrase|code)|secret|token|apikey)|pass|pwd|credentials?|cookie"
     r"|auth|authorization|bearer|jwt|pin"
     r"|(?:access|api|auth|encryption|license|private|secret|signing) key)"
     r"(?: header| value)?$"
@@ -34,19 +35,19 @@ def remove_environment_secrets(tools: list[Json]) -> list[str]:
 
     A default that holds one is deleted. In any other text it becomes `***`.
     """
-    secrets = {name: value for name, value in os.environ.items() if _is_secret(name, value)}
+    secrets = [(name, value) for name, value in os.environ.items() if _is_secret(name, value)]
+    secrets.sort(key=lambda secret: -len(secret[1]))  # one may be a part of another
     notes = []
     for tool in filter(lambda tool: isinstance(tool, dict), tools if secrets else ()):
-        texts = list(strings_in(tool))
-        for variable, secret in secrets.items():
-            if any(secret in text for text in texts):
-                tool.update(_without(tool, secret))
+        for variable, secret in secrets:
+            if (cleaned := _without(tool, secret)) != tool:
+                tool.update(cleaned)
                 notes.append(f"in `{tool.get('name')}`, the value of ${variable} is left out")
     return notes
 
 
 def _is_secret(variable: str, value: str) -> bool:
-    """Judge an environment variable. A plain word or a path may be in a description by chance."""
+    """Whether a variable holds a secret. A plain word or a path is none: any text may have it."""
     if len(value) < _SHORTEST_SECRET or value.isalpha() or os.path.lexists(value):
         return False
     words = " ".join(name_words(variable))
@@ -54,22 +55,25 @@ def _is_secret(variable: str, value: str) -> bool:
     return bool(has_secret_name or _PASSWORD_IN_TEXT.search(value))
 
 
-def _without(value: Json, secret: str, key: str = "") -> Json:
-    """Copy `value`, which stands under `key`, without `secret`."""
+def _without(value: Json, secret: str, holds_names: bool = False) -> Json:
+    """Copy `value` without `secret`. With `holds_names`, a key `default` is only a name."""
     if isinstance(value, str):
         return value.replace(secret, "***")
     if isinstance(value, list):
         return [_without(item, secret) for item in value]
     if not isinstance(value, dict):
         return value
-    copy = {name: _without(member, secret, name) for name, member in value.items()}
-    if key != "properties" and copy.get("default") != value.get("default"):
+    copy = {
+        _without(key, secret): _without(member, secret, key in SCHEMA_MAP and not holds_names)
+        for key, member in value.items()
+    }
+    if not holds_names and copy.get("default") != value.get("default"):
         del copy["default"]
     return copy
 
 
 def remove_secret_defaults(schema: Schema, record: Record) -> Iterator[tuple[str, str]]:
-    """Delete them from the data that `schema` was read from, and give each name with the reason."""
+    """Delete secret defaults from the data behind `schema`, and yield each name and reason."""
     for node in schema.nodes:
         if "default" in node.written:
             name = str(node.path[-1]) if node.path else "default"
@@ -82,7 +86,8 @@ def _why_secret(name: str, node: Node, record: Record) -> str | None:
     default = node.source["default"]
     texts = list(filter(None, strings_in(default)))
     keys = [name, *_keys_in(default)]
-    # Also where the variable is unset here, so that every machine writes the same spec.
+    key_words = [" ".join(name_words(key)) for key in keys]
+    # Even if the variable is unset on this machine, so that every machine writes the same spec.
     if any(key in record["from_environment"] for key in keys):
         return "it comes from the environment"
     if any(text in record["environment_values"] for text in texts) and not _is_choice(node):
@@ -92,9 +97,9 @@ def _why_secret(name: str, node: Node, record: Record) -> str | None:
     runs = (run for text in texts for run in _RANDOM_TEXT.findall(text))
     if any(not (run.isalpha() or run.isdigit()) for run in runs) and not _is_choice(node):
         return "it looks like a key"
-    if type(default) is int and _SECRET_NUMBER.search(" ".join(name_words(name))):
+    if type(default) in (int, dict) and any(map(_SECRET_NUMBER.search, key_words)):
         return "it is a secret"
-    has_secret_name = any(_SECRET_NAME.search(" ".join(name_words(key))) for key in keys)
+    has_secret_name = any(map(_SECRET_NAME.search, key_words))
     if texts and (has_secret_name or node.get("format") == "password") and not _is_choice(node):
         return "it is a secret"
     return None

@@ -11,7 +11,7 @@ from toolschema.values import Json, compact
 
 _WIDTH = 100
 _NARROWEST_TEXT = 50
-_LONGEST_SIMPLE_KEY = 1000  # YAML looks for a key's colon only so far ahead
+_MAX_SIMPLE_KEY_LENGTH = 1000  # YAML looks for a key's colon only so far ahead
 _STYLE = Style(Document("", None), is_yaml=True)
 # Only a lone space reads back from a folded line break.
 _FOLD = re.compile(r"(?<=\S) (?=\S)")
@@ -42,7 +42,7 @@ def yaml_text(spec: dict[str, Json], source: str) -> str:
 def _member(key: str | None, value: Json, margin: str, may_inline: bool = True) -> Iterator[str]:
     """The lines of a key with its value or, if `key` is None, of a list item."""
     head = "-" if key is None else _inline(key) + ":"
-    if len(head) > _LONGEST_SIMPLE_KEY:
+    if len(head) > _MAX_SIMPLE_KEY_LENGTH:
         yield f"{margin}? {head[:-1]}"
         head = ":"
     head, inner = margin + head, margin + "  "

@@ -9,6 +9,7 @@ from toolschema.codegen import MODULE_HEADER
 from toolschema.errors import InputError, UsageError
 from toolschema.files.limits import MAX_BYTES
 from toolschema.files.read import parse_document
+from toolschema.files.write import is_stream
 from toolschema.project.config.model import Config
 from toolschema.project.discovery import FileFinder
 from toolschema.project.selection import has_spec_name
@@ -31,7 +32,7 @@ def check_output(
     `is_earlier_output` says from a file's text whether this command could have written it.
     `force` allows a spec or an unknown file to be replaced, but never one of `inputs`, the config,
     or a file that the config reads. With `writes_specs`, an earlier output is itself a spec.
-    `converted` is what convert is about to write, which tells its `tools.json` from a spec.
+    `converted` is the text to be written, by which an earlier output named like a spec is known.
     """
     own_files = (config.file, config.baseline, *config.profiles.values(), *config.source_files)
     for name in (*inputs, *own_files):
@@ -81,7 +82,7 @@ def _is_same_file(first: Path, second: Path) -> bool:
 
 def _existing_text(file: Path) -> str:
     """Read what writing `file` would replace. A device or a pipe has nothing to lose."""
-    if file.as_posix().startswith("/dev/") or not os.path.isfile(file):  # noqa: PTH113
+    if not os.path.isfile(file) or is_stream(file):  # noqa: PTH113
         return ""
     try:
         with file.open(encoding="utf-8-sig", errors="replace") as stream:
@@ -93,14 +94,14 @@ def _existing_text(file: Path) -> str:
 def _is_project_spec(file: Path, config: Config, text: str, converted: str) -> bool:
     finder = FileFinder(config)
     selections = finder.selector.select_all()
-    if converted and _has_same_tools(text, converted):
-        # Its name alone does not make it a spec then, though the config still can.
+    if converted and _shares_most_tools(text, converted):
+        # With the same tools, it counts as a spec only if the config selects it.
         selections = [each for each in selections if each.matches is not has_spec_name]
     is_selected = any(finder.selector.covers(selections, path) for path in (file, file.resolve()))
     return is_selected and bool(finder.resolve_paths([str(file)]))
 
 
-def _has_same_tools(old: str, new: str) -> bool:
+def _shares_most_tools(old: str, new: str) -> bool:
     """Whether most tools of `old` are in `new`, under the same names and in the same format."""
     try:
         specs = [read_spec(parse_document(text.encode(), "output.json")) for text in (old, new)]

@@ -18,7 +18,7 @@ from toolschema.values import Json
 from toolschema.wording import pluralize
 
 _SHORT_LINE = 28  # fits the narrowest pane, so it never wraps
-_LONGEST_FLAT_LIST = 60
+_MAX_FLAT_LIST_LENGTH = 60
 
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -84,7 +84,7 @@ def _json_lines(value: Json, indent: int, key: str, comma: str) -> Iterator[str]
 
 def _is_flat(items: list[Json]) -> bool:
     has_containers = any(isinstance(item, dict | list) for item in items)
-    return not has_containers and len(_to_json(items)) <= _LONGEST_FLAT_LIST
+    return not has_containers and len(_to_json(items)) <= _MAX_FLAT_LIST_LENGTH
 
 
 def _json_line(indent: int, key: str, rest: str) -> str:

@@ -12,7 +12,7 @@ from toolschema.values import Json, KeyPath, hash_key, json_type
 from toolschema.wording import short_json
 
 _MAX_CAUSES = 20
-_LONGEST_DESCRIPTION = 400
+_MAX_TEXT_LENGTH = 400
 # `validator_keywords.py` writes the messages for these keywords.
 _HAS_OWN_MESSAGE = frozenset(
     {"required", "additionalProperties", "unevaluatedProperties", "unevaluatedItems"}
@@ -83,7 +83,7 @@ class FullValidator:
 
     def _describe(self, keyword: str, schema: Keywords) -> str:
         text = describe_constraint(keyword, schema, self._definitions)
-        return text if len(text) <= _LONGEST_DESCRIPTION else text[:_LONGEST_DESCRIPTION] + "..."
+        return text if len(text) <= _MAX_TEXT_LENGTH else text[:_MAX_TEXT_LENGTH] + "..."
 
 
 def _intended_branches(

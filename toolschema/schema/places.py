@@ -18,7 +18,7 @@ from toolschema.wording import closest, join_code
 
 _MAX_UNDECLARED = 20
 _MAX_KEYS_SHOWN = 12
-_LONGEST_KEY_COMPARED = 100
+_MAX_COMPARED_KEY_LENGTH = 100
 _ANYTHING: Keywords = {}
 # A schema with none of these says nothing about what a value of that kind holds.
 _CONTENT_KEYWORDS = {
@@ -231,7 +231,7 @@ class Place:
 
 def unknown_key_message(key: str, declared: Collection[str]) -> str:
     """Say that `key` is not allowed, with the nearest declared key, or else all of them."""
-    nearest = closest(key[:_LONGEST_KEY_COMPARED], declared)
+    nearest = closest(key[:_MAX_COMPARED_KEY_LENGTH], declared)
     if nearest not in (None, key):
         return f"is not a known key; did you mean `{nearest}`?"
     if not declared:

@@ -19,7 +19,7 @@ from toolschema.values import Json, KeyPath
 from toolschema.wording import closest, unused_name
 
 _DYNAMIC_ANCHORS = {"$dynamicRef": "$dynamicAnchor", "$recursiveRef": "$recursiveAnchor"}
-_LONGEST_CHAIN = 100
+_MAX_CHAIN_LENGTH = 100
 # Suggesting a name for a misspelt reference is slow, so both the tries and the names are limited.
 _MAX_GUESSES = 10
 _MAX_CANDIDATES = 200
@@ -264,7 +264,7 @@ def _descend(start: Located, steps: list[str]) -> Located | None:
 def remove_reference_cycles(nodes: list[Node], definitions: Mapping[str, Node]) -> list[Diagnostic]:
     """Remove and report each `$ref` that cycles without passing through a property or item.
 
-    A validator would never finish with one. A chain past `_LONGEST_CHAIN` is removed too.
+    A validator would never finish with one. A chain past `_MAX_CHAIN_LENGTH` is removed too.
     """
     by_id: dict[int, Node] = {}
     edges: dict[int, list[int]] = {}
@@ -283,11 +283,11 @@ def remove_reference_cycles(nodes: list[Node], definitions: Mapping[str, Node]) 
         length = 1 + max((lengths.get(step, 0) for step in edges[first]), default=0)
         loops = len(component) > 1 or first in edges[first]
         referring = [by_id[member] for member in component if "$ref" in by_id[member]]
-        if referring and (loops or length > _LONGEST_CHAIN):
+        if referring and (loops or length > _MAX_CHAIN_LENGTH):
             cause = (
                 "leads back to itself without describing a value"
                 if loops
-                else f"starts a chain of more than {_LONGEST_CHAIN} references, past the limit"
+                else f"starts a chain of more than {_MAX_CHAIN_LENGTH} references, past the limit"
             )
             place = min(referring, key=lambda node: str(node.path)).path_of("$ref")
             diagnostics.append(invalid(place, f"this `$ref` {cause}", "point it at a real schema"))

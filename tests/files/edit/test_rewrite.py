@@ -25,6 +25,7 @@ def run(text, *edits, name="t.yaml"):
         ("a: 'x'\nb: \"x\"\n", [Put(("a",), "it's"), Put(("b",), "y")], "a: 'it''s'\nb: \"y\"\n"),
         ("a: 1\n", [Put(("b",), False), Put(("c",), ["x", 1])], "a: 1\nb: false\nc: [x, 1]\n"),
         ("a: 1\r\n", [Put(("b",), {"c": 1})], "a: 1\r\nb:\r\n  c: 1\r\n"),
+        ("a: &x  # c\n  []\n", [Append(("a",), 1)], "a: &x  # c\n  [1]\n"),
         ("a: 1", [Put(("b",), 2)], "a: 1\nb: 2"),
         ("a: 1\n", [Put(("a",), LONG)], f"a:\n  - {LONG[0]}\n  - {LONG[1]}\n"),
         ("a: 1  # c\n", [Put(("a",), {"b": 1})], "a:  # c\n  b: 1\n"),

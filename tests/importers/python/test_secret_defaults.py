@@ -73,6 +73,8 @@ def read(project, monkeypatch):
         ('v: str = pathlib.Path("shop_config.py").read_text()', "environment"),
         ('v: str = "https://hooks.invalid/T0/a1b2c3d4e5f6g7h8i9j0"', "looks like a key"),
         ("card_pin: int = 1234", "secret"),
+        ('passcode: str = "1234"', "secret"),
+        ('v: dict[str, int] = {"pin": 1234}', "secret"),
         ('apiKey: str = "hush"', "secret"),
         ('github_token: str = "hush"', "secret"),
         ('v: SecretStr = SecretStr("hush")', "secret"),
@@ -155,6 +157,7 @@ def look(outer: "Outer") -> Reply: ...
 def test_a_secret_of_the_environment_stays_out_of_other_text(
     read, monkeypatch, variable, value, shown
 ):
+    monkeypatch.setenv("SHOP_OLD_KEY", "hush-hush")
     monkeypatch.setenv(variable, value)
     said = f"'Such as ' + os.environ[{variable!r}]"
     tool, notes = read(f"def look(v: str = Field(description={said})): ...")

@@ -125,7 +125,7 @@ def _lower_properties(
     """
     requires_all = Construct.OPTIONAL_PROPERTY in lowering.target.unsupported
     required = set(node.get("required", ()))
-    can_skip_plain = not renamed and not lowering.is_copying  # copies must each be counted
+    can_skip_plain = not renamed and not lowering.is_copying  # copies count against a budget
     names: list[str] = []
     properties: dict[str, Keywords] = {}
     changed: dict[str, Member] = {}
@@ -135,7 +135,7 @@ def _lower_properties(
             properties[name] = source
             if requires_all and name not in required:
                 properties[name] = with_null(lowering, source, source)
-                changed[name] = Member(name, IDENTITY, True)
+                changed[name] = Member(name, null_is_absent=True)
             continue
         lowered = lowering.lower(source)
         if lowered is UNSATISFIABLE:

@@ -27,13 +27,13 @@ def can_keep(lowering: Lowering, node: Node) -> bool:
         return False
     if node["$ref"] in lowering.schema.recursive and not takes_recursion(target):
         return False
-    is_constrained = len(node.keys() & CONSTRAINTS) > 1
+    has_other_constraints = len(node.keys() & CONSTRAINTS) > 1  # `$ref` is one itself
     if unsupported.isdisjoint((Construct.REF_SIBLINGS, Construct.CONSTRAINED_REF)):
         # A restricted target closes the definition's objects, so nothing can be added to them.
-        return not (is_constrained and lowering.is_restricted)
+        return not (has_other_constraints and lowering.is_restricted)
     # `dialect.py` will move annotations off the reference: `{anyOf: [{$ref}], description}`.
     can_wrap = target.supports_keyword("anyOf") and Construct.ANNOTATED_UNION not in unsupported
-    return not is_constrained and (can_wrap or len(node) == 1)
+    return not has_other_constraints and (can_wrap or len(node) == 1)
 
 
 def keep_reference(lowering: Lowering, ref: str) -> Lowered:
@@ -81,7 +81,7 @@ def inline(lowering: Lowering, node: Node) -> Node:
     definitions = lowering.schema.definitions
     for part in parts(node, definitions, ("allOf",)):
         for keyword, action in (("$ref", "writes out what it points at"), ("allOf", "merges it")):
-            if keyword in part and (path := part.path_of(keyword)) != part.path:
+            if keyword in part and (path := part.path_of(keyword)) != part.path:  # as written
                 message = f"{lowering.vendor} cannot take this `{keyword}`; convert {action}"
                 lowering.note(Effect.EXACT, RuleName.UNSUPPORTED_KEYWORD, path, message)
     flat = flatten(node, definitions)

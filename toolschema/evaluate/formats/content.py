@@ -16,7 +16,7 @@ from toolschema.evaluate.scoring import ModelCall
 from toolschema.wording import join_code, pluralize
 
 NO_CALL = "no call"
-_LONGEST = 200
+_MAX_LENGTH = 200
 
 
 class Table(NamedTuple):
@@ -39,7 +39,7 @@ def fraction(share: Share) -> str:
 def shorten(text: str) -> str:
     """Put `text` on one line of a length that suits a report."""
     text = " ".join(text.split())
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+    return text if len(text) <= _MAX_LENGTH else text[: _MAX_LENGTH - 3] + "..."
 
 
 def call_lines(calls: Sequence[Expectation | ModelCall]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from toolschema.evaluate.formats import content
 from toolschema.evaluate.results import Evaluation, Run
 
-_MOST_NAMES = 40  # on each axis of a heat map
+_MAX_NAMES = 40  # on each axis of a heat map
 
 
 class Cell(NamedTuple):
@@ -43,7 +43,7 @@ def _heat_map(run: Run) -> HeatMap:
         precision, recall = run.tools[name]
         return precision.whole + recall.whole - 2 * precision.part
 
-    kept = sorted(run.tools, key=mistakes, reverse=True)[:_MOST_NAMES]
+    kept = sorted(run.tools, key=mistakes, reverse=True)[:_MAX_NAMES]
     # Both axes have the same order, so that right calls lie on the diagonal.
     names = [*sorted(kept), None]
     rows = {}

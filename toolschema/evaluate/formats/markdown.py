@@ -8,7 +8,7 @@ from toolschema.render import markdown
 from toolschema.wording import pluralize
 
 MARKER = "<!-- toolschema eval -->"  # lets a CI job find its earlier comment
-_MOST_ROWS = 25  # of each table, since a comment's length is limited
+_MAX_ROWS = 25  # of each table, since a comment's length is limited
 
 
 def render(evaluation: Evaluation) -> str:
@@ -44,7 +44,7 @@ def _run(run: Run) -> list[str]:
         blocks[0] += f" **{markdown.message(first)}**"
         notes = evidence + notes
     if notes:
-        shown = map(content.shorten, notes[:_MOST_ROWS])
+        shown = map(content.shorten, notes[:_MAX_ROWS])
         blocks.append("\n".join(f"- {markdown.message(note)}" for note in shown))
     if failed := content.failed_cases(run):
         rows = [_failed_case(result, run) for result in failed]
@@ -75,6 +75,6 @@ def _codes(texts: list[str], separator: str) -> str:
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:
-    table = markdown.table(list(map(markdown.text, header)), rows[:_MOST_ROWS])
-    more = len(rows) - _MOST_ROWS
+    table = markdown.table(list(map(markdown.text, header)), rows[:_MAX_ROWS])
+    more = len(rows) - _MAX_ROWS
     return f"{table}\n\nand {more:,} more." if more > 0 else table

@@ -15,7 +15,7 @@ from toolschema.render.escape import printable
 from toolschema.wording import join_code, pluralize
 
 _LABEL_WIDTH = len("expected")
-_MOST_WAYS = 3
+_MAX_WAYS = 3
 
 
 def render(evaluation: Evaluation, paint: Paint = plain) -> str:
@@ -94,13 +94,13 @@ def _failed_case(result: CaseResult, run: Run, paint: Paint) -> list[str]:
         *_labelled("prompt", [content.shorten(case.prompt)], paint),
         *_labelled("expected", content.call_lines(case.expect), paint),
     ]
-    for attempt, count in result.failures[:_MOST_WAYS]:
+    for attempt, count in result.failures[:_MAX_WAYS]:
         called = content.call_lines(attempt.calls)
         if len(result.answered) > 1:
             called[-1] += f"  ({pluralize(count, 'time')})"
         lines += _labelled("called", called, paint)
         lines += _labelled("why", content.explanation(attempt), paint)
-    if others := result.failures[_MOST_WAYS:]:
+    if others := result.failures[_MAX_WAYS:]:
         lines.append(paint(f"  and it failed in {pluralize(len(others), 'other way')}", "faint"))
     return lines
 

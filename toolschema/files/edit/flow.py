@@ -10,7 +10,7 @@ from toolschema.files.parse.source_map import Span
 from toolschema.values import Json
 
 _TRAILING_COMMENT = re.compile(r"[ \t]*+(?P<comma>,?)[ \t]*+(?:#|//)[^\r\n]*+")
-_OPENING_BRACKET = re.compile(r"(?:[&!]\S*+\s++)*+.")  # after any anchor or tag
+_OPENING_BRACKET = re.compile(r"(?:[&!]\S*+\s++|#.*+\s++)*+.")  # after an anchor, tag or comment
 
 
 class FlowContainer:
@@ -57,7 +57,7 @@ class FlowContainer:
             if step in changes.removed and member.start < kept[-1].start:
                 yield TextEdit(member.start, following.start)
         *_, last = self.members.values()
-        yield TextEdit(end_of(kept[-1]), end_of(last))
+        yield TextEdit(end_of(kept[-1]), end_of(last))  # empty if the last member stays
         if changes.added:
             yield from self._append(last, changes.added)
 

@@ -26,8 +26,8 @@ _CREDENTIALS = "give credentials in a header, such as `Authorization: Bearer ...
 _ADVICE = {
     401: _CREDENTIALS,
     403: _CREDENTIALS,
-    404: "a URL must be an MCP endpoint, which often ends in /mcp; download a document first",
-    405: "it takes no POST, so it is not a Streamable HTTP endpoint; the older SSE is not read",
+    404: "a URL must be an MCP endpoint, which often ends in /mcp; for a file, download it first",
+    405: "it takes no POST, so it is not Streamable HTTP; the older SSE transport is not supported",
     429: "it limits requests, so try again later",
 }
 

@@ -18,14 +18,14 @@ from toolschema.importers.python.worker.plain import json_schema_of, model_param
 from toolschema.schema.validate import Violation
 from toolschema.spec.model import Tool
 
-_MOST_CAUSES = 5
+_MAX_CAUSES = 5
 
 
 class Invoker:
     """Runs the calls to one function, or builds one pydantic model from them."""
 
     def __init__(self, function: Callable[..., Any], tool: Tool) -> None:
-        """Raises `UsageError` if a framework offers the tool with other parameters than it has."""
+        """Raises `UsageError` if the tool's parameters differ from the function's."""
         self._function = function
         self._is_model = inspect.isclass(function) and issubclass(function, BaseModel)
         self._hidden: set[str] = set()  # the parameters that a framework supplies
@@ -56,8 +56,8 @@ def _stand_in_for(function: Callable[..., Any], tool: Tool) -> Any:
         names = json_schema_of(stand_in(shown), tool.name).get("properties", {}).keys()
         if names == tool.parameters.root.written.get("properties", {}).keys():
             return stand_in([_with_uncopied_default(parameter) for parameter in shown])
-    # It may inject a dependency, or spread a model's fields.
-    raise UsageError(f"its framework changes the parameters of `{tool.name}`, and so must run it")
+    # A framework may inject a dependency, or make a pydantic model's fields the parameters.
+    raise UsageError(f"a framework changes the parameters of `{tool.name}`; call it through that")
 
 
 def _with_uncopied_default(parameter: Parameter) -> Parameter:
@@ -69,6 +69,6 @@ def _with_uncopied_default(parameter: Parameter) -> Parameter:
 
 
 def _invalid(call: Call, violations: list[Violation]) -> InvalidCall:
-    causes = "; ".join(each.sentence("the input") for each in violations[:_MOST_CAUSES])
+    causes = "; ".join(each.sentence("the input") for each in violations[:_MAX_CAUSES])
     message = f"Invalid arguments for `{call.name}`: {causes.removesuffix('.')}."
     return InvalidCall(message, call.name, call.arguments, call.id)

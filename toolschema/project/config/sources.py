@@ -15,7 +15,7 @@ from toolschema.values import Json, KeyPath
 from toolschema.wording import join_code
 
 _SECRET_HEADER = r"(?i)auth|key|token|secret|cookie|pass|credential|session|signature"
-_LONGEST_TIMEOUT = 86_400
+_MAX_TIMEOUT = 86_400
 
 
 def check_source(value: Json, path: KeyPath) -> None:
@@ -105,8 +105,8 @@ def _check_output(path: str) -> None:
 
 
 def _check_timeout(seconds: float) -> None:
-    if not 0 < seconds <= _LONGEST_TIMEOUT:
-        raise UsageError(f"`timeout` must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
+    if not 0 < seconds <= _MAX_TIMEOUT:
+        raise UsageError(f"`timeout` must be above 0 and at most {_MAX_TIMEOUT:,} seconds")
 
 
 _NAMES = shapes.list_of(shapes.non_empty_string, non_empty=True)

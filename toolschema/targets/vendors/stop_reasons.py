@@ -34,7 +34,7 @@ _MALFORMED = frozenset({
     "malformed_function_call",
 })  # fmt: skip
 _ABNORMAL = OUT_OF_TOKENS | INTERRUPTED | _REFUSED | _MALFORMED
-_LONGEST_DETAIL = 300
+_MAX_DETAIL_LENGTH = 300
 
 
 def with_stop_reason(calls: list[RawCall], reason: Json, detail: Json = None) -> list[RawCall]:
@@ -98,11 +98,11 @@ def explanation(detail: Json) -> str:
     """Give the words in a vendor's error or stop details, cut to fit in a message."""
     detail = member(detail, "error") or detail
     text = member(detail, "message", "explanation", "reason", "code") or detail
-    return text[:_LONGEST_DETAIL] if isinstance(text, str) else ""
+    return text[:_MAX_DETAIL_LENGTH] if isinstance(text, str) else ""
 
 
 def _in_brackets(reason: Json, detail: Json) -> str:
-    cause = f"`{str(reason)[:_LONGEST_DETAIL]}`" if reason else "no stop reason"
+    cause = f"`{str(reason)[:_MAX_DETAIL_LENGTH]}`" if reason else "no stop reason"
     words = explanation(detail)
     return f" ({cause}: {words})" if words else f" ({cause})"
 
