@@ -2,12 +2,12 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from inspect import Parameter
 from typing import Any
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from toolschema.calls.call import Call, InvalidCall
@@ -19,6 +19,7 @@ from toolschema.schema.validate import Violation
 from toolschema.spec.model import Tool
 
 _MAX_CAUSES = 5
+_OWN_DEFAULT = object()  # marks an argument that is left for the function's default to fill
 
 
 class Invoker:
@@ -46,7 +47,10 @@ class Invoker:
         except ValidationError as error:
             causes = [Violation(e["loc"], f"is refused: {e['msg']}") for e in error.errors()]
             raise _invalid(call, causes) from error
-        return typed if self._is_model else self._function(**{**typed, **supplied})
+        if self._is_model:
+            return typed
+        given = {name: value for name, value in typed.items() if value is not _OWN_DEFAULT}
+        return self._function(**{**given, **supplied})
 
 
 def _stand_in_for(function: Callable[..., Any], tool: Tool) -> Any:
@@ -63,9 +67,9 @@ def _stand_in_for(function: Callable[..., Any], tool: Tool) -> Any:
 def _with_uncopied_default(parameter: Parameter) -> Parameter:
     """Keep pydantic from copying a mutable default, which the function may mean to share."""
     default = parameter.default
-    if default is Parameter.empty or isinstance(default, FieldInfo):
+    if isinstance(default, Hashable | FieldInfo):
         return parameter
-    return parameter.replace(default=Field(default_factory=lambda: default))
+    return parameter.replace(default=_OWN_DEFAULT)
 
 
 def _invalid(call: Call, violations: list[Violation]) -> InvalidCall:
