@@ -151,5 +151,5 @@ def test_a_function_whose_framework_injects_a_dependency():
         return on.year
 
     assert run(year, {"on": "2026-03-01"}) == 2026
-    with pytest.raises(UsageError, match="its framework changes the parameters of `orders`"):
+    with pytest.raises(UsageError, match="a framework changes the parameters of `orders`"):
         run(orders, {"query": "late"})
