@@ -46,7 +46,11 @@ def join_code(names: Iterable[str], conjunction: str = "and", most: int | None =
 
 def short_json(value: Json) -> str:
     """Write a value as JSON, cut to fit in a message."""
-    text = json.dumps(value, ensure_ascii=False)
+    return shorten(json.dumps(value, ensure_ascii=False))
+
+
+def shorten(text: str) -> str:
+    """Cut a value's text to fit in a message."""
     return text if len(text) <= _MAX_VALUE_LENGTH else text[: _MAX_VALUE_LENGTH - 3] + "..."
 
 

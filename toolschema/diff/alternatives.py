@@ -1,6 +1,5 @@
 """Changes to the types, the listed values and the alternatives that a schema allows."""
 
-import json
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -14,7 +13,7 @@ from toolschema.diff.samples import samples
 from toolschema.schema.keywords import TYPES
 from toolschema.schema.kinds import ALL_KINDS, as_types
 from toolschema.values import Json, json_type
-from toolschema.wording import join_code, short_json
+from toolschema.wording import join_code, short_json, shorten
 
 _MAX_TRIED = 8
 
@@ -183,7 +182,7 @@ def _one_branch_differences(
 
 def _unpaired(case: Case, kind: Kind, is_old: bool, view: View) -> Difference:
     tags = tags_of(case, view.old if is_old else view.new)
-    label = "".join(f" with `{name}: {short_json(json.loads(tags[name]))}`" for name in [*tags][:1])
+    label = "".join(f" with `{name}: {shorten(tag)}`" for name, tag in list(tags.items())[:1])
     message = f"alternative{label} {'removed' if is_old else 'added'}"
     values = (case.constraints, ABSENT) if is_old else (ABSENT, case.constraints)
     return Difference(kind, message, Place(case.written.path, is_old), *values)

@@ -55,9 +55,8 @@ def _as_is_findings(
     tools: list[Tool], target: Target, settings: Settings, checked: set[Tool]
 ) -> Iterator[Finding]:
     if target.strict and any(tool.strict and target.reads(tool.input_format) for tool in tools):
-        target = strict_only_where_marked(
-            target
-        )  # the vendor's own file says which tools are strict
+        # The vendor's own file says which tools are strict.
+        target = strict_only_where_marked(target)
     forms = {tool: form_for(target, tool) for tool in tools}
     unchecked = [tool for tool in forms if tool not in checked]
     for rule in settings.rules.values():

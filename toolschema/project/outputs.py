@@ -93,12 +93,17 @@ def _existing_text(file: Path) -> str:
 
 def _is_project_spec(file: Path, config: Config, text: str, converted: str) -> bool:
     finder = FileFinder(config)
-    selections = finder.selector.select_all()
-    if converted and _shares_most_tools(text, converted):
-        # With the same tools, it counts as a spec only if the config selects it.
-        selections = [each for each in selections if each.matches is not has_spec_name]
-    is_selected = any(finder.selector.covers(selections, path) for path in (file, file.resolve()))
-    return is_selected and bool(finder.resolve_paths([str(file)]))
+    selections = [
+        selection
+        for selection in finder.selector.select_all()
+        if any(finder.selector.covers([selection], path) for path in (file, file.resolve()))
+    ]
+    if not selections:
+        return False
+    is_only_named_like_one = all(selection.matches is has_spec_name for selection in selections)
+    if is_only_named_like_one and converted and _shares_most_tools(text, converted):
+        return False
+    return bool(finder.resolve_paths([str(file)]))
 
 
 def _shares_most_tools(old: str, new: str) -> bool:
