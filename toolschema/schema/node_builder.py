@@ -1,5 +1,7 @@
 """Building well-formed 2020-12 nodes from a schema as it is written, in one walk."""
 
+from functools import lru_cache
+
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import (
@@ -26,10 +28,17 @@ _SINCE_2019 = frozenset({
     "prefixItems", "dependentRequired", "dependentSchemas", "unevaluatedItems",
     "unevaluatedProperties", "minContains", "maxContains",
 })  # fmt: skip
-_DEPENDS_ON_DRAFT = _SINCE_2019 | {"$ref", "id"}
-_NEEDS_WORK = HOLDS_SCHEMAS | CORE_KEYWORDS | {"title", "pattern", "nullable"}
+_OLD_IN_OLD_DRAFT = OLD_KEYWORDS | _SINCE_2019 | {"$ref", "id"}
+_NEEDS_CLEANING = frozenset({"title", "pattern", "patternProperties", "nullable"})
+_NEEDS_WORK = HOLDS_SCHEMAS | CORE_KEYWORDS | _NEEDS_CLEANING
 # The commonest keywords are well-formed if their value has this type, which is quick to test.
-_USUAL_TYPE = {"description": str, "title": str, "properties": dict, "items": dict, "enum": list}
+_USUAL_TYPE = {
+    **dict.fromkeys(("description", "title", "$schema"), str),
+    **dict.fromkeys(("properties", "items"), dict),
+    **dict.fromkeys(("minimum", "maximum"), int),
+    "enum": list,
+    "additionalProperties": bool,
+}
 
 
 class NodeBuilder:
@@ -44,19 +53,20 @@ class NodeBuilder:
         self.declared: list[KeyPath] = []  # the entries of `$defs`
         self.references: list[Reference] = []
         self.is_old_draft = "/draft-0" in dialect
+        self._needs_upgrade = _OLD_IN_OLD_DRAFT if self.is_old_draft else OLD_KEYWORDS
         self._is_draft_4 = "/draft-04" in dialect
         self._is_yaml = is_yaml
         self._resolver = resolver
 
     def build(self, written: Json, path: KeyPath, base: str, name: str = "") -> Node:
         """Build the node of a schema and those below it. A title that repeats `name` is dropped."""
-        node = new_node(path, written)
-        self.nodes.append(node)
         if not isinstance(written, dict):
-            return self._build_boolean(node)
+            return self._build_boolean(new_node(path, written))
+        node = Node(written)
+        node.path, node.source, node.origins = path, written, None
+        self.nodes.append(node)
         keywords = written if self._is_plain(written) else self._upgrade_and_check(node)
         if _NEEDS_WORK.isdisjoint(keywords):
-            node.update(keywords)
             return node
         references = []
         if not CORE_KEYWORDS.isdisjoint(keywords):
@@ -66,19 +76,26 @@ class NodeBuilder:
             if keyword in HOLDS_SCHEMAS:
                 below = node.path_of(keyword) if node.origins else (*path, keyword)
                 node[keyword] = self._build_subschemas(keyword, value, below, base)
-            elif keyword not in CORE_KEYWORDS:
-                node[keyword] = value
+            elif keyword in CORE_KEYWORDS:
+                del node[keyword]
+        holder = node
+        if not _NEEDS_CLEANING.isdisjoint(keywords):
+            holder = self._clean(node, name, bool(references))
+        for keyword in references:
+            self.references.append(Reference(holder, keyword, keywords[keyword], base))
+        return node
+
+    def _clean(self, node: Node, name: str, has_reference: bool) -> Node:
+        """Drop a generated title and invalid patterns, and rewrite `nullable`."""
         if "title" in node and _repeats_name(node["title"], name):
             del node["title"]
         if "pattern" in node or "patternProperties" in node:
             self._check_patterns(node)
         is_nullable = node.pop("nullable", None) is True
-        holder = _allow_null(node, bool(references)) if is_nullable else node
-        for keyword in references:
-            self.references.append(Reference(holder, keyword, keywords[keyword], base))
-        return node
+        return _allow_null(node, has_reference) if is_nullable else node
 
     def _build_boolean(self, node: Node) -> Node:
+        self.nodes.append(node)
         if node.source is False:
             node["not"] = new_node(node.path)
         elif node.source is not True:
@@ -88,14 +105,16 @@ class NodeBuilder:
     def _is_plain(self, written: Keywords) -> bool:
         """Whether the keywords are well-formed 2020-12 already, as most are."""
         for keyword, value in written.items():
-            if type(value) is _USUAL_TYPE.get(keyword) or (keyword == "type" and value in TYPES):
+            if value in TYPES if keyword == "type" else type(value) is _USUAL_TYPE.get(keyword):
                 continue
             shape = SHAPES.get(keyword)
-            if not (shape.fits(value) if shape else value is not None):
+            if (
+                not (shape.fits(value) if shape else value is not None)
+                or keyword in self._needs_upgrade
+                or (keyword == "format" and value == "enum")
+            ):
                 return False
-        if self.is_old_draft and not _DEPENDS_ON_DRAFT.isdisjoint(written):
-            return False
-        return OLD_KEYWORDS.isdisjoint(written) and written.get("format") != "enum"
+        return True
 
     def _upgrade_and_check(self, node: Node) -> Keywords:
         written = node.source
@@ -121,6 +140,8 @@ class NodeBuilder:
             if keyword in SHAPES and not SHAPES[keyword].fits(value):
                 self.diagnostics.append(malformed_keyword(keyword, value, node.path_of(keyword)))
                 del keywords[keyword]
+        node.clear()
+        node.update(keywords)
         return keywords
 
     def _register_definitions(self, node: Node, keywords: Keywords, base: str) -> str:
@@ -167,6 +188,7 @@ def _allow_null(node: Node, has_reference: bool) -> Node:
     return node
 
 
+@lru_cache(maxsize=1 << 12)
 def _repeats_name(title: str, name: str) -> bool:
     """Whether a title is only generated from the name, as `User Id` is from `user_id`."""
     title, name = ["".join(filter(str.isalnum, text)).lower() for text in (title, name)]
