@@ -1,5 +1,7 @@
 """Converting a tool's optional fields: annotations, examples, `returns` and vendors' own."""
 
+from functools import cache
+
 from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings
 from toolschema.convert.returns import convert_returns, convert_schema_field
 from toolschema.diagnostics import Diagnostic
@@ -13,9 +15,12 @@ from toolschema.values import Json
 
 def has_optional_fields(tool: Tool, target: Target) -> bool:
     """Whether the tool may have a field to send, besides its name, description and parameters."""
-    if tool.extras or tool.examples:
-        return True
-    return target.fields["annotations"] == "accepted" or target.fields["returns"] == "accepted"
+    return bool(tool.extras or tool.examples) or _takes_mcp_fields(target)
+
+
+@cache
+def _takes_mcp_fields(target: Target) -> bool:
+    return "accepted" in (target.fields["annotations"], target.fields["returns"])
 
 
 def optional_fields(

@@ -60,7 +60,8 @@ class _Planner:
         if tool.name:
             plan.name, diagnostics = self._namer.name(tool, form)
             diagnostics += field_diagnostics(tool, form)
-        plan.report(*errors, *diagnostics)
+        if errors or diagnostics:
+            plan.report(*errors, *diagnostics)
         if not errors or all(error.rule not in _PREVENTS_LOWERING for error in errors):
             self._try_to_lower(plan)
         return plan
@@ -130,8 +131,8 @@ class _Planner:
             )
         if (
             form.strict
-            and Construct.STRICT_CODE_CALLER in form.unsupported
             and is_called_by_code(tool, form)
+            and Construct.STRICT_CODE_CALLER in form.unsupported
         ):
             message = f"{form.vendor} cannot take a tool that code execution may call"
             path, help = tool.path_of("allowed_callers"), "set `strict: false` on it"

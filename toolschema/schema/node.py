@@ -77,7 +77,7 @@ def is_any(schema: Keywords | bool) -> bool:
 
 def types_of(schema: Keywords) -> list[str]:
     """List the types that `schema` itself names."""
-    named = schema.get("type", [])
+    named = schema.get("type", ())
     return [named] if isinstance(named, str) else list(named)
 
 

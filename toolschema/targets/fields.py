@@ -23,8 +23,6 @@ _HTTP_TOKEN = r"[A-Za-z0-9!#$%&'*+.^_`|~-]+"
 
 def fields_for(tool: Tool, target: Target) -> dict[str, Json]:
     """Return those of the tool's vendor fields that this target has."""
-    if not tool.extras:
-        return {}
     return {
         name: value for name, value in tool.extras.items() if _accepts_field(name, value, target)
     }
@@ -38,8 +36,9 @@ def schema_fields(target: Target) -> dict[str, str]:
 
 
 def is_called_by_code(tool: Tool, target: Target) -> bool:
-    callers = fields_for(tool, target).get("allowed_callers", ())
-    return any(caller != "direct" for caller in callers)
+    if "allowed_callers" not in tool.extras:
+        return False
+    return any(caller != "direct" for caller in fields_for(tool, target).get("allowed_callers", ()))
 
 
 def field_diagnostics(tool: Tool, target: Target) -> Iterator[Diagnostic]:
@@ -108,16 +107,14 @@ def _accepts_field(name: str, value: Json, target: Target) -> bool:
 
 
 def _conflicts(tool: Tool, target: Target) -> Iterator[tuple[Construct, KeyPath, str, str]]:
-    if tool.extras:
-        fields = fields_for(tool, target)
-        if fields.get("defer_loading") is True and "cache_control" in fields:
-            cause = "this tool has both `defer_loading` and `cache_control`"
-            help = "move `cache_control` to a tool that stays loaded"
-            yield Construct.DEFERRED_AND_CACHED, tool.path_of("cache_control"), cause, help
-        if is_called_by_code(tool, target) and tool.parameters.recursive:
-            cause = "code execution may call this tool, and its schema is recursive"
-            help = "allow only the `direct` caller, or remove the recursion"
-            yield Construct.RECURSIVE_CODE_CALLER, tool.path_of("allowed_callers"), cause, help
+    if tool.is_deferred and fields_for(tool, target).keys() >= {"defer_loading", "cache_control"}:
+        cause = "this tool has both `defer_loading` and `cache_control`"
+        help = "move `cache_control` to a tool that stays loaded"
+        yield Construct.DEFERRED_AND_CACHED, tool.path_of("cache_control"), cause, help
+    if is_called_by_code(tool, target) and tool.parameters.recursive:
+        cause = "code execution may call this tool, and its schema is recursive"
+        help = "allow only the `direct` caller, or remove the recursion"
+        yield Construct.RECURSIVE_CODE_CALLER, tool.path_of("allowed_callers"), cause, help
     if Construct.INVALID_HEADER in target.unsupported:
         for path, cause in _bad_headers(tool):
             yield Construct.INVALID_HEADER, path, cause, f"mend or remove `{_HEADER}`"

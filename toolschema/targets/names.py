@@ -1,7 +1,6 @@
 """Which names a target allows for tools and for top-level arguments."""
 
 import re
-import sys
 import unicodedata
 import zlib
 from collections.abc import Callable, Container, Iterator
@@ -17,11 +16,7 @@ from toolschema.wording import join_code, unused_name
 Kind: TypeAlias = Literal["tool", "argument"]
 _LENGTH_LIMIT = {"tool": "name-length", "argument": "argument-length"}
 _RULE = {"tool": RuleName.INVALID_NAME, "argument": RuleName.INVALID_PROPERTY_NAME}
-_RANGES = {
-    "A-Z": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "a-z": "abcdefghijklmnopqrstuvwxyz",
-    "0-9": "0123456789",
-}
+_LONG_NAME = 10_000  # a pattern cannot count without bound, so longer names are checked slowly
 _SUFFIX_LENGTH = 12  # for a hash, and a number if that name is taken too
 
 
@@ -49,31 +44,16 @@ def objection(name: str, kind: Kind, target: Target) -> Objection | None:
 
 
 @cache
-def name_checker(kind: Kind, target: Target) -> Callable[[str], bool]:
-    """Build a quick function that says whether the target accepts a name."""
+def name_checker(kind: Kind, target: Target) -> Callable[[str], object]:
+    """Build a quick test. The target accepts every name that passes it."""
     details = [fact.detail for fact in target.facts_for("names", kind)]
-    anywhere = [_characters(detail["characters"]) for detail in details if "characters" in detail]
-    first = [_characters(detail["first"]) for detail in details if "first" in detail]
-    reserved = {name for detail in details for name in detail.get("reserved", ())}
-    longest = target.limits.get(_LENGTH_LIMIT[kind], sys.maxsize)
-
-    def test(name: str) -> bool:
-        for allowed in anywhere:
-            if not allowed.issuperset(name):
-                return False
-        for allowed in first:
-            if name[:1] not in allowed:
-                return False
-        return 0 < len(name) <= longest and name not in reserved
-
-    return test
-
-
-def _characters(character_class: str) -> frozenset[str]:
-    """List the characters of a profile's class, such as `A-Za-z_-`."""
-    for span, characters in _RANGES.items():
-        character_class = character_class.replace(span, characters)
-    return frozenset(character_class)
+    conditions = [
+        *(rf"(?=[{detail['characters']}]+\Z)" for detail in details if "characters" in detail),
+        *(f"(?=[{detail['first']}])" for detail in details if "first" in detail),
+        *(rf"(?!{re.escape(name)}\Z)" for detail in details for name in detail.get("reserved", ())),
+    ]
+    longest = min(target.limits.get(_LENGTH_LIMIT[kind], _LONG_NAME), _LONG_NAME)
+    return re.compile(f"{''.join(conditions)}.{{1,{longest}}}", re.DOTALL).fullmatch
 
 
 def name_diagnostic(name: str, kind: Kind, path: KeyPath, target: Target) -> Diagnostic | None:

@@ -45,20 +45,15 @@ def copy_supported_keywords(
     """
     target = lowering.target
     supported = always_sent(target)
-    if not describe_only and supported.issuperset(node.keys() - built.keys()):
-        return {**node, **built}
-    sent, lost = {}, []
-    for keyword, value in node.items():
-        if keyword in describe_only:
-            lost.append(keyword)
-        elif keyword in built:
-            sent[keyword] = built[keyword]
-        elif keyword in supported or (
-            keyword not in HOLDS_SCHEMAS and can_send(node, keyword, target)
+    sent, lost = dict(node), []
+    for keyword in node:
+        if keyword in describe_only or not (
+            keyword in supported
+            or keyword in built
+            or (keyword not in HOLDS_SCHEMAS and can_send(node, keyword, target))
         ):
-            sent[keyword] = value
-        else:
             lost.append(keyword)
+            del sent[keyword]
     sent.update(built)
     return with_hints(sent, move_to_description(lowering, node, lost)) if lost else sent
 
@@ -123,4 +118,6 @@ def with_annotations(lowering: Lowering, sent: Keywords, node: Node) -> Keywords
 
 def example_keywords(node: Node) -> list[str]:
     """List the keywords that hold a sample list or object, which a codec would make wrong."""
+    if "default" not in node and "examples" not in node:
+        return []
     return [key for key in ("default", "examples") if isinstance(node.get(key), dict | list)]

@@ -3,6 +3,7 @@
 Vendors are strictest about the root: it must be one object, with property names that they allow.
 """
 
+from collections.abc import Set
 from typing import Literal, NamedTuple, TypeAlias
 
 from toolschema.convert.codecs.values import Codec, DelegatingCodec, Member, MembersCodec
@@ -42,6 +43,7 @@ Role: TypeAlias = Literal["arguments", "object", "value"]
 
 # These constrain the arguments together, which a plain list of properties cannot express.
 _OFTEN_REFUSED_AT_ROOT = frozenset({*IN_PLACE, "enum", "const", "dependentRequired"})
+_NOT_FOR_OBJECTS = TYPE_SPECIFIC - BY_TYPE["object"]
 
 
 class LoweredSchema(NamedTuple):
@@ -77,15 +79,10 @@ def lower_schema(
         if key not in cache:
             cache[key] = SharedLowering(*key)
         shared = cache[key]
-    json_text_paths: set[KeyPath] = set()
+    json_text_paths: Set[KeyPath] = frozenset()
     while True:
         lowering = Lowering(
-            schema,
-            target,
-            reshape,
-            lower,
-            frozenset(json_text_paths),
-            shared.lowering if shared else None,
+            schema, target, reshape, lower, json_text_paths, shared.lowering if shared else None
         )
         (root, codec), hints = _lower_root(lowering, role)
         lowering.sent.definitions[ROOT_REF] = root
@@ -183,8 +180,9 @@ def _as_object(lowering: Lowering, node: Node) -> Node:
 def _lower_arguments(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lowered:
     """Lower the root object, with its properties under their `renamed` names."""
     if lowering.is_restricted:
-        others = (TYPE_SPECIFIC - BY_TYPE["object"]) & node.keys()
-        return lower_members(lowering, node.without(*others) if others else node, renamed)
+        if not _NOT_FOR_OBJECTS.isdisjoint(node):
+            node = node.without(*_NOT_FOR_OBJECTS)
+        return lower_members(lowering, node, renamed)
     sent = dict(node) if needs_no_change(lowering, node) else lower_permissive(lowering, node).sent
     if not renamed:
         return Lowered(sent)

@@ -93,9 +93,9 @@ def always_sent(target: Target) -> frozenset[str]:
 
 @cache
 def plain_keywords(target: Target) -> dict[str, frozenset[str]]:
-    """For each scalar type, give the keywords with which a schema is sent just as it is."""
+    """For each type, give the keywords with which a schema is sent as it is: none but a scalar's."""
     sent = always_sent(target)
-    return {
+    return dict.fromkeys(BY_TYPE, frozenset[str]()) | {
         name: sent - (CONSTRAINTS - BY_TYPE[name] - {"type"})
         for name in ("string", "integer", "number", "boolean")
     }
@@ -133,6 +133,8 @@ def can_send_enum(values: list[Json], types: list[str], target: Target) -> bool:
     """Whether the target takes these values under `enum`, beside these types."""
     unsupported = target.unsupported
     present = set(map(literal_construct, values))
+    if present == {None} and "string" in types:  # ordinary strings, as in most enums
+        return True
     if target.dialect == "openapi" and Construct.INTEGERS_AS_TEXT not in unsupported:
         present.discard(Construct.INTEGER_LITERAL)  # the dialect writes them as strings
     if {"string", "integer", "number"}.isdisjoint(types):
