@@ -72,13 +72,17 @@ def _built_in(name: str) -> Target:
 
 @cache
 def _built_in_profile(name: str) -> Profile:
+    _check_name(name)
+    table = tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
+    return Profile(table, _facts(table), is_built_in=True)
+
+
+def _check_name(name: str) -> None:
     names = target_names()
     if name not in names:
         guess = _SUGGESTIONS.get(name.lower()) or closest(name, names, 0.6)
         hint = f"did you mean `{guess}`?" if guess else f"the targets are {', '.join(names)}"
         raise UsageError(f"unknown target `{name}`; {hint}")
-    table = tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
-    return Profile(table, _facts(table), is_built_in=True)
 
 
 def _from_file(path: Path) -> Target:
@@ -117,7 +121,7 @@ def _target(name: str, profile: Profile) -> Target:
     )
     target.variants = _variants(target)
     if target.strict_form_name:
-        _built_in_profile(target.strict_form_name)  # a misspelt name is an error now, not later
+        _check_name(target.strict_form_name)  # a misspelt name is an error now, not later
     if "fallback" in table:
         target.fallback = _adapt_form(target, _built_in(table["fallback"]))
     return target

@@ -93,7 +93,7 @@ def always_sent(target: Target) -> frozenset[str]:
 
 @cache
 def plain_keywords(target: Target) -> dict[str, frozenset[str]]:
-    """For each type, give the keywords with which a schema is sent as it is: none but a scalar's."""
+    """For each type, give the keywords with which a schema is sent as it is. Only scalars are."""
     sent = always_sent(target)
     return dict.fromkeys(BY_TYPE, frozenset[str]()) | {
         name: sent - (CONSTRAINTS - BY_TYPE[name] - {"type"})
