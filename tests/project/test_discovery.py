@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.workspace import BARE, CLEAN
+from tests.workspace import BARE, CLEAN, STALE_IGNORE
 from toolschema.cli.inputs import load_specs
 from toolschema.errors import InputError
 from toolschema.project.config.model import Config
@@ -146,3 +146,27 @@ def test_an_ignored_file_is_read_if_it_is_asked_for(ignoring):
     assert files(ignoring, "t/b.tools.yaml", "t/out") == ["t/b.tools.yaml", "t/out/c.tools.yaml"]
     ignoring.write("toolschema.toml", 'files = ["t/**/*.yaml"]')
     assert files(ignoring) == ["t/a.tools.yaml", "t/b.tools.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("link", "real", "paths", "is_fixed"),
+    [
+        ("vendor", "../theirs", (), False),
+        ("vendor", "../theirs", (".",), False),
+        ("tools.yaml", "../theirs/tools.yaml", (), False),
+        ("vendor", "../theirs", ("vendor",), True),
+        ("tools.yaml", "../theirs/tools.yaml", ("tools.yaml",), True),
+        ("vendor", ".hidden", (), True),
+    ],
+)
+def test_a_fix_follows_a_link_out_of_the_project_only_if_it_is_named(
+    project, tmp_path, monkeypatch, link, real, paths, is_fixed
+):
+    project.write("theirs/tools.yaml", STALE_IGNORE)
+    project.write("ours/.hidden/tools.yaml", STALE_IGNORE)
+    monkeypatch.chdir("ours")
+    (tmp_path / "ours" / link).symlink_to(real)
+    result = project.run("lint", "--fix", *paths)
+    text = project.read(link if link.endswith(".yaml") else f"{link}/tools.yaml")
+    assert (result.exit_code, text) == ((0, CLEAN) if is_fixed else (1, STALE_IGNORE))
+    assert "--fix" not in result.stdout

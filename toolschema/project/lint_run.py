@@ -38,6 +38,7 @@ class LintRun:
         else:
             self._specs = finder.resolve_paths(paths)
         self._sets = sets_of(self._specs, finder, with_siblings=is_hook)
+        self._outside = finder.selector.outside((s.document.name for s in self._specs), paths)
         self.skipped = finder.skipped
         tools = sum(len(spec.tools) for spec in self._specs)
         self.outcome = Outcome([], len(self._specs), tools, finder.errors)
@@ -89,7 +90,11 @@ class LintRun:
         """Lint the sets, with `current` in place of the files as they were read."""
         replaced = dict(zip(self._specs, current, strict=True))
         sets = ([replaced.get(spec, spec) for spec in members] for members in self._sets)
-        return lint_sets(sets, self._layers.settings_for, current)
+        findings = lint_sets(sets, self._layers.settings_for, current)
+        for finding in findings if self._outside else ():
+            if finding.document.name in self._outside:  # another project's file is not ours to edit
+                finding.diagnostic = finding.diagnostic._replace(fix=None)
+        return findings
 
 
 def save_fixes(files: Iterable[FixedFile]) -> None:

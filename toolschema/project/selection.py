@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from toolschema.files.read import EXTENSIONS
+from toolschema.files.text import STDIN
 from toolschema.project.config.model import Config, from_here
 from toolschema.project.config.patterns import Patterns
 
@@ -116,6 +117,13 @@ class FileSelector:
                     if is_reached and self._takes(selection, selection.start / relative):
                         return True
         return False
+
+    def outside(self, files: Iterable[str], paths: Sequence[str]) -> set[str]:
+        """Pick the files that a link puts outside the project, and outside all that was named."""
+        selections = [*self.select(paths), *self.select_all()]
+        inside = {self._config.root.resolve(), *(each.start.resolve() for each in selections)}
+        real = {file: Path(file).resolve() for file in files if file != STDIN}
+        return {file for file, path in real.items() if inside.isdisjoint((path, *path.parents))}
 
     def allows(self, file: Path) -> bool:
         """Whether the config lets `file` be read without being named."""
