@@ -74,6 +74,15 @@ def test_fail_on_loss_lets_a_reshape_pass(convert):
     assert convert("--to", "gemini", "--fail-on-loss", "--reshape", tools=[MAP]).exit_code == 0
 
 
+@pytest.mark.parametrize("other", [{"type": "web_search"}, {"type": "custom", "name": "run_sql"}])
+def test_a_tool_without_a_schema_is_a_loss_unless_others_are_chosen(convert, other):
+    tools, flags = [{"type": "function", **tool("look")}, other], ("--to", "mcp", "--fail-on-loss")
+    failed = convert(*flags, tools=tools)
+    assert (failed.exit_code, failed.stdout) == (1, "")
+    assert "it is left out" in failed.stderr
+    assert convert(*flags, "--only", "look", tools=tools).exit_code == 0
+
+
 def test_the_flag_wins_over_the_configs_reshape(project, convert):
     project.write("toolschema.toml", "reshape = true\n")
     assert "1 reshaped" in convert("--to", "gemini", tools=[MAP]).stderr

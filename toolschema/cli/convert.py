@@ -115,7 +115,11 @@ def command(
         text = json_text(conversion.request(tool_choice, parallel=not no_parallel))
     else:
         text = output_text(conversion, emit)
-    lost = [finding for finding in conversion.findings if finding.effect in losses.LOSSES]
+    lost = [
+        finding
+        for finding in conversion.findings
+        if finding.effect in losses.LOSSES or (finding.rule == RuleName.BUILTIN_TOOL and not only)
+    ]
     if fail_on_loss and lost:
         losses.say_losses(lost, verbose=True)
         _fail(", because of --fail-on-loss")
