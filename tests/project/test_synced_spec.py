@@ -90,6 +90,12 @@ def test_a_renamed_tool_keeps_its_name_in_the_source(project):
     ("keys", "message"),
     [
         ("include = ['serch']", "4:13: `serch` matches no tool; did you mean `search`?"),
+        (
+            "exclude = ['debug_dumb']",
+            "4:13: `debug_dumb` matches no tool, so `debug_dump` would be",
+        ),
+        ("exclude = ['Debug-*']", "so `debug_dump` would be kept"),
+        ("exclude = ['gh_debug_*']\nprefix = 'gh_'", "so `debug_dump` would be kept"),
         ("exclude = ['*']", "4:1: `exclude` leaves no tool"),
         ("override.serch.title = 'A'", "4:10: the override of `serch` matches no tool; did you"),
         ("exclude = ['search']\noverride.search.title = 'A'", "since it is left out"),
@@ -102,9 +108,14 @@ def test_a_key_that_fits_no_tool_is_an_error_with_its_place(project, keys, messa
     assert message in result.stderr
 
 
-def test_an_exclude_that_fits_no_tool_is_a_note(project):
+def test_an_exclude_that_is_near_no_tool_is_a_note(project):
+    result = sync(project, "exclude = ['delete_*']")
+    assert (result.exit_code, "note: gh: `delete_*` excludes no tool" in result.stderr) == (0, True)
+
+
+def test_an_exclude_that_lacks_its_star_is_an_error(project):
     result = sync(project, "exclude = ['debug']")
-    assert (result.exit_code, "note: gh: `debug` excludes no tool" in result.stderr) == (0, True)
+    assert (result.exit_code, "so `debug_dump` would be kept" in result.stderr) == (2, True)
 
 
 def test_definitions_of_tools_that_are_left_out_go_too(project):

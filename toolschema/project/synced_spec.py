@@ -14,10 +14,11 @@ from toolschema.schema.node import walk
 from toolschema.spec.fields import SOURCE_KEY
 from toolschema.spec.model import Tool, ToolFile
 from toolschema.values import Json, KeyPath
-from toolschema.wording import did_you_mean, pluralize
+from toolschema.wording import closest, did_you_mean, pluralize
 
 # A patch with one of these describes a new parameter in full.
 _DECLARING_KEYWORDS = ("type", "$ref", "anyOf", "oneOf", "allOf")
+_TYPO_CUTOFF = 0.85  # the least similarity
 
 
 def adapt(imported: Imported, source: SourceEntry) -> Imported:
@@ -78,11 +79,23 @@ def _choose(tools: list[Tool], source: SourceEntry) -> list[Tool]:
     if not chosen:
         raise ShapeError("`exclude` leaves no tool", ("exclude",))
     chosen_names = [tool.name for tool in chosen]
+    for index, pattern in enumerate(source.exclude):
+        is_unused = not any(fnmatchcase(name, pattern) for name in names)
+        if is_unused and (meant := _meant_tool(pattern, chosen_names, source.prefix)):
+            cause = f"`{pattern}` matches no tool, so `{meant}` would be kept; correct or remove it"
+            raise ShapeError(cause, ("exclude", index))
     for name in source.overrides:
         if name not in chosen_names:
             hint = ", since it is left out" if name in names else did_you_mean(name, names)
             raise ShapeError(f"the override of `{name}` matches no tool{hint}", ("override", name))
     return chosen
+
+
+def _meant_tool(pattern: str, names: list[str], prefix: str) -> str | None:
+    """Find a tool that `pattern` misses only by a typo, a `*`, case, dashes or the prefix."""
+    loose = pattern.removeprefix(prefix).lower().replace("-", "_")
+    near = (name for name in names if fnmatchcase(name.lower().replace("-", "_"), f"{loose}*"))
+    return next(near, None) or closest(loose, names, _TYPO_CUTOFF)
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:
