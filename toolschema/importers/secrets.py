@@ -27,6 +27,7 @@ _PASSWORD_IN_TEXT = re.compile(
 # A run this long that mixes letters and digits is random, as in a vendor's key or a webhook's URL.
 _RANDOM_TEXT = re.compile(r"[A-Za-z0-9]{20,}")
 _SECRET_NUMBER = re.compile(r"(?:^| )(?:password|passcode|pin|secret)$")
+_WORD = re.compile(r"[A-Za-z][a-z]{1,14}|[A-Z]{1,15}")
 _SHORTEST_SECRET = 8  # characters
 
 
@@ -48,7 +49,7 @@ def remove_environment_secrets(tools: list[Json]) -> list[str]:
 
 def _is_secret(variable: str, value: str) -> bool:
     """Whether a variable holds a secret. A plain word or a path is none: any text may have it."""
-    if len(value) < _SHORTEST_SECRET or value.isalpha() or os.path.lexists(value):
+    if len(value) < _SHORTEST_SECRET or _WORD.fullmatch(value) or os.path.lexists(value):
         return False
     words = " ".join(name_words(variable))
     has_secret_name = words.endswith(" key") or _SECRET_NAME.search(words)

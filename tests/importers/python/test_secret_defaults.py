@@ -151,6 +151,8 @@ def look(outer: "Outer") -> Reply: ...
         ("SHOP_KEY", "hush-hush-1", "***"),
         ("SHOP_DB", "postgres://app:hush@db/shop", "***"),
         ("SHOP_PASSWORD", "warehouse", "warehouse"),
+        ("SHOP_PASSWORD", "correcthorsebattery", "***"),
+        ("SHOP_PASSWORD", "kQzwXbTeLm", "***"),
         ("SHOP_REGION", "eu-north-1", "eu-north-1"),
     ],
 )
