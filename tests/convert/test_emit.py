@@ -57,10 +57,11 @@ def test_examples_are_encoded():
 
 
 @pytest.mark.parametrize("bad", [{"well": 1}, {"unnamed": 1}, {"well": "a" * 80 + "b"}])
-def test_an_example_that_would_be_refused_is_left_out(bad, monkeypatch):
+@pytest.mark.parametrize("target", ["anthropic", "anthropic-strict"])
+def test_an_example_that_would_be_refused_is_left_out(bad, target, monkeypatch):
     monkeypatch.setattr(patterns, "_MATCH_SECONDS", 0.01)
     parameters = obj(well={**TEXT, "pattern": "^(a|aa)+$"})
-    conversion = convert("anthropic-strict", parameters=parameters, examples=[{}, bad])
+    conversion = convert(target, parameters=parameters, examples=[{}, bad])
     assert conversion.tools[0]["input_examples"] == [{}]
     assert [pointer for pointer, _ in warnings(conversion)] == ["/tools/0/examples/1"]
 

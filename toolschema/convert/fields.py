@@ -62,7 +62,7 @@ def _examples(
     for index, example in enumerate(tool.examples):
         try:
             encoded = schema.codec.encode(example)
-            fits_source = source.validator.fits(source.root, example)
+            fits_source = not source.validator.argument_violations(example)
             is_valid = fits_source and sent_validator.fits(schema.root, encoded)
         except SlowPattern:
             is_valid = False
