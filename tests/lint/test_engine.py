@@ -174,3 +174,9 @@ def test_a_name_that_is_only_required_is_named_by_convert_and_reported_once_by_l
     toolset = toolschema.load([tool(parameters=parameters)])
     assert toolset.convert("gemini").findings[0].message.startswith("`ib` has no type")
     assert [finding.rule for finding in toolset.lint(["gemini"])] == ["undeclared-required"]
+
+
+def test_an_undeclared_name_does_not_hide_the_fallback_of_a_declared_one():
+    toolset = toolschema.load([tool(parameters=obj(["ib"], id={"type": "string"}, value={}))])
+    untyped = [f.pointer for f in toolset.lint(["gemini"]) if f.rule == "untyped-value"]
+    assert untyped == ["/0/parameters/properties/value"]

@@ -1,6 +1,7 @@
 """Running the rules over a tool set, and filtering their findings."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 
 from toolschema.files.document import Document
 from toolschema.files.linked import locate
@@ -144,11 +145,14 @@ def _drop_redundant(findings: list[Finding], settings: Settings) -> list[Finding
         f.diagnostic.path for f in findings if not f.targets and f.rule == RuleName.INVALID_VALUE
     }
 
+    node_paths = cache(lambda tool: {node.path for node in tool.parameters.nodes})
+
     def is_symptom(finding: Finding) -> bool:
         path, rule = finding.diagnostic.path, finding.diagnostic.rule
         if finding.diagnostic.effect:  # only convert's findings have one
             if rule == RuleName.UNTYPED_VALUE and (*path[:-2], "required") in mistake_paths:
-                return True  # a name that is required but not declared
+                # Only of a name that is required but not declared, and so has no node.
+                return finding.subject is not None and path not in node_paths(finding.subject)
             return path in mistake_paths or (
                 rule == RuleName.UNSATISFIABLE and finding.subject in uncallable_tools
             )
