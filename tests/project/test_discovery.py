@@ -170,3 +170,14 @@ def test_a_fix_follows_a_link_out_of_the_project_only_if_it_is_named(
     text = project.read(link if link.endswith(".yaml") else f"{link}/tools.yaml")
     assert (result.exit_code, text) == ((0, CLEAN) if is_fixed else (1, STALE_IGNORE))
     assert "--fix" not in result.stdout
+
+
+def test_a_search_says_that_it_skips_tools_held_as_text(project):
+    project.write("tools.yaml", CLEAN)
+    project.write("agent.json", {"tools": "Read, Grep"})
+    project.write("rows.json", [{"query": "Hi", "tools": '[{"name": "greet"}]'}])
+    result = project.run("lint", ".")
+    assert (result.exit_code, result.stderr) == (
+        0,
+        "skipped rows.json: no tools found: `tools` is text; it must be the list itself\n",
+    )

@@ -158,7 +158,7 @@ class FileFinder:
                 specs.append(loaded)
             elif _is_broken_spec(file, loaded):
                 self._fail(loaded)
-            elif has_spec_name(file) or not isinstance(loaded, NoTools):
+            elif has_spec_name(file) or type(loaded) is not NoTools:
                 self._skipped[loaded.file] = loaded
         return specs
 

@@ -34,6 +34,10 @@ class NoTools(InputError):
     """A file that was parsed, but holds no tools. A search through a folder skips it."""
 
 
+class ToolsAsText(NoTools):
+    """A file that holds its tools as JSON text in a string. A search says that it skips it."""
+
+
 def load_spec(path: str | os.PathLike[str], root: Path | None = None) -> ToolFile:
     """Read a file's tools. Its `$ref`s may name files under `root`, the project's folder."""
     files = None if path == "-" else LinkedFiles(path, root)
@@ -48,7 +52,8 @@ def read_spec(document: Document, files: LinkedFiles | None = None) -> ToolFile:
         reader.read(group)
     spec = reader.finish()
     if not spec.tools:
-        raise NoTools(f"no tools found: {_why_no_tools(spec)}", document.name)
+        error = ToolsAsText if _has_tools_as_text(_first_row(document)) else NoTools
+        raise error(f"no tools found: {_why_no_tools(spec)}", document.name)
     spec.is_single_tool = not document.many and groups[0].entries[0].path == ()
     return spec
 
@@ -216,11 +221,21 @@ def _check_function_wrapper(wrapper: dict[str, Json], path: KeyPath) -> list[Dia
     return diagnostics
 
 
+def _first_row(document: Document) -> Json:
+    """Give the document's value or, if it has many rows, the first."""
+    value = document.value
+    has_rows = isinstance(value, list) and value and (document.many or isinstance(value[0], dict))
+    return value[0] if has_rows else value
+
+
+def _has_tools_as_text(row: Json) -> bool:
+    text = row.get("tools") if isinstance(row, dict) else None
+    return isinstance(text, str) and '"name"' in text
+
+
 def _why_no_tools(spec: ToolFile) -> str:
     """Say why no tools were found, judging a file of many rows by its first."""
-    value = spec.document.value
-    if isinstance(value, list) and value and (spec.document.many or isinstance(value[0], dict)):
-        value = value[0]
+    value = _first_row(spec.document)
     if spec.built_ins:
         return "it has only built-in ones, which have no schema"
     if value is None:
