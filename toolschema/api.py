@@ -65,8 +65,7 @@ class ToolSet:
         named = _as_tuple(targets or ())
         settings = Settings(
             targets=named or DEFAULT_TARGETS,
-            targets_are_explicit=bool(named),
-            targets_are_named=bool(named),
+            targets_from="caller" if named else "default",
             as_is=as_is,
             select=_as_tuple(select),
             ignore=_as_tuple(ignore),

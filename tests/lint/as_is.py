@@ -28,7 +28,7 @@ def closed(**properties):
 
 
 def as_is(target, select=HARD_RULES):
-    return Settings(targets=(target,), targets_are_explicit=True, as_is=True, select=select)
+    return Settings(targets=(target,), targets_from="caller", as_is=True, select=select)
 
 
 def sent(target, *tools):

@@ -28,8 +28,8 @@ def test_default_all_and_ignore():
         ([tool()], {}, [], ["openai-strict", "gemini"]),
         ([tool()], {"as_is": True}, ["openai-strict", "gemini"], []),
         (OPENAI, {}, ["openai"], []),
-        (OPENAI, {"targets_are_explicit": True}, ["openai-strict"], ["gemini"]),
-        (OPENAI, {"targets_are_explicit": True, "as_is": True}, ["openai-strict", "gemini"], []),
+        (OPENAI, {"targets_from": "caller"}, ["openai-strict"], ["gemini"]),
+        (OPENAI, {"targets_from": "caller", "as_is": True}, ["openai-strict", "gemini"], []),
         ([{"name": "a", "input_schema": obj()}], {}, ["anthropic"], []),
     ],
 )
@@ -131,10 +131,10 @@ def test_the_configured_severity_wins_over_a_diagnostics_own():
     assert [finding.severity for finding in lint_set([spec], settings)] == ["note"]
 
 
-@pytest.mark.parametrize(("are_named", "severity"), [(True, "warning"), (False, "note")])
-def test_a_fallback_is_a_warning_only_for_a_named_target(are_named, severity):
+@pytest.mark.parametrize(("source", "severity"), [("config", "warning"), ("default", "note")])
+def test_a_fallback_is_a_warning_only_for_a_named_target(source, severity):
     spec = spec_of([tool(parameters=obj(["v"], v={}))])
-    settings = Settings(select=("untyped-value",), targets_are_named=are_named)
+    settings = Settings(select=("untyped-value",), targets_from=source)
     assert {finding.severity for finding in lint_set([spec], settings)} == {severity}
 
 
@@ -154,11 +154,11 @@ def test_each_request_of_a_file_is_a_set_of_its_own():
     assert finding.pointer == "/1/name"
 
 
-@pytest.mark.parametrize(("are_named", "targets"), [(False, []), (True, ["gemini"])])
-def test_a_free_form_object_is_one_finding_whoever_objects(are_named, targets):
+@pytest.mark.parametrize(("source", "targets"), [("default", []), ("config", ["gemini"])])
+def test_a_free_form_object_is_one_finding_whoever_objects(source, targets):
     layout = {"type": "object", "description": "How the page is laid out."}
     parameters = {"type": "object", "required": ["layout"], "properties": {"layout": layout}}
-    settings = Settings(("gemini",), targets_are_named=are_named, select=("free-form-object",))
+    settings = Settings(("gemini",), targets_from=source, select=("free-form-object",))
     [finding] = lint_set([spec_of([tool(parameters=parameters)])], settings)
     assert (finding.severity, finding.targets) == ("warning", targets)
 

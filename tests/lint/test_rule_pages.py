@@ -30,7 +30,7 @@ def linter(rule, text, options):
     target = re.match(r"# toolschema lint( --as-is)? --target (\S+)", text)
     settings = Settings(select=("default", rule.name), options={rule.name: options})
     if target:
-        settings.targets, settings.targets_are_explicit = (target.group(2),), True
+        settings.targets, settings.targets_from = (target.group(2),), "caller"
         settings.as_is = bool(target.group(1))
     return lambda specs: lint_set(specs, settings)
 

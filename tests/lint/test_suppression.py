@@ -77,7 +77,7 @@ def test_it_is_not_unused_if_its_rule_did_not_fully_run():
     vendor, of_sets = ({KEY: [rule]} for rule in ("unsupported-keyword", "overlapping-tools"))
     assert found([tool(**vendor)]) == []
     assert found([tool(**vendor)], "unsupported-keyword") == ["unused-ignore"]
-    assert found([tool(**vendor)], "unsupported-keyword", targets_are_explicit=True) == []
+    assert found([tool(**vendor)], "unsupported-keyword", targets_from="caller") == []
     assert found([tool(parameters=REF, **vendor)], "unsupported-keyword") == []
     assert found([tool(**of_sets)], "overlapping-tools") == ["unused-ignore"]
     assert found(tool(**of_sets), "overlapping-tools") == []

@@ -18,7 +18,7 @@ FULL_OF_MARKUP = tool(MARKUP, MARKUP, obj(**{MARKUP: {**MAP, "description": MARK
 
 def report_of(source, *targets, name="tools.yaml", **settings):
     if targets:
-        settings |= {"targets": targets, "targets_are_explicit": True}
+        settings |= {"targets": targets, "targets_from": "caller"}
     return build_report([spec_of(source, name)], Settings(**settings))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from toolschema.diagnostics import Severity
 from toolschema.lint.registry import RULES, find_rule
@@ -17,8 +18,7 @@ class Settings:
     """The lint settings of one file."""
 
     targets: tuple[str, ...] = DEFAULT_TARGETS
-    targets_are_explicit: bool = False  # set by a flag or an argument of this run
-    targets_are_named: bool = False  # set that way or in the config, so not the defaults
+    targets_from: Literal["default", "config", "caller"] = "default"  # a flag is the caller's
     as_is: bool = False
     reshape: bool = False
     select: tuple[str, ...] = ("default",)  # rule names, "default" or "all"
@@ -44,7 +44,7 @@ class Settings:
         """List the targets for which `tool` is checked as it is written, without conversion."""
         if tool.input_format is None:
             return self.profiles if self.as_is else []
-        if not self.targets_are_explicit:
+        if self.targets_from != "caller":
             own = [target for target in self.profiles if target.input_format == tool.input_format]
             return list(dict.fromkeys(map(plain_form, own))) or [load_target(tool.input_format)]
         forms = {target: target.form_for_format(tool.input_format) for target in self.profiles}
@@ -54,7 +54,7 @@ class Settings:
 
     def converted_targets(self, tool: Tool) -> list[Target]:
         """List the targets for which `tool` is checked by converting it."""
-        if self.as_is or (tool.input_format and not self.targets_are_explicit):
+        if self.as_is or (tool.input_format and self.targets_from != "caller"):
             return []
         if tool.input_format is None:
             return self.profiles

@@ -113,7 +113,7 @@ class _FileIgnores:
         return not (
             rule is None
             or rule.name in (RuleName.INVALID_IGNORE, RuleName.UNUSED_IGNORE)
-            or (rule.is_about_vendors and settings.targets_are_explicit)
+            or (rule.is_about_vendors and settings.targets_from == "caller")
             or (rule.is_about_sets and self._spec.is_single_tool)
             or not all(tool.is_valid for tool in tools)
         )

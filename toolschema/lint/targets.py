@@ -45,7 +45,7 @@ def _request_findings(
             if is_unread and finding.diagnostic.rule is not RuleName.INVALID_NAME:
                 continue
             is_fallback = finding.diagnostic.effect is Effect.FALLBACK
-            if is_fallback and not (settings.targets_are_named or settings.targets_are_explicit):
+            if is_fallback and settings.targets_from == "default":
                 # The target is only a default, so the user may not care about it.
                 finding.diagnostic = finding.diagnostic._replace(severity="note")
             yield finding

@@ -32,7 +32,7 @@ def settings(project):
 
 def test_the_projects_settings(settings):
     chosen = settings("tools.yaml")
-    assert (chosen.targets, chosen.targets_are_explicit) == (("mcp",), False)
+    assert (chosen.targets, chosen.targets_from) == (("mcp",), "config")
     assert (chosen.reshape, chosen.as_is) == (True, False)
     assert "missing-enum" not in chosen.rules
     assert chosen.severities == {"missing-description": "error"}
@@ -54,7 +54,7 @@ def test_a_later_select_by_name_takes_back_an_ignore(settings):
 
 def test_flags_win(settings):
     chosen = settings("legacy/a.yaml", targets=["ollama"], select=["missing-enum"], reshape=False)
-    assert (chosen.targets, chosen.targets_are_explicit) == (("ollama",), True)
+    assert (chosen.targets, chosen.targets_from) == (("ollama",), "caller")
     assert (list(chosen.rules), chosen.reshape) == (["missing-enum"], False)
 
 

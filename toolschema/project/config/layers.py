@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import reduce
+from typing import Literal
 
 from toolschema.errors import UsageError
 from toolschema.lint.settings import Settings
@@ -45,10 +46,12 @@ class Layers:
         layers = [config.lint, *(config.overrides[index].lint for index in overrides), self._flags]
         merged = reduce(_merge, layers)
         rules = merged["rules"]
+        targets_from: Literal["caller", "config"] = (
+            "caller" if "targets" in self._flags else "config"
+        )
         return Settings(
             targets=tuple(map(config.target, merged.get("targets") or DEFAULT_TARGETS)),
-            targets_are_explicit="targets" in self._flags,
-            targets_are_named=bool(merged.get("targets")),
+            targets_from=targets_from if merged.get("targets") else "default",
             as_is=merged.get("as-is", False),
             reshape=merged.get("reshape", False),
             select=tuple(merged.get("select", Settings.select)),
