@@ -41,7 +41,7 @@ def join_words(words: Iterable[str], conjunction: str = "and", most: int | None 
 
 def join_code(names: Iterable[str], conjunction: str = "and", most: int | None = 5) -> str:
     """Join names as `join_words` does, each in backticks."""
-    return join_words(map("`{}`".format, names), conjunction, most)
+    return join_words((f"`{name}`" for name in names), conjunction, most)
 
 
 def short_json(value: Json) -> str:

@@ -15,7 +15,7 @@ def main() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the caller closed it, as `>&-` does
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
-    from toolschema.cli.group import toolschema  # only now, so that importing is spared collection
+    from toolschema.cli.group import toolschema  # after the threshold, which speeds up imports too
 
     toolschema(prog_name="toolschema")
 

@@ -1,7 +1,5 @@
 """Converting a tool's optional fields: annotations, examples, `returns` and vendors' own."""
 
-from functools import cache
-
 from toolschema.convert.lowering.root import LoweredSchema, SharedLowerings
 from toolschema.convert.returns import convert_returns, convert_schema_field
 from toolschema.diagnostics import Diagnostic
@@ -15,12 +13,9 @@ from toolschema.values import Json
 
 def has_optional_fields(tool: Tool, target: Target) -> bool:
     """Whether the tool may have a field to send, besides its name, description and parameters."""
-    return bool(tool.extras or tool.examples) or _takes_mcp_fields(target)
-
-
-@cache
-def _takes_mcp_fields(target: Target) -> bool:
-    return "accepted" in (target.fields["annotations"], target.fields["returns"])
+    if tool.extras or tool.examples:
+        return True
+    return target.fields["annotations"] == "accepted" or target.fields["returns"] == "accepted"
 
 
 def optional_fields(

@@ -15,17 +15,18 @@ class Namer:
     def __init__(self, tools: Sequence[Tool], reshape: bool) -> None:
         self._reshape = reshape
         self._taken = {tool.name for tool in tools}
-        self._namespaces: dict[str, tuple[str, ...]] = {}  # by tool name: where it has been seen
+        self._namespaces: dict[str, set[str]] = {}  # by tool name: where it has been seen
 
     def name(self, tool: Tool, target: Target) -> tuple[str, list[Diagnostic]]:
         """Return the name to send, and what there is to report about it."""
-        seen_in = self._namespaces.get(tool.name, ())
-        is_duplicate = tool.namespace in seen_in
-        if not is_duplicate:
-            self._namespaces[tool.name] = (*seen_in, tool.namespace)
-        if not seen_in and not tool.namespace and name_checker("tool", target)(tool.name):
+        is_new = tool.name not in self._namespaces
+        seen_in = self._namespaces.setdefault(tool.name, set())
+        if is_new and not tool.namespace and name_checker("tool", target)(tool.name):
+            seen_in.add("")
             return tool.name, []
+        is_duplicate = tool.namespace in seen_in
         clashes = bool(seen_in) and not is_duplicate and not _has_namespaces(target)
+        seen_in.add(tool.namespace)
         path = tool.path_of("name")
         problem = name_diagnostic(tool.name, "tool", path, target)
         if clashes:

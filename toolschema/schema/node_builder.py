@@ -28,7 +28,7 @@ _SINCE_2019 = frozenset({
     "prefixItems", "dependentRequired", "dependentSchemas", "unevaluatedItems",
     "unevaluatedProperties", "minContains", "maxContains",
 })  # fmt: skip
-_OLD_IN_OLD_DRAFT = OLD_KEYWORDS | _SINCE_2019 | {"$ref", "id"}
+_UPGRADED_IN_OLD_DRAFTS = OLD_KEYWORDS | _SINCE_2019 | {"$ref", "id"}
 _NEEDS_CLEANING = frozenset({"title", "pattern", "patternProperties", "nullable"})
 _NEEDS_WORK = HOLDS_SCHEMAS | CORE_KEYWORDS | _NEEDS_CLEANING
 # The commonest keywords are well-formed if their value has this type, which is quick to test.
@@ -53,7 +53,7 @@ class NodeBuilder:
         self.declared: list[KeyPath] = []  # the entries of `$defs`
         self.references: list[Reference] = []
         self.is_old_draft = "/draft-0" in dialect
-        self._needs_upgrade = _OLD_IN_OLD_DRAFT if self.is_old_draft else OLD_KEYWORDS
+        self._needs_upgrade = _UPGRADED_IN_OLD_DRAFTS if self.is_old_draft else OLD_KEYWORDS
         self._is_draft_4 = "/draft-04" in dialect
         self._is_yaml = is_yaml
         self._resolver = resolver
@@ -86,7 +86,10 @@ class NodeBuilder:
         return node
 
     def _clean(self, node: Node, name: str, has_reference: bool) -> Node:
-        """Drop a generated title and invalid patterns, and rewrite `nullable`."""
+        """Drop a generated title and invalid patterns, and rewrite `nullable`.
+
+        Return the node that then holds the constraints.
+        """
         if "title" in node and _repeats_name(node["title"], name):
             del node["title"]
         if "pattern" in node or "patternProperties" in node:
@@ -105,7 +108,7 @@ class NodeBuilder:
     def _is_plain(self, written: Keywords) -> bool:
         """Whether the keywords are well-formed 2020-12 already, as most are."""
         for keyword, value in written.items():
-            if value in TYPES if keyword == "type" else type(value) is _USUAL_TYPE.get(keyword):
+            if type(value) is _USUAL_TYPE.get(keyword) or (keyword == "type" and value in TYPES):
                 continue
             shape = SHAPES.get(keyword)
             if (

@@ -1,17 +1,15 @@
 """Measuring schemas and requests against a target's limits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from math import inf
-from operator import add, call, le
 from typing import NamedTuple, TypeAlias
 
 from toolschema.diagnostics import Diagnostic
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import HOLDS_SCHEMAS
 from toolschema.schema.kinds import enum_values
-from toolschema.schema.node import ROOT_REF, Definitions, Keywords, children, walk
+from toolschema.schema.node import ROOT_REF, Definitions, Keywords, children, types_of, walk
 from toolschema.spec.model import Tool
 from toolschema.targets.target import SEVERITY_AS_IS, Status, Target
 from toolschema.values import Json
@@ -67,11 +65,7 @@ _LONG_ENUM = 250
 _SCALARS = ("string", "integer", "number", "boolean")
 _SCALAR_TYPES = (*_SCALARS, *([name, "null"] for name in _SCALARS))
 _MEASURED = HOLDS_SCHEMAS | {"enum", "const"}
-# How the amounts of a schema and of its definitions combine.
-_COMBINE: list[Callable[[int, int], int]] = [
-    max if limit in ("object-depth", "depth", "long-enum-characters") else add
-    for limit in _SCHEMA_LIMITS
-]
+_COMBINED_BY_MAX = ("object-depth", "depth", "long-enum-characters")
 # Sizes by the id of a definition. An entry holds the definition, so that its id is not reused.
 SchemaSizes: TypeAlias = dict[int, tuple[Keywords, tuple[int, ...]]]
 
@@ -107,26 +101,18 @@ def schema_excesses(
 
     `known` remembers the sizes of definitions, which tools may share.
     """
-    most = _schema_limits(target)
-    if most is None:
+    if target.limits.keys().isdisjoint(_SCHEMA_LIMITS):
         return []
     known = {} if known is None else known
-    amounts = _measure(root, "")
+    amounts = dict(zip(_SCHEMA_LIMITS, _measure(root, ""), strict=True))
     for ref, definition in definitions.items():
         if ref != ROOT_REF:
             if id(definition) not in known:
                 known[id(definition)] = definition, _measure(definition, ref.rpartition("/")[2])
-            amounts = tuple(map(call, _COMBINE, amounts, known[id(definition)][1]))
-    if all(map(le, amounts, most)):
-        return []
-    return excesses(dict(zip(_SCHEMA_LIMITS, amounts, strict=True)), target)
-
-
-@cache
-def _schema_limits(target: Target) -> list[float] | None:
-    """Give the most that the target takes of each of `_SCHEMA_LIMITS`, or None if it has none."""
-    most = [target.limits.get(limit, inf) for limit in _SCHEMA_LIMITS]
-    return most if min(most) < inf else None
+            for limit, size in zip(_SCHEMA_LIMITS, known[id(definition)][1], strict=True):
+                so_far = amounts[limit]
+                amounts[limit] = max(so_far, size) if limit in _COMBINED_BY_MAX else so_far + size
+    return excesses(amounts, target)
 
 
 def bound_excess(keyword: str, bound: Json, target: Target) -> Excess | None:
@@ -192,15 +178,17 @@ def _measure(root: Keywords, name: str) -> tuple[int, ...]:
             values, characters = values + len(schema.get("enum", ())), characters + length
             if len(listed) > _LONG_ENUM:
                 long_enum = max(long_enum, length)
-        types = schema.get("type", ())  # a name or a list of names
-        if "object" in types or "array" in types:
-            object_depth, depth = object_depth + ("object" in types), depth + 1
-            deepest_object, deepest = max(deepest_object, object_depth), max(deepest, depth)
+        types = types_of(schema)
+        object_depth += "object" in types
+        depth += "object" in types or "array" in types
+        deepest_object, deepest = max(deepest_object, object_depth), max(deepest, depth)
         if "properties" in schema:
             properties += len(schema["properties"])
             characters += sum(map(len, schema["properties"]))
-        for child in children(schema):
+        pending += [
+            (child, object_depth, depth)
+            for child in children(schema)
             # Most are plain scalars, which add nothing.
-            if child.get("type") not in _SCALAR_TYPES or not _MEASURED.isdisjoint(child):
-                pending.append((child, object_depth, depth))
+            if child.get("type") not in _SCALAR_TYPES or not _MEASURED.isdisjoint(child)
+        ]
     return properties, deepest_object, deepest, values, long_enum, characters

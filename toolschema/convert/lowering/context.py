@@ -108,7 +108,11 @@ class Lowering:
     def is_plain(self, node: Node) -> bool:
         """Whether `node` is a scalar that is sent just as it is. Most nodes are."""
         name = node.get("type")
-        return type(name) is str and self._plain_keywords[name].issuperset(node)
+        return (
+            type(name) is str
+            and name in self._plain_keywords
+            and self._plain_keywords[name].issuperset(node)
+        )
 
     def is_copy(self, node: Node) -> bool:
         """Record a visit to `node`, and say whether it is a repeat outside `lower_copy`."""

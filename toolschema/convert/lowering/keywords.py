@@ -118,6 +118,4 @@ def with_annotations(lowering: Lowering, sent: Keywords, node: Node) -> Keywords
 
 def example_keywords(node: Node) -> list[str]:
     """List the keywords that hold a sample list or object, which a codec would make wrong."""
-    if "default" not in node and "examples" not in node:
-        return []
     return [key for key in ("default", "examples") if isinstance(node.get(key), dict | list)]

@@ -1,7 +1,6 @@
 """Lowering objects for a restricted target: closed, and perhaps with every property required."""
 
 import re
-from functools import lru_cache
 
 from toolschema.convert.codecs.values import (
     IDENTITY,
@@ -49,15 +48,12 @@ _NEVER_NULL = ("string", "integer", "number", "boolean", "array", "object")
 _MAY_MENTION_KEYS = frozenset({*IN_PLACE, "dependentRequired"})
 # A description that gives null a meaning, which `default: null` would take away.
 _GIVES_NULL_A_MEANING = r"(?i)\b(null|none|nil|clears?|unsets?|resets?|removes?)\b"
-# Most members differ only in their name, and names repeat from tool to tool.
-_member = lru_cache(maxsize=1 << 14)(Member)
 
 
 def lower_object(lowering: Lowering, node: Node) -> Lowered:
     """Lower an object, as a map if it names no key and allows some."""
-    is_free_form = not node.get("properties") and not any(
-        is_never(node[keyword]) for keyword in OTHER_KEYS if keyword in node
-    )
+    is_closed = any(is_never(node[keyword]) for keyword in OTHER_KEYS if keyword in node)
+    is_free_form = not node.get("properties") and not is_closed
     if not _MAY_MENTION_KEYS.isdisjoint(node) and not is_free_form:
         node = declare_branch_properties(node, IN_PLACE, lowering.schema)
     if is_free_form or (not node.get("properties") and is_open(node)):
@@ -70,7 +66,7 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
     unsupported = lowering.target.unsupported
     requires_all = Construct.OPTIONAL_PROPERTY in unsupported
     required = node.get("required", ())
-    lowered = _lower_properties(lowering, node, renamed, requires_all)
+    lowered = _lower_properties(lowering, node, renamed)
     if lowered is None:
         return UNSATISFIABLE
     names, properties, changed = lowered
@@ -86,8 +82,12 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
     )
     if rest is None and not stays_open and "unevaluatedProperties" in node:
         node = node.without("unevaluatedProperties")  # implied once the object is closed
-    sent_required = list(properties if requires_all else map(renamed.get, required, required))
-    _report_changes(lowering, node, changed)
+    sent_required = (
+        list(properties) if requires_all else [renamed.get(name, name) for name in required]
+    )
+    _report_changes(
+        lowering, node, [name for name, member in changed.items() if member.null_is_absent]
+    )
     built = {
         "properties": properties,
         "required": sent_required,
@@ -96,7 +96,7 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
     if not sent_required and (
         not requires_all or Construct.REQUIRED_WITHOUT_PROPERTIES in unsupported
     ):
-        node = node.without("required") if "required" in node else node
+        node = node.without("required")
         del built["required"]
     if stays_open and children(node, ("additionalProperties",)):
         hints = move_to_description(lowering, node, ["additionalProperties"])
@@ -107,8 +107,8 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
         return lower_unsupported(lowering, node, ODD_NAME)
     if rest is None and not changed:
         return Lowered(copy_supported_keywords(lowering, node, built))
-    members = dict(zip(names, map(_member, names), strict=True)) | changed
-    describe_only = example_keywords(node) + (["minProperties", "maxProperties"] if rest else [])
+    members = {name: changed.get(name) or Member(name) for name in names}
+    describe_only = [*example_keywords(node), *(("minProperties", "maxProperties") if rest else ())]
     node = node.without("propertyOrdering") if rest or renamed else node
     return Lowered(
         copy_supported_keywords(lowering, node, built, describe_only), MembersCodec(members, rest)
@@ -116,25 +116,26 @@ def lower_members(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lo
 
 
 def _lower_properties(
-    lowering: Lowering, node: Node, renamed: dict[str, str], requires_all: bool
+    lowering: Lowering, node: Node, renamed: dict[str, str]
 ) -> tuple[list[str], dict[str, Keywords], dict[str, Member]] | None:
     """Lower each property that some value fits. Return None if a required one has no such value.
 
     Otherwise return the source names, the sent schemas by sent name, and the members that need a
     codec by source name.
     """
+    requires_all = Construct.OPTIONAL_PROPERTY in lowering.target.unsupported
     required = set(node.get("required", ()))
     can_skip_plain = not renamed and not lowering.is_copying  # copies count against a budget
     names: list[str] = []
     properties: dict[str, Keywords] = {}
     changed: dict[str, Member] = {}
-    for name, source in _property_schemas(node, required).items():
+    for name, source in _property_schemas(node).items():
         if can_skip_plain and lowering.is_plain(source):
             names.append(name)
             properties[name] = source
             if requires_all and name not in required:
                 properties[name] = with_null(lowering, source, source)
-                changed[name] = _member(name, null_is_absent=True)
+                changed[name] = Member(name, null_is_absent=True)
             continue
         lowered = lowering.lower(source)
         if lowered is UNSATISFIABLE:
@@ -154,16 +155,17 @@ def _lower_properties(
     return names, properties, changed
 
 
-def _property_schemas(node: Node, required: set[str]) -> dict[str, Node]:
+def _property_schemas(node: Node) -> dict[str, Node]:
     """Return the schema of each property that an object declares or requires."""
     declared: dict[str, Node] = node.get("properties", {})
-    if "patternProperties" not in node and declared.keys() >= required:
+    required = node.get("required", ())
+    if "patternProperties" not in node and all(map(declared.__contains__, required)):
         return declared
     # A name that is only required gets the path that it would have, so that messages name it.
     below = (*node.path, "properties")
     return {
         name: member_of(node, name) or declared.get(name, new_node((*below, name)))
-        for name in (*declared, *node.get("required", ()))
+        for name in (*declared, *required)
     }
 
 
@@ -229,9 +231,9 @@ def _add_other_properties(
     )
 
 
-def _report_changes(lowering: Lowering, node: Node, changed: dict[str, Member]) -> None:
+def _report_changes(lowering: Lowering, node: Node, made_nullable: list[str]) -> None:
     """Note which properties became nullable, and what happened to `additionalProperties`."""
-    if changed and (made_nullable := [name for name in changed if changed[name].null_is_absent]):
+    if made_nullable:
         message = (
             f"{lowering.vendor} will need every property required; "
             f"convert makes {join_code(made_nullable)} nullable"

@@ -1,10 +1,9 @@
 """Lowering enums, strings and numbers for a restricted target."""
 
 import math
-from itertools import filterfalse
 
 from toolschema.convert.lowering.context import UNSATISFIABLE, Lowered, Lowering
-from toolschema.convert.lowering.keywords import copy_supported_keywords
+from toolschema.convert.lowering.keywords import annotations_of, copy_supported_keywords
 from toolschema.convert.lowering.obstacles import CONTAINER_ENUM, NO_VALUE, lower_unsupported
 from toolschema.convert.lowering.unions import lower_any_of, lower_null, with_null
 from toolschema.diagnostics import Effect
@@ -14,7 +13,6 @@ from toolschema.schema.kinds import as_types, enum_values
 from toolschema.schema.node import Keywords, Node
 from toolschema.values import Json, hash_key, json_type
 
-_BESIDES_ENUM = CONSTRAINTS - {"type", "enum", "const"}
 _INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 
 
@@ -79,17 +77,14 @@ def lower_literals(lowering: Lowering, node: Node) -> Lowered:
 def fitting_values(lowering: Lowering, node: Node) -> list[Json]:
     """List the different values of `enum` or `const` that fit the rest of `node`."""
     values = enum_values(node) or []
-    if node.get("type") == "string" and _BESIDES_ENUM.isdisjoint(node):
+    if len(node.keys() & CONSTRAINTS) == 2 and node.get("type") == "string":  # no other constraint
         return list(dict.fromkeys([value for value in values if isinstance(value, str)]))
     rest, validator = node.without("enum", "const"), lowering.schema.validator
     return [v for v in {hash_key(v): v for v in values}.values() if validator.fits(rest, v)]
 
 
 def _typed_enum(lowering: Lowering, node: Node, name: str, values: list[Json]) -> Keywords:
-    plain = node.derive({"type": name})
-    for keyword in filterfalse(CONSTRAINTS.__contains__, node):
-        plain[keyword] = node[keyword]
-    plain["enum"] = values
+    plain = node.derive({"type": name, **annotations_of(node), "enum": values})
     if name == "boolean" and len(values) == 2:
         return copy_supported_keywords(lowering, plain.without("enum"), {})
     return copy_supported_keywords(lowering, plain, {})

@@ -93,9 +93,9 @@ def always_sent(target: Target) -> frozenset[str]:
 
 @cache
 def plain_keywords(target: Target) -> dict[str, frozenset[str]]:
-    """For each type, give the keywords with which a schema is sent as it is. Only scalars are."""
+    """For each scalar type, give the keywords with which a schema is sent just as it is."""
     sent = always_sent(target)
-    return dict.fromkeys(BY_TYPE, frozenset[str]()) | {
+    return {
         name: sent - (CONSTRAINTS - BY_TYPE[name] - {"type"})
         for name in ("string", "integer", "number", "boolean")
     }
