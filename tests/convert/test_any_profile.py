@@ -3,12 +3,13 @@
 import json
 
 import pytest
-from hypothesis import HealthCheck, Phase, assume, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 import toolschema
 from tests.convert.generate import FREE_VALUES, schemas, valid_calls
+from tests.convert.test_round_trip import seeded
 from tests.convert.wire import callable_with, sent_schema
 from tests.lint.as_is import as_is
 from tests.support import spec_of, tool
@@ -86,14 +87,7 @@ def test_a_refused_construct_is_not_sent(tmp_path, construct):
             assert not offered.is_valid(call), call
 
 
-@settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=100,
-    phases=[Phase.generate],  # shrinking a failure takes minutes
-    suppress_health_check=list(HealthCheck),
-)
+@settings(seeded, max_examples=100)
 @given(
     constructs=st.lists(st.sampled_from(ABOUT_SCHEMAS), min_size=1, max_size=8, unique=True),
     schema=schemas,

@@ -16,7 +16,7 @@ from toolschema.cli.inputs import config_options, force_option, load_specs, outp
 from toolschema.cli.reports import default_format, format_option, write_report
 from toolschema.errors import InputError, UsageError
 from toolschema.evaluate.case_checks import check_case
-from toolschema.evaluate.cases import CaseFile, error_at, read_cases
+from toolschema.evaluate.cases import CaseFile, read_cases
 from toolschema.evaluate.formats import json, text
 from toolschema.evaluate.formats.registry import RENDERERS, SEARCH_RENDERERS, is_report
 from toolschema.evaluate.plan import Baseline
@@ -169,7 +169,7 @@ def _check_cases(case_file: CaseFile, tools: Sequence[Tool]) -> None:
     mistakes = [mistake for case in case_file.cases for mistake in check_case(case, by_name)]
     for path, message, is_error in mistakes:
         say = console.say_error if is_error else console.say_warning
-        say(error_at(case_file.document, path, message))
+        say(case_file.document.error(message, path))
     if any(mistake.is_error for mistake in mistakes):
         sys.exit(2)
 

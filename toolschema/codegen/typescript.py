@@ -54,7 +54,7 @@ def typescript_module(conversion: Conversion) -> str:
         sent_schema = route.codec.sent
         try:
             tables = DecoderTables(tool.parameters, sent_schema.codec)
-            patterns |= {pattern: _pattern_entry(pattern) for pattern in tables.patterns}
+            patterns |= {new: _pattern_entry(new) for new in tables.patterns if new not in patterns}
         except UsageError as error:
             raise UsageError(f"cannot write `{name}` in TypeScript: {error}") from None
         members.append(types.member(name, tool.description, tool.parameters))

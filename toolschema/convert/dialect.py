@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from toolschema.convert.lowering.support import NULL
+from toolschema.convert.lowering.support import NULL, takes_annotated_union
 from toolschema.schema.node import Definitions, Keywords, bundle, types_of, walk
 from toolschema.targets.constructs import Construct
 from toolschema.targets.target import Target
@@ -43,8 +43,7 @@ def _without_siblings(schema: Keywords, target: Target) -> Keywords:
         is_constrained and Construct.CONSTRAINED_REF in unsupported
     ):
         reference = {"$ref": schema["$ref"]}
-        can_wrap = target.supports_keyword("anyOf") and Construct.ANNOTATED_UNION not in unsupported
-        return {"anyOf": [reference], **annotations} if can_wrap else reference
+        return {"anyOf": [reference], **annotations} if takes_annotated_union(target) else reference
     return schema
 
 

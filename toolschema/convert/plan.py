@@ -60,8 +60,7 @@ class _Planner:
         if tool.name:
             plan.name, diagnostics = self._namer.name(tool, form)
             diagnostics += field_diagnostics(tool, form)
-        if errors or diagnostics:
-            plan.report(*errors, *diagnostics)
+        plan.report(*errors, *diagnostics)
         if not errors or all(error.rule not in _PREVENTS_LOWERING for error in errors):
             self._try_to_lower(plan)
         return plan

@@ -70,11 +70,6 @@ class CaseFile:
         return [case for case in self.cases if any(fnmatchcase(case.id, p) for p in patterns)]
 
 
-def error_at(document: Document, path: KeyPath, cause: str) -> InputError:
-    """Make an error that points at `path` in a case file."""
-    return InputError(cause, document.name, *(document.position(path) or ()))
-
-
 def read_cases(document: Document) -> CaseFile:
     """Read a parsed case file. Raises `InputError`, with the place, for its first mistake."""
     return _CaseReader(document).read()
@@ -173,4 +168,4 @@ class _CaseReader:
                 raise self._error((*path, key), cause)
 
     def _error(self, path: KeyPath, cause: str) -> InputError:
-        return error_at(self._document, path, cause)
+        return self._document.error(cause, path)

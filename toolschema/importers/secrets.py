@@ -39,7 +39,7 @@ def remove_environment_secrets(tools: list[Json]) -> list[str]:
     secrets = [(name, value) for name, value in os.environ.items() if _is_secret(name, value)]
     secrets.sort(key=lambda secret: -len(secret[1]))  # one may be a part of another
     notes = []
-    for tool in filter(lambda tool: isinstance(tool, dict), tools if secrets else ()):
+    for tool in filter(lambda tool: isinstance(tool, dict), tools):
         for variable, secret in secrets:
             if (cleaned := _without(tool, secret)) != tool:
                 tool.update(cleaned)

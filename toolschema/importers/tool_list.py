@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from toolschema.errors import InputError
 from toolschema.files.document import Document
 from toolschema.files.linked import LinkedFiles
 from toolschema.files.read import document_from_data
@@ -64,8 +63,7 @@ def _file_definitions(spec: ToolFile) -> dict[str, Json]:
         for name, definition in definitions.items():
             if found.setdefault(name, definition) != definition:
                 cause = f"an earlier document has another `{name}`; import them one at a time"
-                place = spec.document.position((*path, name)) or ()
-                raise InputError(cause, spec.document.name, *place)
+                raise spec.document.error(cause, (*path, name))
     # A schema that reaches other files gets its own copy of each definition.
     copied, used = set[str](), set[str]()
     for schema in (schema for tool in spec.tools for schema in tool.schemas):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from toolschema.diagnostics import Severity
 from toolschema.lint.registry import RULES, find_rule
@@ -12,13 +12,16 @@ from toolschema.spec.model import Tool
 from toolschema.targets.catalogue import DEFAULT_TARGETS, load_target, plain_form
 from toolschema.targets.target import Target
 
+# Who chose the targets. The caller does so with a flag, or an argument of the API.
+TargetsFrom: TypeAlias = Literal["default", "config", "caller"]
+
 
 @dataclass(eq=False, repr=False)
 class Settings:
     """The lint settings of one file."""
 
     targets: tuple[str, ...] = DEFAULT_TARGETS
-    targets_from: Literal["default", "config", "caller"] = "default"  # a flag is the caller's
+    targets_from: TargetsFrom = "default"
     as_is: bool = False
     reshape: bool = False
     select: tuple[str, ...] = ("default",)  # rule names, "default" or "all"

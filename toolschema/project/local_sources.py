@@ -13,12 +13,12 @@ _SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".go", ".rb", "
 
 def sources_affected_by(config: Config, changed: Sequence[str]) -> list[SourceEntry]:
     """Find the local sources that a commit's files may have changed. None of them is remote."""
-    affected = []
+    affected, has_config = [], config_is_among(config, changed)
     for source in config.sources:
         if watched := _watched_files(source, config.root):
             output = Patterns([str(source.output)])
             is_touched = any(watched.covers(file) or output.covers(file) for file in changed)
-            if is_touched or config_is_among(config, changed):
+            if is_touched or has_config:
                 affected.append(source)
     return affected
 

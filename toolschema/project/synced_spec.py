@@ -67,10 +67,9 @@ def _drop_ignores(spec: ToolFile) -> None:
 def _choose(tools: list[Tool], source: SourceEntry) -> list[Tool]:
     """Apply `include` and `exclude`, and check that each pattern and override finds a tool."""
     names = [tool.name for tool in tools]
-    for index, pattern in enumerate(source.include):
-        if not any(fnmatchcase(name, pattern) for name in names):
-            cause = f"`{pattern}` matches no tool{did_you_mean(pattern, names)}"
-            raise ShapeError(cause, ("include", index))
+    for index, pattern in _unmatched(source.include, names):
+        cause = f"`{pattern}` matches no tool{did_you_mean(pattern, names)}"
+        raise ShapeError(cause, ("include", index))
     chosen = [
         tool
         for tool in tools
@@ -79,9 +78,8 @@ def _choose(tools: list[Tool], source: SourceEntry) -> list[Tool]:
     if not chosen:
         raise ShapeError("`exclude` leaves no tool", ("exclude",))
     chosen_names = [tool.name for tool in chosen]
-    for index, pattern in enumerate(source.exclude):
-        is_unused = not any(fnmatchcase(name, pattern) for name in names)
-        if is_unused and (meant := _meant_tool(pattern, chosen_names, source.prefix)):
+    for index, pattern in _unmatched(source.exclude, names):
+        if meant := _meant_tool(pattern, chosen_names, source.prefix):
             cause = f"`{pattern}` matches no tool, so `{meant}` would be kept; correct or remove it"
             raise ShapeError(cause, ("exclude", index))
     for name in source.overrides:
@@ -89,6 +87,13 @@ def _choose(tools: list[Tool], source: SourceEntry) -> list[Tool]:
             hint = ", since it is left out" if name in names else did_you_mean(name, names)
             raise ShapeError(f"the override of `{name}` matches no tool{hint}", ("override", name))
     return chosen
+
+
+def _unmatched(patterns: Sequence[str], names: list[str]) -> Iterator[tuple[int, str]]:
+    """Yield each pattern that matches none of `names`, with its index."""
+    for index, pattern in enumerate(patterns):
+        if not any(fnmatchcase(name, pattern) for name in names):
+            yield index, pattern
 
 
 def _meant_tool(pattern: str, names: list[str], prefix: str) -> str | None:
@@ -104,9 +109,8 @@ def _matches(name: str, patterns: Sequence[str]) -> bool:
 
 def _unmatched_excludes(tools: list[Tool], source: SourceEntry) -> Iterator[str]:
     names = [tool.name for tool in tools]
-    for pattern in source.exclude:
-        if not any(fnmatchcase(name, pattern) for name in names):
-            yield f"`{pattern}` excludes no tool{did_you_mean(pattern, names)}"
+    for _, pattern in _unmatched(source.exclude, names):
+        yield f"`{pattern}` excludes no tool{did_you_mean(pattern, names)}"
 
 
 def _overridden(tool: Tool, source: SourceEntry) -> Json:

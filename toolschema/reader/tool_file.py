@@ -52,8 +52,9 @@ def read_spec(document: Document, files: LinkedFiles | None = None) -> ToolFile:
         reader.read(group)
     spec = reader.finish()
     if not spec.tools:
-        error = ToolsAsText if _has_tools_as_text(_first_row(document)) else NoTools
-        raise error(f"no tools found: {_why_no_tools(spec)}", document.name)
+        row = _first_row(document)
+        error = ToolsAsText if _has_tools_as_text(row) else NoTools
+        raise error(f"no tools found: {_why_no_tools(spec, row)}", document.name)
     spec.is_single_tool = not document.many and groups[0].entries[0].path == ()
     return spec
 
@@ -233,9 +234,8 @@ def _has_tools_as_text(row: Json) -> bool:
     return isinstance(text, str) and '"name"' in text
 
 
-def _why_no_tools(spec: ToolFile) -> str:
-    """Say why no tools were found, judging a file of many rows by its first."""
-    value = _first_row(spec.document)
+def _why_no_tools(spec: ToolFile, value: Json) -> str:
+    """Say why no tools were found, judging by `value`, the file's first row."""
     if spec.built_ins:
         return "it has only built-in ones, which have no schema"
     if value is None:

@@ -46,11 +46,16 @@ def _lower_by_kind(lowering: Lowering, node: Node) -> Lowered:
         return lower_unsupported(lowering, node, ANY_VALUE)
     if isinstance(name, list):
         return lower_types(lowering, node)
-    if not _OTHER_TYPES_ONLY[name].isdisjoint(node):
-        node = node.without(*_OTHER_TYPES_ONLY[name])
+    node = without_other_types(node, name)
     if name == "object":
         return lower_object(lowering, node)
     return lower_array(lowering, node) if name == "array" else lower_scalar(lowering, node)
+
+
+def without_other_types(node: Node, name: str) -> Node:
+    """Drop the keywords that apply only to other types than `name`."""
+    others = _OTHER_TYPES_ONLY[name]
+    return node if others.isdisjoint(node) else node.without(*others)
 
 
 def _is_choice_of_keys(node: Node) -> bool:

@@ -6,7 +6,12 @@ from toolschema.convert.codecs.values import IDENTITY, DelegatingCodec
 from toolschema.convert.lowering.context import KeptDefinition, Lowered, Lowering
 from toolschema.convert.lowering.keywords import with_annotations
 from toolschema.convert.lowering.obstacles import RECURSION, TOO_LARGE, lower_unsupported
-from toolschema.convert.lowering.support import can_send, takes_recursion, takes_references
+from toolschema.convert.lowering.support import (
+    can_send,
+    takes_annotated_union,
+    takes_recursion,
+    takes_references,
+)
 from toolschema.diagnostics import Effect
 from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import CONSTRAINTS
@@ -32,8 +37,7 @@ def can_keep(lowering: Lowering, node: Node) -> bool:
         # A restricted target closes the definition's objects, so nothing can be added to them.
         return not (has_other_constraints and lowering.is_restricted)
     # `dialect.py` will move annotations off the reference: `{anyOf: [{$ref}], description}`.
-    can_wrap = target.supports_keyword("anyOf") and Construct.ANNOTATED_UNION not in unsupported
-    return not has_other_constraints and (can_wrap or len(node) == 1)
+    return not has_other_constraints and (takes_annotated_union(target) or len(node) == 1)
 
 
 def keep_reference(lowering: Lowering, ref: str) -> Lowered:

@@ -11,7 +11,7 @@ from toolschema.convert.lowering.context import UNSATISFIABLE, KeptDefinition, L
 from toolschema.convert.lowering.definitions import SharedLowering, lower_local_definitions
 from toolschema.convert.lowering.keywords import move_to_description
 from toolschema.convert.lowering.lost import lost_keywords
-from toolschema.convert.lowering.lower import lower
+from toolschema.convert.lowering.lower import lower, without_other_types
 from toolschema.convert.lowering.objects import lower_members
 from toolschema.convert.lowering.obstacles import (
     AMBIGUOUS_UNION,
@@ -24,13 +24,7 @@ from toolschema.convert.lowering.references import inline, recursive_refs
 from toolschema.convert.lowering.widening import declare_branch_properties
 from toolschema.diagnostics import Diagnostic, Effect
 from toolschema.rule_names import RuleName
-from toolschema.schema.keywords import (
-    BASIC_OBJECT_KEYWORDS,
-    BY_TYPE,
-    CONSTRAINTS,
-    IN_PLACE,
-    TYPE_SPECIFIC,
-)
+from toolschema.schema.keywords import BASIC_OBJECT_KEYWORDS, CONSTRAINTS, IN_PLACE
 from toolschema.schema.model import Schema
 from toolschema.schema.node import ROOT_REF, Keywords, Node, is_never
 from toolschema.targets.constructs import Construct
@@ -43,7 +37,6 @@ Role: TypeAlias = Literal["arguments", "object", "value"]
 
 # These constrain the arguments together, which a plain list of properties cannot express.
 _OFTEN_REFUSED_AT_ROOT = frozenset({*IN_PLACE, "enum", "const", "dependentRequired"})
-_NOT_FOR_OBJECTS = TYPE_SPECIFIC - BY_TYPE["object"]
 
 
 class LoweredSchema(NamedTuple):
@@ -180,9 +173,7 @@ def _as_object(lowering: Lowering, node: Node) -> Node:
 def _lower_arguments(lowering: Lowering, node: Node, renamed: dict[str, str]) -> Lowered:
     """Lower the root object, with its properties under their `renamed` names."""
     if lowering.is_restricted:
-        if not _NOT_FOR_OBJECTS.isdisjoint(node):
-            node = node.without(*_NOT_FOR_OBJECTS)
-        return lower_members(lowering, node, renamed)
+        return lower_members(lowering, without_other_types(node, "object"), renamed)
     sent = dict(node) if needs_no_change(lowering, node) else lower_permissive(lowering, node).sent
     if not renamed:
         return Lowered(sent)

@@ -57,6 +57,12 @@ def takes_any_value(target: Target) -> bool:
 
 
 @cache
+def takes_annotated_union(target: Target) -> bool:
+    """Whether the target takes `anyOf` with annotations beside it."""
+    return target.supports_keyword("anyOf") and Construct.ANNOTATED_UNION not in target.unsupported
+
+
+@cache
 def takes_references(target: Target) -> bool:
     return target.dialect != "openapi" and all(map(target.supports_keyword, ("$ref", "$defs")))
 

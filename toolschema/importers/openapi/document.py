@@ -30,7 +30,7 @@ class ApiDocument:
         self.version = text_of(document.value, key)
         if not re.match(r"3\.[012](\.|$)" if key == "openapi" else r"2(\.|$)", self.version):
             cause = f"its `{key}` is {self.version}; Swagger 2.0 and OpenAPI 3.0 to 3.2 are read"
-            raise InputError(cause, document.name, *(document.position((key,)) or ()))
+            raise document.error(cause, (key,))
         self.is_swagger = key == "swagger"
         self.is_yaml = document.is_yaml
         self.files = None

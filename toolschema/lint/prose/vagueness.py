@@ -31,12 +31,11 @@ _TODO_CLUES = ("todo", "fixme", "tbd", "xxx", "lorem")
 _TODO_MARKER = r"""(?x)(?:TODO|FIXME|TBD|XXX)(?:\s*[:(-]|\ (?:add|write|describe|document|fill)\b)
     |(?i:todo:|fixme:|lorem\ ipsum)"""
 _PLACEHOLDERS = frozenset(
-    """todo, fixme, tbd, tba, wip, xxx, xxxx, na, n a, none, null, undefined, placeholder, test,
-    foo, bar, asdf, coming soon, to be done, to be written, to be determined, to be documented,
-    change me, changeme, fill me, fill me in, replace me, see docs, see the docs,
-    see documentation, see the documentation, see above, see below""".replace("\n   ", "").split(
-        ", "
-    )
+    phrase.strip()
+    for phrase in """todo, fixme, tbd, tba, wip, xxx, xxxx, na, n a, none, null, undefined,
+    placeholder, test, foo, bar, asdf, coming soon, to be done, to be written, to be determined,
+    to be documented, change me, changeme, fill me, fill me in, replace me, see docs, see the docs,
+    see documentation, see the documentation, see above, see below""".split(",")  # noqa: SIM905
 )
 # "Your tool description", "Description goes here" and "No description provided".
 _DESCRIPTION_WORDS = frozenset({"desc", "description", "docstring", "summary"})

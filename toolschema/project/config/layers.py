@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from functools import reduce
-from typing import Literal
 
 from toolschema.errors import UsageError
-from toolschema.lint.settings import Settings
+from toolschema.lint.settings import Settings, TargetsFrom
 from toolschema.project.config.model import Config
 from toolschema.spec.model import ToolFile
 from toolschema.targets.catalogue import DEFAULT_TARGETS
@@ -46,12 +45,12 @@ class Layers:
         layers = [config.lint, *(config.overrides[index].lint for index in overrides), self._flags]
         merged = reduce(_merge, layers)
         rules = merged["rules"]
-        targets_from: Literal["caller", "config"] = (
-            "caller" if "targets" in self._flags else "config"
-        )
+        targets_from: TargetsFrom = "default"
+        if merged.get("targets"):
+            targets_from = "caller" if "targets" in self._flags else "config"
         return Settings(
             targets=tuple(map(config.target, merged.get("targets") or DEFAULT_TARGETS)),
-            targets_from=targets_from if merged.get("targets") else "default",
+            targets_from=targets_from,
             as_is=merged.get("as-is", False),
             reshape=merged.get("reshape", False),
             select=tuple(merged.get("select", Settings.select)),

@@ -10,7 +10,7 @@ from toolschema.targets.vendors.streams import (
     merge_deltas,
     parse_arguments,
     require_stream,
-    unwrap_arguments,
+    unwrapped_call,
 )
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
@@ -74,8 +74,7 @@ def calls(response: Json) -> list[RawCall]:
 
 
 def _call(block: Json) -> RawCall:
-    call = RawCall.of(block, "input", member(block, "id"), needs_id=True)
-    call = call._replace(arguments=unwrap_arguments(call.arguments))
+    call = unwrapped_call(block, "input", "id")
     if toolset := member(block, "toolset_name"):
         return call._replace(namespace=str(toolset), echo={"toolset_name": toolset})
     return call

@@ -11,7 +11,7 @@ from toolschema.targets.vendors.streams import (
     merge_deltas,
     parse_arguments,
     require_stream,
-    unwrap_arguments,
+    unwrapped_call,
 )
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
@@ -62,8 +62,7 @@ def calls(response: Json) -> list[RawCall]:
 
 
 def _call(use: Json) -> RawCall:
-    call = RawCall.of(use, "input", member(use, "toolUseId"), needs_id=True)
-    return call._replace(arguments=unwrap_arguments(call.arguments))
+    return unwrapped_call(use, "input", "toolUseId")
 
 
 def results(results: list[Result]) -> list[dict[str, Json]]:

@@ -9,7 +9,7 @@ from toolschema.targets.vendors.streams import (
     merge_deltas,
     parse_arguments,
     require_stream,
-    unwrap_arguments,
+    unwrapped_call,
 )
 from toolschema.targets.vendors.tool_choice import ToolChoice
 from toolschema.values import Json
@@ -44,8 +44,7 @@ def calls(response: Json) -> list[RawCall]:
     found: list[RawCall] = []
     for step in entries(response["steps"]):
         if member(step, "type") == "function_call":
-            call = RawCall.of(step, "arguments", member(step, "id"), needs_id=True)
-            found.append(call._replace(arguments=unwrap_arguments(call.arguments)))
+            found.append(unwrapped_call(step, "arguments", "id"))
         elif member(step, "type") == "function_result":  # a stored interaction has earlier turns
             found = [call for call in found if call.id != member(step, "call_id")]
     if "status" not in response:

@@ -4,7 +4,6 @@ from toolschema.targets.vendors import mcp
 from toolschema.targets.vendors.shapes import ConvertedTool, Result
 from toolschema.values import Json
 
-VENDOR = mcp.VENDOR
 request = mcp.request
 calls = mcp.calls
 assemble = mcp.assemble

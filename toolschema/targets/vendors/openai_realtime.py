@@ -4,7 +4,6 @@ from toolschema.targets.vendors import openai_responses
 from toolschema.targets.vendors.shapes import ConvertedTool, Result
 from toolschema.values import Json
 
-VENDOR = "the Realtime API"
 LAST_EVENT = "response.done"  # the connection stays open after it
 
 request = openai_responses.request

@@ -7,6 +7,7 @@ from toolschema.errors import InputError
 from toolschema.files.limits import ParseError
 from toolschema.files.parse.json_values import parse_json
 from toolschema.targets.vendors.access import RESPONSE, entries, member
+from toolschema.targets.vendors.shapes import RawCall
 from toolschema.targets.vendors.stop_reasons import explanation
 from toolschema.values import Json
 
@@ -94,7 +95,7 @@ def parse_arguments(text: Json) -> Json:
     """Parse streamed arguments, for a vendor whose whole responses hold them as an object.
 
     Text that is not one faithful JSON object is wrapped in an object, since the vendor takes
-    nothing else back in the history. `unwrap_arguments` undoes that, and decoding names the fault.
+    nothing else back in the history. `unwrapped_call` undoes that, and decoding names the fault.
     """
     with suppress(ParseError, ValueError):  # also for no value, or several
         [value] = parse_json(str(text))
@@ -103,11 +104,12 @@ def parse_arguments(text: Json) -> Json:
     return {_INVALID_JSON: text}
 
 
-def unwrap_arguments(arguments: Json) -> Json:
-    """Give the text that `parse_arguments` wrapped, or else the arguments as they are."""
-    if isinstance(arguments, dict) and arguments.keys() == {_INVALID_JSON}:
-        return arguments[_INVALID_JSON]
-    return arguments
+def unwrapped_call(holder: Json, arguments_key: str, id_key: str) -> RawCall:
+    """Read a call, with any text that `parse_arguments` wrapped in place of its wrapper."""
+    call = RawCall.of(holder, arguments_key, member(holder, id_key), needs_id=True)
+    if isinstance(call.arguments, dict) and call.arguments.keys() == {_INVALID_JSON}:
+        return call._replace(arguments=call.arguments[_INVALID_JSON])
+    return call
 
 
 def require_stream(events: list[Json], is_recognised: bool, vendor: str) -> None:

@@ -31,8 +31,10 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
         if parameter.node.get("type") in _NOT_NUMBERS or not has(r"\d", described.text):
             continue
         part = typed_part(tool.parameters, parameter.node, {"integer", "number"})
-        missing = _missing_bounds(described, tool) if part is not None else {}
-        if part is not None and missing and _vendor_supports(tool, missing):
+        if part is None:
+            continue
+        missing = _missing_bounds(described, tool)
+        if missing and _vendor_supports(tool, missing):
             is_inexact = has(_INEXACT_BOUND, described.text.lower())
             yield Diagnostic(
                 parameter.node.path,

@@ -57,13 +57,11 @@ def _check_node(node: Node, schema: Schema) -> Iterator[Diagnostic]:
             return  # a default or an example that is one of those values has the same cause
     # `default: null` is how generators say that there is none. A default such as "today" or "" is
     # for the server to read, so it need not have the format.
-    default, without_format = (
-        node.get("default"),
-        node.without("format") if "format" in node else node,
-    )
-    if default is not None and (why := _violation(default, without_format, schema)):
-        message = f"the default of {subject(node.path)} breaks its schema: {why}"
-        yield Diagnostic(node.path_of("default"), message, _HELP)
+    if (default := node.get("default")) is not None:
+        without_format = node.without("format") if "format" in node else node
+        if why := _violation(default, without_format, schema):
+            message = f"the default of {subject(node.path)} breaks its schema: {why}"
+            yield Diagnostic(node.path_of("default"), message, _HELP)
     for example in node.get("examples", ()):
         if why := _violation(example, node, schema):
             message = f"an example of {subject(node.path)} breaks its schema: {why}"
