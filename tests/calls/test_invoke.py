@@ -153,3 +153,25 @@ def test_a_function_whose_framework_injects_a_dependency():
     assert run(year, {"on": "2026-03-01"}) == 2026
     with pytest.raises(UsageError, match="a framework changes the parameters of `orders`"):
         run(orders, {"query": "late"})
+
+
+def test_an_error_from_invoke_repeats_the_vendors_fields_when_it_stands_alone():
+    toolset, caller = toolschema.load(ship), {"type": "program", "caller_id": "p1"}
+    conversion = toolset.convert("openai-responses")
+    arguments = '{"to": {"street": "PO Box 7"}, "on": "2026-03-01"}'
+    item = {"type": "function_call", "name": "ship", "call_id": "c1", "arguments": arguments}
+    [call] = conversion.calls({"status": "completed", "output": [item | {"caller": caller}]})
+    with pytest.raises(InvalidCall) as raised:
+        toolset.invoke(call)
+    assert conversion.results([raised.value])[0]["caller"] == caller
+
+
+def test_an_error_from_invoke_is_answered_under_the_name_that_was_sent():
+    def café(to: Address): ...
+
+    toolset = toolschema.load(café)
+    conversion = toolset.convert("gemini", reshape=True)
+    with pytest.raises(InvalidCall) as raised:
+        toolset.invoke(conversion.decode("cafe", {"to": {"street": "PO Box 7"}}))
+    [message] = conversion.results([raised.value])
+    assert message["parts"][0]["functionResponse"]["name"] == "cafe"

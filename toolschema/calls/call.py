@@ -38,6 +38,8 @@ class InvalidCall(Error):
     namespace: str | None = None
     warnings: tuple[str, ...] = ()
     echo: dict[str, Any] | None = None
+    decoded: Call | None = None
+    """The call, if it fits the schema and only `invoke` refused it. Not part of the public API."""
 
     def __init__(
         self, message: str, name: str = "", arguments: Any = None, id: str | int | None = None

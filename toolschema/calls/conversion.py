@@ -150,6 +150,8 @@ class Conversion:
         return self._adapter.results(results) if results else []
 
     def _empty_result(self, call: Call | InvalidCall) -> Result:
+        if isinstance(call, InvalidCall) and call.decoded:
+            call = call.decoded
         # A decoded call has the name from the spec, and an invalid one the name that came.
         routes = self._as_written if isinstance(call, Call) else self._as_sent
         route = routes.find(call.name, call.namespace)

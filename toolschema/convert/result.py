@@ -10,7 +10,7 @@ from toolschema.rule_names import RuleName
 from toolschema.schema.keywords import IGNORE_KEY
 from toolschema.spec.model import Tool
 from toolschema.targets.target import Target
-from toolschema.values import Json
+from toolschema.values import Json, value_at
 
 
 class ConversionResult:
@@ -47,11 +47,12 @@ class ConversionResult:
     @cached_property
     def findings(self) -> list[Finding]:
         """What conversion changed, and which tools it left out."""
-        findings = self.tool_findings()
-        has_deferred = any(plan.fields.get("defer_loading") is True for plan in self.plans)
+        from toolschema.convert.emit import tool_search
+
+        findings, search = self.tool_findings(), tool_search(self.plans, self.target)
         for file in dict.fromkeys(plan.tool.file for plan in self.plans):
             for name, path in file.built_ins:
-                if has_deferred and name.startswith("tool_search"):
+                if value_at(file.document.value, path) == search:
                     continue  # the output keeps it
                 message = f"`{name}` is a built-in tool, with no schema to convert; it is left out"
                 note = Diagnostic(path, message, rule=RuleName.BUILTIN_TOOL, severity="note")

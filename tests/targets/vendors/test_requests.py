@@ -165,3 +165,12 @@ def test_other_flat_tools_are_not_taken_for_those_of_responses(request_body):
 
     assert "implicit-strict" in rules({"model": "gpt-5", "input": "Hello."})
     assert "implicit-strict" not in rules(request_body)
+
+
+@pytest.mark.parametrize("name", ["tool_search_tool_regex", "finder"])
+@pytest.mark.parametrize(("target", "is_kept"), [("anthropic", True), ("openai-responses", False)])
+def test_a_tool_search_is_reported_as_left_out_only_if_it_is(target, is_kept, name):
+    own = {"type": "tool_search_tool_regex_20251119", "name": name}
+    conversion = toolschema.load([own, tool(defer_loading=True)]).convert(target)
+    is_reported = any(finding.rule == "builtin-tool" for finding in conversion.findings)
+    assert (own in conversion.tools, is_reported) == (is_kept, not is_kept)

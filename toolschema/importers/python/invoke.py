@@ -75,4 +75,6 @@ def _with_uncopied_default(parameter: Parameter) -> Parameter:
 def _invalid(call: Call, violations: list[Violation]) -> InvalidCall:
     causes = "; ".join(each.sentence("the input") for each in violations[:_MAX_CAUSES])
     message = f"Invalid arguments for `{call.name}`: {causes.removesuffix('.')}."
-    return InvalidCall(message, call.name, call.arguments, call.id)
+    error = InvalidCall(message, call.name, call.arguments, call.id)
+    error.decoded = call
+    return error

@@ -56,3 +56,10 @@ def test_reason_comes_from_the_part_that_is_broken():
 def test_mistake_in_the_schema_is_an_error_and_not_a_pass(schema):
     with pytest.raises(UsageError, match="the `schema` of `house-rules`"):
         found(tool(), schema)
+
+
+def test_a_tool_that_is_keyed_by_its_name_is_checked():
+    [finding] = found(
+        {"tools": {"probe": {"description": "Probe.", "parameters": obj()}}}, PREFIXED
+    )
+    assert finding.message.startswith("`probe` breaks a house rule: ")

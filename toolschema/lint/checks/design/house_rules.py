@@ -21,7 +21,11 @@ def check_tool(tool: Tool, options: Options) -> Iterator[Diagnostic]:
         return
     conventions = _read_conventions(json.dumps(options["schema"], default=str))
     # The fields are keyed as in a spec, so that one schema serves files in any vendor's format.
-    fields = {name: value_at(tool.document.value, path) for name, path in tool.paths.items()}
+    fields = {
+        # In a mapping from names to tools, the name is the key and has no field of its own.
+        name: tool.name if name == "name" else value_at(tool.document.value, path)
+        for name, path in tool.paths.items()
+    }
     for violation in conventions.validator.violations(conventions.root, fields):
         yield Diagnostic(
             _path_in_file(violation.path, tool, fields),
